@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/floorcheck/floorcheck/verify"
+)
+
+// subcommands holds a constructor for each command, so that every run starts
+// with fresh flags.
+var subcommands []func() *cobra.Command
+
+// register adds a subcommand. Each command's file calls it from init.
+//
+// A command uses cmd.Context, which ends on Ctrl-C, and cmd's own streams. Its
+// RunE returns exitFor(results) after a report, or any other error when it could
+// not check, which is printed and becomes exit code 2.
+func register(newCommand func() *cobra.Command) { subcommands = append(subcommands, newCommand) }
+
+// exitCode ends the program with a code and no message.
+type exitCode int
+
+func (c exitCode) Error() string { return "exit code " + strconv.Itoa(int(c)) }
+
+// exitFor turns results that have been reported into a command's return value.
+func exitFor(results []verify.Result) error {
+	if code := verify.ExitCode(results); code != verify.ExitHolds {
+		return exitCode(code)
+	}
+	return nil
+}
+
+// run executes one command line and returns the exit code.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRootCommand()
+	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args when given nil
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	var code exitCode
+	switch {
+	case err == nil:
+		return verify.ExitHolds
+	case errors.As(err, &code):
+		return int(code)
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "floorcheck: interrupted")
+	default:
+		fmt.Fprintln(stderr, "floorcheck:", inert(strings.TrimSpace(err.Error())))
+	}
+	return verify.ExitUnchecked
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "floorcheck",
+		Short: "Check a coding agent's gate against its published claims",
+		Long: `floorcheck tells you whether a gate, the pre-tool hook of a coding agent, is what
+its published claims page says.
+
+Exit codes: 0 when all that was checked holds, 1 when a claim fails, 2 when the
+check could not be made.`,
+		Example: `  floorcheck check --gate bin/floorgate
+  floorcheck --print-fingerprint
+  floorcheck corpus --hook 'other-guard hook'`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nrun '%s --help' for usage", err, cmd.CommandPath())
+	})
+	for _, newCommand := range subcommands {
+		root.AddCommand(newCommand())
+	}
+	return root
+}
+
+// inert escapes whatever a terminal would act on, apart from newlines and tabs.
+func inert(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if r == '\n' || r == '\t' || unicode.IsPrint(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return b.String()
+}
