@@ -1,0 +1,122 @@
+package replay
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+)
+
+// An object keeps its keys as written; a struct would match them in any letter case.
+type object map[string]json.RawMessage
+
+func parseObject(line []byte) (object, error) {
+	if !utf8.Valid(line) {
+		return nil, errors.New("not UTF-8; save the file as UTF-8")
+	}
+	var o object
+	err := json.Unmarshal(line, &o)
+	var syntaxErr *json.SyntaxError
+	if errors.As(err, &syntaxErr) {
+		return nil, fmt.Errorf("not one whole JSON object: %w; each line must hold one", err)
+	}
+	if err != nil || o == nil {
+		return nil, errors.New("not a JSON object; each line must hold one (jq -c '.[]' converts an array)")
+	}
+	return o, nil
+}
+
+// text returns the string under key, and whether there is one.
+func (o object) text(key string) (string, bool) {
+	var s *string
+	if json.Unmarshal(o[key], &s) != nil || s == nil {
+		return "", false
+	}
+	return *s, true
+}
+
+func (h *History) readJSONLines(lines [][]byte) error {
+	for i, line := range lines {
+		if isBlank(line) {
+			continue
+		}
+		e, err := parseEntry(line)
+		if err != nil {
+			return fmt.Errorf("line %d: %w", i+1, err)
+		}
+		e.Line = i + 1
+		h.add(e)
+	}
+	return nil
+}
+
+func parseEntry(line []byte) (Entry, error) {
+	o, err := parseObject(line)
+	if err != nil {
+		return Entry{}, err
+	}
+	command, ok := o.text("command")
+	if !ok {
+		return Entry{}, errors.New(`no string under "command"`)
+	}
+	dir, ok := o.text("cwd")
+	if !ok && o["cwd"] != nil && string(o["cwd"]) != "null" {
+		return Entry{}, errors.New(`"cwd" is not a string`)
+	}
+	return Entry{Command: command, Dir: dir}, nil
+}
+
+func isTranscript(first []byte) bool {
+	o, err := parseObject(first)
+	return err == nil && o["type"] != nil && o["command"] == nil
+}
+
+// readTranscript reads the shell calls of a Claude Code transcript. The client
+// appends while it runs and may be killed, so a torn line is noted and skipped.
+func (h *History) readTranscript(lines [][]byte) error {
+	project, records := "", 0
+	for i, line := range lines {
+		if isBlank(line) {
+			continue
+		}
+		record, err := parseObject(line)
+		if err != nil {
+			h.Notes = append(h.Notes, fmt.Sprintf("line %d is skipped: %v", i+1, err))
+			continue
+		}
+		records++
+		dir, _ := record.text("cwd")
+		if project == "" {
+			project = dir
+		}
+		for _, e := range shellCalls(record) {
+			e.Line, e.Dir, e.Project = i+1, dir, project
+			h.add(e)
+		}
+	}
+	if records == 0 && len(h.Notes) > 0 {
+		return errors.New("no line holds a JSON object, so this is no transcript")
+	}
+	return nil
+}
+
+func shellCalls(record object) []Entry {
+	var message object
+	var blocks []object
+	if json.Unmarshal(record["message"], &message) != nil || json.Unmarshal(message["content"], &blocks) != nil {
+		return nil // a record of another kind, or a message of plain text
+	}
+	var calls []Entry
+	for _, block := range blocks {
+		kind, _ := block.text("type")
+		tool, _ := block.text("name")
+		var input object
+		if kind != "tool_use" || tool != "Bash" && tool != "Monitor" || json.Unmarshal(block["input"], &input) != nil {
+			continue
+		}
+		command, _ := input.text("command")
+		id, _ := block.text("id")
+		calls = append(calls, Entry{Command: command, CallID: id})
+	}
+	return calls
+}
