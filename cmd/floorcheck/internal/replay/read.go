@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/textfile"
 )
 
 // MaxFileBytes is the size of the largest file that Read accepts.
@@ -55,12 +57,9 @@ func Read(name string, r io.Reader, format Format) (*History, error) {
 }
 
 func (h *History) read(r io.Reader) error {
-	data, err := io.ReadAll(io.LimitReader(r, MaxFileBytes+1))
+	data, err := textfile.Read(r, MaxFileBytes)
 	if err != nil {
 		return err
-	}
-	if len(data) > MaxFileBytes {
-		return fmt.Errorf("larger than %d MiB; split it and give each part", MaxFileBytes>>20)
 	}
 	lines, err := splitLines(data)
 	if err != nil {

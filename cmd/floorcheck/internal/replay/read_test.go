@@ -156,7 +156,7 @@ func (endless) Read(p []byte) (int, error) { return len(p), nil }
 
 func TestLimits(t *testing.T) {
 	for want, r := range map[string]io.Reader{
-		"larger than 256 MiB":     endless{},
+		"limit of 256 MiB":        endless{},
 		"more than 5000000 lines": strings.NewReader(strings.Repeat("\n", maxLines+1)),
 	} {
 		if _, err := Read("f", r, Auto); err == nil || !strings.Contains(err.Error(), want) {

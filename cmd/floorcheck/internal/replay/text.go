@@ -2,10 +2,7 @@ package replay
 
 import (
 	"bytes"
-	"encoding/binary"
-	"errors"
 	"fmt"
-	"unicode/utf16"
 )
 
 // maxLines bounds the memory that a file of very short lines can take.
@@ -13,13 +10,9 @@ const maxLines = 5_000_000
 
 var utf8BOM = []byte("\uFEFF")
 
-// splitLines undoes what editors and other systems do to a text file: byte
-// order marks, UTF-16 and line endings.
+// splitLines accepts any line ending, and the byte order marks that joining
+// files leaves inside one.
 func splitLines(data []byte) ([][]byte, error) {
-	data, err := fromUTF16(data)
-	if err != nil {
-		return nil, err
-	}
 	end := []byte("\n")
 	if !bytes.Contains(data, end) {
 		end = []byte("\r")
@@ -37,24 +30,4 @@ func splitLines(data []byte) ([][]byte, error) {
 		lines[i] = bytes.TrimRight(bytes.TrimPrefix(line, utf8BOM), "\r")
 	}
 	return lines, nil
-}
-
-func fromUTF16(data []byte) ([]byte, error) {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}):
-		order = binary.BigEndian
-	default:
-		return data, nil
-	}
-	if len(data)%2 != 0 {
-		return nil, errors.New("starts as UTF-16 but ends in the middle of a character; save it as UTF-8")
-	}
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return []byte(string(utf16.Decode(units))), nil
 }

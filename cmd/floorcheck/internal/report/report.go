@@ -1,0 +1,97 @@
+// Package report renders one list of results as text, JSON, JUnit, Markdown or
+// HTML, and reads the JSON back.
+//
+// Every string in a result may come from a command, a hook or a user's file.
+// Each format keeps it as text. A report holds no time and no host name, so
+// the same results give the same bytes.
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+
+	"github.com/floorcheck/floorcheck/verify"
+)
+
+// SchemaVersion is the version of the JSON form.
+const SchemaVersion = 1
+
+// KindReplay marks a measurement over recorded commands. It is a kind of its
+// own so that it is never taken for a check of behaviour.
+const KindReplay verify.Kind = "replay"
+
+// A Report is what one run of floorcheck established.
+type Report struct {
+	SchemaVersion int  `json:"schema_version"`
+	Tool          Tool `json:"tool"`
+	// Status follows the exit code: pass for 0, fail for 1, not checked for 2.
+	Status  verify.Status   `json:"status"`
+	Inputs  []verify.Input  `json:"inputs"`
+	Results []verify.Result `json:"results"`
+}
+
+// A Tool is the program that wrote a report.
+type Tool struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Command string `json:"command"` // "check", "corpus" and so on
+}
+
+// New puts results into a report.
+func New(tool Tool, inputs []verify.Input, results []verify.Result) *Report {
+	return &Report{
+		SchemaVersion: SchemaVersion,
+		Tool:          tool,
+		Status:        overall(results),
+		Inputs:        append([]verify.Input{}, inputs...),
+		Results:       append([]verify.Result{}, results...),
+	}
+}
+
+func overall(results []verify.Result) verify.Status {
+	switch verify.ExitCode(results) {
+	case verify.ExitHolds:
+		return verify.Pass
+	case verify.ExitFails:
+		return verify.Fail
+	}
+	return verify.NotChecked
+}
+
+// A Format is a form of report.
+type Format string
+
+// The formats. ColourText is Text with a terminal's colours.
+const (
+	Text       Format = "text"
+	JSON       Format = "json"
+	JUnit      Format = "junit"
+	Markdown   Format = "markdown"
+	HTML       Format = "html"
+	ColourText Format = "colour text"
+)
+
+// Write renders the report.
+func (r *Report) Write(w io.Writer, format Format) error {
+	out := bufio.NewWriter(w) // keeps the first write error for Flush
+	var err error
+	switch format {
+	case Text, ColourText:
+		textWriter{out, format == ColourText}.report(newView(r))
+	case JSON:
+		err = writeJSON(out, r)
+	case JUnit:
+		err = writeJUnit(out, newView(r))
+	case Markdown:
+		writeMarkdown(out, newView(r))
+	case HTML:
+		err = writeHTML(out, newView(r))
+	default:
+		err = fmt.Errorf("unknown format %q", format)
+	}
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}

@@ -1,0 +1,201 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/verify"
+)
+
+// A view is a report arranged for a reader. All of its strings have been
+// through oneLine, so a format has only its own markup left to escape.
+type view struct {
+	Title   string
+	Version string
+	Status  verify.Status
+	Verdict string
+	Inputs  []verify.Input
+	Results []resultView
+	Claims  heatMap
+}
+
+type resultView struct {
+	Kind, Subject, Summary string
+	Status                 verify.Status
+	Incomplete             bool
+	Groups                 []groupTally
+	Findings               []findingView
+}
+
+type groupTally struct{ Name, Counts string }
+
+type findingView struct {
+	ID, Group, Claim, Subject string
+	Status                    verify.Status
+	Label                     string // the kind of failure, "warning" or "not checked"; empty for a plain pass
+	Fields                    []field
+}
+
+type field struct {
+	Name  string
+	Lines []string
+}
+
+func newView(r *Report) view {
+	v := view{
+		Title:   oneLine(strings.TrimSpace(r.Tool.Name + " " + r.Tool.Command)),
+		Version: oneLine(r.Tool.Version),
+		Status:  overall(r.Results),
+		Verdict: oneLine(verdict(r.Results)),
+		Claims:  newHeatMap(r.Results),
+	}
+	for _, in := range r.Inputs {
+		v.Inputs = append(v.Inputs, verify.Input{Role: oneLine(in.Role), Name: oneLine(in.Name), Digest: oneLine(in.Digest)})
+	}
+	for _, result := range r.Results {
+		v.Results = append(v.Results, newResultView(result))
+	}
+	return v
+}
+
+// verdict is the sentence that follows the overall status. A pass says what it leaves out.
+func verdict(results []verify.Result) string {
+	var failed, unchecked []string
+	skippedFindings, measuredOnly := 0, true
+	for _, r := range results {
+		switch shownStatus(r) {
+		case verify.Fail:
+			failed = appendNew(failed, string(r.Kind))
+		case verify.NotChecked:
+			unchecked = appendNew(unchecked, string(r.Kind))
+		}
+		skippedFindings += verify.Count(r.Findings).NotChecked
+		measuredOnly = measuredOnly && r.Kind == KindReplay
+	}
+	text := "The check could not be completed."
+	switch status := overall(results); {
+	case status == verify.Fail:
+		text = "Does not hold: " + strings.Join(failed, ", ") + "."
+	case status == verify.Pass && measuredOnly:
+		text = "Every command was answered. A replay measures a hook and verifies no claim."
+	case status == verify.Pass:
+		text = "Everything that was checked holds."
+	}
+	if skippedFindings > 0 {
+		unchecked = append(unchecked, fmt.Sprintf("%d of the findings", skippedFindings))
+	}
+	if len(unchecked) > 0 {
+		text += " Not checked: " + strings.Join(unchecked, ", ") + "."
+	}
+	return text
+}
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// shownStatus never shows a pass that the exit code would not count as one.
+func shownStatus(r verify.Result) verify.Status { return overall([]verify.Result{r}) }
+
+func newResultView(r verify.Result) resultView {
+	v := resultView{
+		Kind: oneLine(string(r.Kind)), Subject: oneLine(r.Subject), Summary: oneLine(r.Summary),
+		Status: shownStatus(r), Incomplete: r.Incomplete,
+	}
+	var names []string
+	groups := map[string][]verify.Finding{}
+	for _, f := range r.Findings {
+		v.Findings = append(v.Findings, newFindingView(f))
+		if f.Group != "" && r.Kind != KindReplay {
+			names = appendNew(names, f.Group)
+			groups[f.Group] = append(groups[f.Group], f)
+		}
+	}
+	for _, name := range names {
+		v.Groups = append(v.Groups, groupTally{oneLine(name), oneLine(counts(verify.Count(groups[name])))})
+	}
+	return v
+}
+
+func counts(t verify.Tally) string {
+	text := fmt.Sprintf("%d passed", t.Passed)
+	if t.Failed > 0 {
+		var kinds []string
+		for _, kind := range slices.Sorted(maps.Keys(t.Failures)) {
+			kinds = append(kinds, fmt.Sprintf("%s %d", cmp.Or(kind, verify.Violation), t.Failures[kind]))
+		}
+		text += fmt.Sprintf(", %d failed (%s)", t.Failed, strings.Join(kinds, ", "))
+	}
+	if t.NotChecked > 0 {
+		text += fmt.Sprintf(", %d not checked", t.NotChecked)
+	}
+	return text
+}
+
+func newFindingView(f verify.Finding) findingView {
+	v := findingView{ID: oneLine(f.ID), Group: oneLine(f.Group), Claim: oneLine(f.Claim), Subject: oneLine(f.Subject), Status: f.Status}
+	switch {
+	case f.Status == verify.Fail:
+		v.Label = oneLine(string(cmp.Or(f.Failure, verify.Violation)))
+	case f.Status != verify.Pass:
+		v.Status, v.Label = verify.NotChecked, string(verify.NotChecked)
+	case f.Warning:
+		v.Label = "warning"
+	}
+	for _, part := range [][2]string{{"command", f.Command}, {"want", f.Want}, {"got", f.Got}, {"detail", f.Detail}, {"fix", f.Fix}} {
+		if part[1] != "" {
+			v.Fields = append(v.Fields, field{part[0], lines(clip(part[1]))})
+		}
+	}
+	if f.Reproduce != "" {
+		v.Fields = append(v.Fields, field{"reproduce", []string{oneLine(f.Reproduce)}})
+	}
+	return v
+}
+
+// Notable lists the findings that need a reader: failures first, then warnings, then what was not checked.
+func (r resultView) Notable() []findingView {
+	var notable []findingView
+	for _, status := range []verify.Status{verify.Fail, verify.Pass, verify.NotChecked} {
+		for _, f := range r.Findings {
+			if f.Status == status && f.Label != "" {
+				notable = append(notable, f)
+			}
+		}
+	}
+	return notable
+}
+
+// Name is the id within its group, and what it narrows the subject to.
+func (f findingView) Name() string {
+	name := f.ID
+	if f.Group != "" {
+		name = f.Group + "/" + name
+	}
+	if f.Subject != "" {
+		name += " in " + f.Subject
+	}
+	return name
+}
+
+// body lays the fields out in two columns. A bar starts each further line of a
+// field, so that no text can pose as a line of the report.
+func (f findingView) body() []string {
+	var body []string
+	for _, field := range f.Fields {
+		for i, line := range field.Lines {
+			label := field.Name + ":"
+			if i > 0 {
+				label = "         |"
+			}
+			body = append(body, fmt.Sprintf("%-10s %s", label, line))
+		}
+	}
+	return body
+}
