@@ -1,0 +1,74 @@
+package codesign
+
+import (
+	"crypto/x509"
+	"crypto/x509/pkix"
+	_ "embed" // for the root certificate
+	"encoding/asn1"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/smallstep/pkcs7"
+)
+
+// appleRootPEM is "Apple Root CA", valid until February 2035. The system's roots are never consulted.
+//
+//go:embed apple-root-ca.pem
+var appleRootPEM []byte
+
+var appleRoots = sync.OnceValue(func() *x509.CertPool {
+	pool := x509.NewCertPool()
+	pool.AppendCertsFromPEM(appleRootPEM)
+	return pool
+})
+
+// A role is one kind of certificate. Many kinds chain to Apple's root, and
+// extensions on the leaf and its issuer tell them apart.
+type role struct {
+	name                 string
+	usage                x509.ExtKeyUsage
+	leafMark, issuerMark asn1.ObjectIdentifier
+}
+
+var (
+	developerID = role{
+		name: "a Developer ID Application certificate", usage: x509.ExtKeyUsageCodeSigning,
+		leafMark:   asn1.ObjectIdentifier{1, 2, 840, 113635, 100, 6, 1, 13},
+		issuerMark: asn1.ObjectIdentifier{1, 2, 840, 113635, 100, 6, 2, 6},
+	}
+	timeService = role{
+		name: "a certificate of Apple's time service", usage: x509.ExtKeyUsageTimeStamping,
+		issuerMark: asn1.ObjectIdentifier{1, 2, 840, 113635, 100, 6, 2, 9},
+	}
+)
+
+// checkChain requires the signer to hold the role, under a trusted root, at the given time.
+func (t trust) checkChain(message *pkcs7.PKCS7, r role, at time.Time) error {
+	leaf := message.GetOnlySigner()
+	leaf.UnhandledCriticalExtensions = slices.DeleteFunc(leaf.UnhandledCriticalExtensions, r.leafMark.Equal)
+	intermediates := x509.NewCertPool()
+	for _, c := range message.Certificates {
+		intermediates.AddCert(c)
+	}
+	chains, err := leaf.Verify(x509.VerifyOptions{
+		Roots: t.roots, Intermediates: intermediates, CurrentTime: at, KeyUsages: []x509.ExtKeyUsage{r.usage},
+	})
+	if err != nil {
+		return fmt.Errorf("the certificate %q has no valid chain to Apple's root: %w", leaf.Subject.CommonName, err)
+	}
+	if !slices.ContainsFunc(chains, r.heldBy) {
+		return fmt.Errorf("%q is not %s", leaf.Subject.CommonName, r.name)
+	}
+	return nil
+}
+
+func (r role) heldBy(chain []*x509.Certificate) bool {
+	return len(chain) == 3 && slices.Contains(chain[0].ExtKeyUsage, r.usage) &&
+		(r.leafMark == nil || marked(chain[0], r.leafMark)) && marked(chain[1], r.issuerMark)
+}
+
+func marked(c *x509.Certificate, mark asn1.ObjectIdentifier) bool {
+	return slices.ContainsFunc(c.Extensions, func(e pkix.Extension) bool { return e.Id.Equal(mark) })
+}
