@@ -20,10 +20,23 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
+
+	"github.com/floorcheck/floorcheck/verify"
 )
 
+// cleanupTime is how long an interrupted command has to end its children and
+// remove its fixtures. Only one that is stuck in a read uses it up.
+const cleanupTime = 10 * time.Second
+
 func main() {
+	// With a handler, a closed standard output is an error rather than sudden death.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, func() {
+		time.Sleep(cleanupTime)
+		os.Exit(verify.ExitUnchecked)
+	})
 	code := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	stop()
 	os.Exit(code)

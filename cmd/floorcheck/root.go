@@ -72,9 +72,12 @@ check could not be made.`,
 		Example: `  floorcheck check --gate bin/floorgate
   floorcheck --print-fingerprint
   floorcheck corpus --hook 'other-guard hook'`,
+		Version:       toolVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	addPrintFingerprint(root)
+	root.SetVersionTemplate("floorcheck {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nrun '%s --help' for usage", err, cmd.CommandPath())
 	})

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // ScratchVariable names the environment variable that chooses where fixtures go.
@@ -21,6 +22,10 @@ const ScratchVariable = "FLOORCHECK_SCRATCH"
 type Scratch struct {
 	// Dir is absolute, free of links, and needs no quoting in a shell.
 	Dir string
+
+	mu      sync.Mutex
+	roots   map[string]string // from a fixture's JSON to where it is laid out
+	outside []string          // roots that had to be in a temporary tree
 }
 
 // NewScratch makes a scratch folder inside parent. Without a parent it takes
@@ -35,7 +40,7 @@ func NewScratch(parent string) (*Scratch, error) {
 	for _, place := range places {
 		dir, err := makeScratch(place)
 		if err == nil {
-			return &Scratch{Dir: dir}, nil
+			return &Scratch{Dir: dir, roots: map[string]string{}}, nil
 		}
 		refusals = append(refusals, fmt.Errorf("  %s: %w", place, err))
 	}
@@ -86,13 +91,20 @@ func unfit(dir string) error {
 		return errors.New("it lies in a temporary tree")
 	case !plainWord.MatchString(slashed):
 		return errors.New("its path would need quoting in a command")
+	case workTree(dir) != "":
+		return errors.New("it lies in a git work tree, which a gate would take for the project")
 	}
+	return nil
+}
+
+// workTree returns the git work tree around dir, or "".
+func workTree(dir string) string {
 	for ; ; dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return errors.New("it lies in a git work tree, which a gate would take for the project")
+			return dir
 		}
 		if dir == filepath.Dir(dir) {
-			return nil
+			return ""
 		}
 	}
 }
@@ -109,8 +121,16 @@ func (s *Scratch) NewCall(harness Harness) (Call, error) {
 	return call, os.MkdirAll(call.Project, 0o700)
 }
 
-// Close removes the folder and whatever hooks left in it.
-func (s *Scratch) Close() error { return removeTree(s.Dir) }
+// Close removes every fixture, and whatever hooks left in them.
+func (s *Scratch) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	err := removeTree(s.Dir)
+	for _, root := range s.outside {
+		err = errors.Join(err, removeTree(root))
+	}
+	return err
+}
 
 // removeTree also removes folders that a hook made read-only.
 func removeTree(dir string) error {

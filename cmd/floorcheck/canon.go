@@ -1,0 +1,58 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/floorcheck/floorcheck/canon"
+)
+
+func init() { register(newCanonCommand) }
+
+func newCanonCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "canon [FILE]",
+		Short: "Print any JSON in canonical form",
+		Long: `Print a JSON document as Python's json.dumps(doc, sort_keys=True,
+separators=(',', ':'), ensure_ascii=True) does, with no trailing newline.
+Without FILE, or with -, it reads standard input.
+
+Duplicate keys, invalid Unicode, trailing text, nesting deeper than 200 and files
+over 16 MiB are refused.`,
+		Example: "  floorcheck canon edges.json | shasum -a 256",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			name, text, err := readArgument(cmd, args)
+			if err == nil {
+				text, err = canon.Form(text)
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			_, err = cmd.OutOrStdout().Write(text)
+			return err
+		},
+	}
+}
+
+// readArgument reads the named file, or standard input until it ends or Ctrl-C.
+func readArgument(cmd *cobra.Command, args []string) (string, []byte, error) {
+	if len(args) == 1 && args[0] != "-" {
+		text, err := readFile(args[0], canon.MaxSize)
+		return args[0], text, err
+	}
+	var text []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = readStream(cmd.InOrStdin(), canon.MaxSize)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return "standard input", text, err
+	case <-cmd.Context().Done():
+		return "standard input", nil, cmd.Context().Err()
+	}
+}

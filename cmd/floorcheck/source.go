@@ -1,0 +1,187 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/floorcheck/floorcheck/published"
+	"github.com/floorcheck/floorcheck/verify"
+)
+
+// A pathFlag refuses an empty value, which is how an unset variable in a script
+// would otherwise get some default checked in place of the file that was meant.
+type pathFlag string
+
+func (f *pathFlag) String() string { return string(*f) }
+func (f *pathFlag) Type() string   { return "file" }
+
+func (f *pathFlag) Set(path string) error {
+	switch {
+	case path == "":
+		return errors.New("the path is empty")
+	case *f != "":
+		return errors.New("it can be given only once")
+	}
+	*f = pathFlag(path)
+	return nil
+}
+
+// readFile reads a file or a pipe of at most limit bytes. Its errors leave it to
+// the caller to name the file.
+func readFile(path string, limit int) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, withoutPath(err)
+	case info.IsDir():
+		return nil, errors.New("it is a folder")
+	case info.Size() > int64(limit):
+		return nil, fmt.Errorf("it is larger than %d MiB", limit>>20)
+	case info.Mode().IsRegular() && info.Size() > 0:
+		contents, err := os.ReadFile(path)
+		return contents, withoutPath(err)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	contents, err := readStream(file, limit)
+	return contents, cmp.Or(withoutPath(err), file.Close())
+}
+
+func readStream(r io.Reader, limit int) ([]byte, error) {
+	contents, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if len(contents) > limit {
+		return nil, fmt.Errorf("it is larger than %d MiB", limit>>20)
+	}
+	return contents, err
+}
+
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// A file is read once. Everything that is hashed, inspected or run afterwards
+// comes from these bytes, so nobody can swap the file in between.
+type file struct {
+	verify.Input
+	contents []byte
+}
+
+// The roles of files.
+const (
+	roleGate  = "gate"
+	roleEdges = "edges"
+	rolePage  = "page"
+)
+
+const builtIn = "built in"
+
+func loadFile(role, path string, limit int) (file, error) {
+	contents, err := readFile(path, limit)
+	if err != nil {
+		return file{}, fmt.Errorf("cannot read the %s %s: %w", role, path, err)
+	}
+	return file{verify.NewInput(role, path, contents), contents}, nil
+}
+
+// loadPage reads a claims page, or the built-in one if path is empty.
+func loadPage(path string) (*published.Page, file, error) {
+	source := file{verify.NewInput(rolePage, builtIn, published.Bytes()), published.Bytes()}
+	if path != "" {
+		var err error
+		if source, err = loadFile(rolePage, path, published.MaxSize); err != nil {
+			return nil, file{}, err
+		}
+	}
+	page, err := published.Parse(source.contents)
+	if err != nil {
+		return nil, file{}, fmt.Errorf("page %s: %w", source.Name, err)
+	}
+	return page, source, nil
+}
+
+// loadGate reads a gate binary. Without a path it takes the floorgate beside
+// this program, and then the one on PATH.
+func loadGate(path string) (file, error) {
+	if self, err := os.Executable(); path == "" && err == nil {
+		path, _ = exec.LookPath(filepath.Join(filepath.Dir(self), "floorgate")) // empty if there is none
+	}
+	if path == "" {
+		var err error
+		if path, err = exec.LookPath("floorgate"); err != nil {
+			return file{}, errors.New("there is no floorgate beside floorcheck or on PATH\nname a gate binary with --gate")
+		}
+	}
+	return loadFile(roleGate, path, verify.MaxBinary)
+}
+
+// checkoutEdges returns the edges of the checkout around the working directory, or "".
+func checkoutEdges() string {
+	dir, err := os.Getwd()
+	for up := "."; err == nil; up, dir = filepath.Join(up, ".."), filepath.Dir(dir) {
+		path := filepath.Join(up, "cmd", "floorgate", "internal", "edges", "edges.json")
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return ""
+}
+
+// sourceFlags choose where a gate's constants come from.
+type sourceFlags struct{ gate, edges pathFlag }
+
+func (f *sourceFlags) add(cmd *cobra.Command) {
+	cmd.Flags().Var(&f.gate, "gate", gateUsage)
+	cmd.Flags().Var(&f.edges, "edges", "an edges document in JSON, in place of a binary")
+}
+
+const gateUsage = "the gate binary (default: the floorgate beside floorcheck, then on PATH)"
+
+// load reads the chosen file. If none was chosen and only constants are needed,
+// a checkout's edges.json serves.
+func (f *sourceFlags) load(onlyConstants bool) (file, error) {
+	edges := string(f.edges)
+	if edges == "" && f.gate == "" && onlyConstants {
+		edges = checkoutEdges()
+	}
+	switch {
+	case f.edges != "" && f.gate != "":
+		return file{}, errors.New("give either --gate or --edges, not both")
+	case edges != "":
+		return loadFile(roleEdges, edges, verify.MaxDocument)
+	}
+	return loadGate(string(f.gate))
+}
+
+// constants takes the constants out of a gate binary or an edges document. The
+// latter has no slices and no vocabulary.
+func (f file) constants() (gate *verify.Gate, err error) {
+	if f.Role == roleEdges {
+		gate = &verify.Gate{}
+		gate.Edges, err = verify.ParseEdges(f.contents)
+	} else {
+		gate, err = verify.ReadGate(f.contents)
+	}
+	switch {
+	case errors.Is(err, verify.ErrNoEdges):
+		return nil, fmt.Errorf("gate %s: %w\nfor exported constants use --edges; to test any hook's behaviour use 'floorcheck corpus --hook'", f.Name, err)
+	case err != nil:
+		return nil, fmt.Errorf("%s %s: %w", f.Role, f.Name, err)
+	}
+	return gate, nil
+}

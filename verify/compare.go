@@ -1,0 +1,128 @@
+package verify
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/floorcheck/floorcheck/published"
+)
+
+// Compare holds a gate binary's constants against a page. A binary without a
+// vocabulary cannot pass.
+func Compare(subject string, page *published.Page, gate *Gate) Result {
+	findings := edgesFindings(page, gate.Edges)
+	if gate.Vocabulary == nil {
+		const reason = "the binary carries no vocabulary document"
+		findings = append(findings, uncheckedWords(reason)...)
+		return Unfinished(Constants, subject, summarize(findings, gate.Edges)+"; "+reason, findings)
+	}
+	findings = append(findings, wordFindings(page, gate)...)
+	return Conclude(Constants, subject, summarize(findings, gate.Edges), findings)
+}
+
+// CompareEdges holds an edges document against a page. Shapes, tiers and
+// vocabularies are not in that document, so they are listed as not checked.
+func CompareEdges(subject string, page *published.Page, edges *Edges) Result {
+	findings := append(edgesFindings(page, edges), uncheckedWords("only a gate binary carries them")...)
+	return Conclude(Constants, subject, summarize(findings, edges), findings)
+}
+
+func summarize(findings []Finding, edges *Edges) string {
+	ids := map[Status][]string{}
+	for _, f := range findings {
+		ids[f.Status] = append(ids[f.Status], f.ID)
+	}
+	if ids[Fail] != nil {
+		return "the gate and the page differ in " + strings.Join(ids[Fail], ", ")
+	}
+	return fmt.Sprintf("%s match the page (%s)", strings.Join(ids[Pass], ", "), edges.Fingerprint)
+}
+
+const restoreOrEdit = "If you maintain the gate and meant the change, "
+
+func edgesFindings(page *published.Page, edges *Edges) []Finding {
+	fingerprint := Finding{ID: "fingerprint", Status: Pass, Want: page.Edges.Fingerprint, Got: edges.Fingerprint}
+	if fingerprint.Want != fingerprint.Got {
+		fingerprint.Status, fingerprint.Failure = Fail, Drift
+		fingerprint.Detail = "These are not the edges that the page vouches for. Check that the page and the gate are of one release."
+		fingerprint.Fix = fmt.Sprintf("%sset edges.fingerprint on the page to %q.", restoreOrEdit, edges.Fingerprint)
+	}
+	counts, _ := json.Marshal(edges.Counts) // three integers always encode
+	return []Finding{
+		fingerprint,
+		agreement("counts", page.Meta.Counts, edges.Counts, fmt.Sprintf("set _meta.counts on the page to %s.", counts)),
+	}
+}
+
+func uncheckedWords(reason string) []Finding {
+	var findings []Finding
+	for _, id := range []string{"shapes", "tiers", "vocabularies"} {
+		findings = append(findings, Finding{ID: id, Status: NotChecked, Detail: reason})
+	}
+	return findings
+}
+
+// words maps a name to a list whose order means nothing.
+type words = map[string][]string
+
+func wordFindings(page *published.Page, gate *Gate) []Finding {
+	v := gate.Vocabulary
+	claimedShapes, shapes := words{"vocabulary": page.ShapeIDs()}, words{"vocabulary": slices.Collect(maps.Keys(v.Shapes))}
+	if gate.Edges.shapes != nil {
+		claimedShapes["edges"], shapes["edges"] = page.ShapeIDs(), gate.Edges.shapes
+	}
+	claimedTiers := words{}
+	for _, shape := range page.Shapes {
+		claimedTiers[shape.ID] = shape.Tiers()
+	}
+	claimedLists, lists := vocabularies(page, v)
+	return []Finding{
+		agreement("shapes", sorted(claimedShapes), sorted(shapes), "add or remove these shapes on the page."),
+		agreement("tiers", sorted(claimedTiers), sorted(v.Shapes), "reword each tier on the page, with one clause for each id."),
+		agreement("vocabularies", sorted(claimedLists), sorted(lists), "edit these lists on the page."),
+	}
+}
+
+// vocabularies pairs each list that the page has with the gate's.
+func vocabularies(page *published.Page, v *Vocabulary) (claimed, carried words) {
+	claimed, carried = words{}, words{}
+	pair := func(name string, onPage, inGate []string) { claimed[name], carried[name] = onPage, inGate }
+	pair("receipts.parse_confidence_vocabulary", page.Receipts.ParseConfidence, v.ParseConfidence)
+	pair("ask_escalation.classes", page.AskEscalation.Classes, v.AskClasses)
+	if page.AskEscalation.AddedClasses != nil {
+		pair("ask_escalation.added_classes", page.AskEscalation.AddedClasses, v.AddedClasses)
+	}
+	if page.Receipts.Fields != nil {
+		for name, values := range page.Receipts.Fields {
+			claimed["receipts.fields."+name] = values
+		}
+		for name, values := range v.ReceiptFields {
+			carried["receipts.fields."+name] = values
+		}
+	}
+	return claimed, carried
+}
+
+func sorted(lists words) words {
+	out := words{}
+	for name, list := range lists {
+		out[name] = slices.Sorted(slices.Values(list))
+	}
+	return out
+}
+
+func agreement[T any](id string, claimed, carried T, edit string) Finding {
+	diff := cmp.Diff(claimed, carried, cmpopts.EquateEmpty())
+	if diff == "" {
+		return Finding{ID: id, Status: Pass}
+	}
+	// cmp varies its spaces between builds, and reports should not.
+	diff = strings.NewReplacer("\u00a0", " ", "\t", "  ").Replace(strings.TrimRight(diff, "\n"))
+	return Finding{ID: id, Status: Fail, Failure: Drift, Detail: "(-page +gate)\n" + diff, Fix: restoreOrEdit + edit}
+}

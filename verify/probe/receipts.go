@@ -1,0 +1,89 @@
+package probe
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/floorcheck/floorcheck/corpus"
+	"github.com/floorcheck/floorcheck/verify"
+)
+
+// checkReceipts holds what one call recorded against its vector and its reply.
+func (r Runner) checkReceipts(v corpus.Vector, reply Reply, state string) error {
+	receipts, err := r.takeReceipts(filepath.Join(state, "floorgate", "receipts.jsonl"))
+	var want corpus.Receipt
+	if v.Receipt != nil {
+		want = *v.Receipt
+	}
+	switch {
+	case err != nil:
+		return err
+	case want.None && len(receipts) > 0:
+		return errors.New("a receipt was written for a command that holds no candidate")
+	case len(receipts) > 1:
+		return fmt.Errorf("%d receipts were written for one command", len(receipts))
+	case len(receipts) == 1:
+		return r.checkReceipt(receipts[0], want, reply)
+	case !want.None && (v.Receipt != nil || reply.Effect != corpus.Pass):
+		return errors.New("no receipt was written")
+	}
+	return nil
+}
+
+func (r Runner) checkReceipt(got verify.Receipt, want corpus.Receipt, reply Reply) error {
+	agrees := func(key, value string) error {
+		if value != "" && got.Words[key] != value {
+			return fmt.Errorf("the receipt's %s is %q, not %q", key, got.Words[key], value)
+		}
+		return nil
+	}
+	question := got.Words["class"] != ""
+	switch {
+	case r.Fingerprint != "" && got.Fingerprint != r.Fingerprint:
+		return errors.New("the receipt's fingerprint is not that of the binary's edges")
+	case got.Words["parse_confidence"] == "":
+		return errors.New("the receipt has no parse_confidence")
+	case got.Words["shape"] == "" && got.Words["parse_confidence"] != "candidate_error":
+		return errors.New("the receipt names no shape")
+	case reply.Effect == corpus.Ask && !question:
+		return errors.New("the receipt of a question has no class")
+	case got.Escalated != (question && reply.Effect == corpus.Deny):
+		return errors.New("a receipt is marked escalated exactly when a question was refused, and this one is not so")
+	}
+	return cmp.Or(
+		agrees("verdict", string(reply.Effect)), agrees("harness", string(r.Harness)),
+		agrees("shape", want.Shape), agrees("parse_confidence", want.ParseConfidence), agrees("class", want.Class),
+	)
+}
+
+// takeReceipts reads the record and removes it, ready for the next call.
+func (r Runner) takeReceipts(path string) ([]verify.Receipt, error) {
+	info, err := os.Lstat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var record []byte
+	if err == nil && (!info.Mode().IsRegular() || info.Size() > MaxOutput) {
+		err = fmt.Errorf("it is not a regular file of at most %d bytes", MaxOutput)
+	}
+	if err == nil {
+		record, err = os.ReadFile(path)
+	}
+	if err = cmp.Or(err, removeTree(path)); err != nil {
+		return nil, fmt.Errorf("the record of receipts cannot be read: %w", err)
+	}
+	var receipts []verify.Receipt
+	for line := range bytes.Lines(record) {
+		receipt, err := verify.ParseReceipt(line, r.Page)
+		if err != nil {
+			return nil, fmt.Errorf("a receipt is invalid: %w", err)
+		}
+		receipts = append(receipts, receipt)
+	}
+	return receipts, nil
+}
