@@ -1,0 +1,7 @@
+package main
+
+import "example.com/dep"
+
+var version = "dev"
+
+func main() { println(dep.Name, version) }
