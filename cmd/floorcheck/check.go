@@ -1,11 +1,13 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/origin"
 	"github.com/floorcheck/floorcheck/corpus"
 	"github.com/floorcheck/floorcheck/published"
 	"github.com/floorcheck/floorcheck/verify"
@@ -20,12 +22,15 @@ type check struct {
 	run      runFlags
 	pagePath pathFlag
 	static   bool
+	signer   *trustFlags
+	checkout pathFlag
 
 	cmd *cobra.Command
 	// subject is the gate binary or the edges document.
 	subject  file
 	pageFile file
 	page     *published.Page
+	trust    origin.Trust
 	inputs   []verify.Input
 }
 
@@ -42,16 +47,22 @@ inspected and run.
 The report has five results: origin, constants, behaviour, installation and
 rebuild. One that was not asked for is "not checked", which is never success.
 
+Name a signer, as for "floorcheck verify", to check origin. It comes first: a
+binary whose origin fails, or cannot be checked, is never run.
+
 With --static or --edges nothing is run. Use --static on a binary that you do not trust.`,
 		Example: `  floorcheck check --gate bin/floorgate
   floorcheck check --static --gate floorgate-darwin-arm64 --page floor-claims.json
-  floorcheck check --gate bin/floorgate --output report.html`,
+  floorcheck check --gate bin/floorgate --output report.html
+  floorcheck check --gate floorgate --key cosign.pub --insecure-ignore-tlog --rebuild ./source`,
 		Args: noArguments,
 	}
 	c.source.add(c.cmd)
 	c.run.add(c.cmd)
 	c.cmd.Flags().Var(&c.pagePath, "page", "the claims page (default: the one built in)")
 	c.cmd.Flags().BoolVar(&c.static, "static", false, "run nothing; inside a checkout the default source is then its edges.json")
+	c.cmd.Flags().Var(&c.checkout, "rebuild", "build the gate from the source in this `folder`, and compare the bytes")
+	c.signer = addTrustFlags(c.cmd)
 	out := addOutputFlags(c.cmd)
 	c.cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := c.load(); err != nil {
@@ -73,35 +84,40 @@ func (c *check) load() (err error) {
 	if c.page, c.pageFile, err = loadPage(string(c.pagePath)); err != nil {
 		return err
 	}
-	c.subject, err = c.source.load(c.static)
-	c.inputs = []verify.Input{c.subject.Input, c.pageFile.Input}
+	if c.checkout != "" && c.source.edges != "" {
+		return errors.New("--rebuild needs a binary; name one with --gate in place of --edges")
+	}
+	var trustInputs []verify.Input
+	if c.trust, trustInputs, err = c.signer.load(); err != nil {
+		return err
+	}
+	c.subject, err = c.source.load(c.static && !c.trust.Asked() && c.checkout == "")
+	c.inputs = append([]verify.Input{c.subject.Input, c.pageFile.Input}, trustInputs...)
 	return err
 }
 
 // results answers the five questions. Origin comes first, because it decides
 // whether the binary may be run.
 func (c *check) results() ([]verify.Result, error) {
-	origin := c.origin()
+	signed := c.origin()
+	var constants verify.Result
 	gate, err := c.subject.constants()
-	if err != nil {
+	switch {
+	case err == nil:
+		constants = c.constants(gate)
+	case signed.Status == verify.Fail: // the damage must not hide that verdict
+		constants = verify.Unfinished(verify.Constants, c.subject.Name, err.Error(), nil)
+	default:
 		return nil, err
 	}
 	results := []verify.Result{
-		origin,
-		c.constants(gate),
-		c.behaviour(gate, origin),
+		signed,
+		constants,
+		c.behaviour(gate, signed),
 		verify.Skipped(verify.Installation, c.subject.Name, "check does not read any agent's settings"),
 		c.rebuild(),
 	}
 	return results, c.cmd.Context().Err()
-}
-
-func (c *check) origin() verify.Result {
-	return verify.Skipped(verify.Origin, c.subject.Name, "no signer was named")
-}
-
-func (c *check) rebuild() verify.Result {
-	return verify.Skipped(verify.Rebuild, c.subject.Name, "no source was given")
 }
 
 func (c *check) constants(gate *verify.Gate) verify.Result {
@@ -111,14 +127,14 @@ func (c *check) constants(gate *verify.Gate) verify.Result {
 	return verify.Compare(c.subject.Name, c.page, gate)
 }
 
-func (c *check) behaviour(gate *verify.Gate, origin verify.Result) verify.Result {
+func (c *check) behaviour(gate *verify.Gate, signed verify.Result) verify.Result {
 	name := c.subject.Name
 	switch {
 	case c.subject.Role == roleEdges:
 		return verify.Skipped(verify.Behaviour, name, "an edges document cannot be run; name a binary with --gate")
 	case c.static:
 		return verify.Skipped(verify.Behaviour, name, "--static runs nothing")
-	case origin.Status == verify.Fail || origin.Incomplete:
+	case !origin.MayRun(signed):
 		return verify.Unfinished(verify.Behaviour, name, "a binary whose origin is in doubt is never run", nil)
 	}
 	b, err := c.run.openBench(&c.subject, gate, nil)

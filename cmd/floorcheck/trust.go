@@ -30,29 +30,31 @@ type trustFlags struct {
 func addTrustFlags(cmd *cobra.Command) *trustFlags {
 	t := &trustFlags{fetchRoot: signature.FetchRoot}
 	text := func(value *string, name, usage string) { cmd.Flags().Var(nonEmpty{value}, name, usage) }
+	path := func(value *string, name, usage string) { cmd.Flags().Var((*pathFlag)(value), name, usage) }
 	text(&t.sigstore.Identity, "certificate-identity", "the exact `identity` of a keyless signer")
 	text(&t.sigstore.IdentityRegexp, "certificate-identity-regexp", "the same as a `regexp`; anchor it with ^ and $")
 	text(&t.sigstore.Issuer, "certificate-oidc-issuer", "the exact `URL` of the issuer that vouched for the identity")
 	text(&t.sigstore.IssuerRegexp, "certificate-oidc-issuer-regexp", "the same as a `regexp`")
-	text(&t.key, "key", "the signer's public key, a PEM `file`")
-	text(&t.bundle, "bundle", "the Sigstore bundle `file` (default: the signed file's name and .sigstore.json)")
-	text(&t.checksums, "checksums", "a release's signed checksums `file` (default: checksums.txt, if the file has no bundle)")
-	text(&t.root, "trusted-root", "a trusted_root.json `file`, to verify offline (default: fetch Sigstore's public one)")
+	path(&t.key, "key", "the signer's public key, a PEM `file`")
+	path(&t.bundle, "bundle", "the Sigstore bundle `file` (default: the signed file's name and .sigstore.json)")
+	path(&t.checksums, "checksums", "a release's signed checksums `file` (default: checksums.txt, if the file has no bundle)")
+	path(&t.root, "trusted-root", "a trusted_root.json `file`, to verify offline (default: fetch Sigstore's public one)")
 	cmd.Flags().BoolVar(&t.sigstore.IgnoreLog, "insecure-ignore-tlog", false, "require no transparency log entry")
 	text(&t.apple.TeamID, "team-id", "the Apple Team `ID` of a Developer ID signature")
 	cmd.Flags().StringArrayVar(&t.apple.Identifiers, "identifier", nil, "with --team-id, the signing `identifier`; repeat it if the slices differ")
 	return t
 }
 
-// nonEmpty refuses "", so that an unset variable in a script cannot switch a check off.
+// nonEmpty keeps an unset variable in a script from switching a check off, and
+// a second value from silently replacing the first.
 type nonEmpty struct{ value *string }
 
 func (f nonEmpty) String() string { return *f.value }
 func (f nonEmpty) Type() string   { return "string" }
 
 func (f nonEmpty) Set(value string) error {
-	if value == "" {
-		return errors.New("the value is empty")
+	if value == "" || *f.value != "" {
+		return errors.New("it takes one value, which cannot be empty")
 	}
 	*f.value = value
 	return nil
@@ -123,3 +125,6 @@ func (t *trustFlags) onlineVerifier(policy signature.Policy) func(context.Contex
 		return verifier, err
 	}
 }
+
+// signed is the file as its origin is checked: the bytes that were read, not whatever is at the path now.
+func (f file) signed() origin.File { return origin.File{Path: f.Name, Bytes: f.contents} }

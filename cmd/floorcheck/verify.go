@@ -3,11 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/origin"
 	"github.com/floorcheck/floorcheck/verify"
 )
 
@@ -46,12 +45,12 @@ Only Sigstore's public trusted root is ever fetched. With --trusted-root, with
 		if !trust.Asked() {
 			return errors.New(signerHint)
 		}
-		content, err := os.ReadFile(args[0])
+		subject, err := loadFile("file", args[0], verify.MaxBinary)
 		if err != nil {
 			return err
 		}
-		result, evidence := trust.Check(cmd.Context(), origin.File{Path: args[0], Bytes: content}, nil)
-		inputs := append([]verify.Input{verify.NewInput("file", args[0], content)}, append(evidence, trustInputs...)...)
+		result, evidence := trust.Check(cmd.Context(), subject.signed(), nil)
+		inputs := slices.Concat([]verify.Input{subject.Input}, trustInputs, evidence)
 		return out.report(cmd, inputs, []verify.Result{result})
 	}
 	return cmd

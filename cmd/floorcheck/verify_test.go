@@ -155,7 +155,9 @@ func TestAnIncompletePolicyIsAnError(t *testing.T) {
 		"exclude each other":            f.trusting("--certificate-identity", releaseIdentity),
 		"needs --team-id":               {"--identifier", "gate"},
 		"not a Team ID":                 {"--team-id", "abc"},
-		"the value is empty":            {"--key", ""},
+		"cannot be empty":               {"--team-id", ""},
+		"takes one value":               {"--team-id", "ABCDE12345", "--team-id", "ZZZZZ99999"},
+		"the path is empty":             {"--key", ""},
 		"not in PEM form":               {"--key", empty, "--insecure-ignore-tlog"},
 		"not a valid trusted_root.json": f.trusting("--trusted-root", empty),
 	} {
