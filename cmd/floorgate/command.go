@@ -1,0 +1,116 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// A command is one verb of the program. Each has a file of its own, which adds it to commands.
+type command struct {
+	name    string
+	usage   string // what follows the name
+	summary string
+	example string
+	// setup declares the flags and returns what runs once they are parsed, with the other arguments.
+	setup func(flags *flag.FlagSet) func(sys system, args []string) error
+}
+
+var commands []command
+
+// exitStatus is an error that has been reported already, or needs no report.
+type exitStatus int
+
+func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// usageError is a mistake on the command line.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+func run(args []string, sys system) int {
+	switch {
+	case len(args) == 0:
+		printCommands(sys.stderr)
+		return exitUsage
+	case args[0] == "--version" || args[0] == "version":
+		fmt.Fprintln(sys.stdout, "floorgate", version)
+		return 0
+	case args[0] == "help" && len(args) > 1:
+		args = []string{args[1], "--help"}
+	case args[0] == "help" || args[0] == "--help" || args[0] == "-h":
+		printCommands(sys.stdout)
+		return 0
+	}
+	i := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
+	if i < 0 {
+		fmt.Fprintf(sys.stderr, "floorgate: unknown command %q\nRun \"floorgate help\" for the commands.\n", args[0])
+		return exitUsage
+	}
+	return commands[i].run(args[1:], sys)
+}
+
+func (c command) run(args []string, sys system) int {
+	flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	action := c.setup(flags)
+	err := flags.Parse(args)
+	if err == nil {
+		err = action(sys, flags.Args())
+	} else if !errors.Is(err, flag.ErrHelp) {
+		err = usageError(err.Error())
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		return int(status)
+	}
+	if errors.Is(err, flag.ErrHelp) {
+		c.printHelp(sys.stdout, flags)
+		return 0
+	}
+	fmt.Fprintf(sys.stderr, "floorgate %s: %v\n", c.name, err)
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(sys.stderr, "Run \"floorgate help %s\" for its usage.\n", c.name)
+		return exitUsage
+	}
+	return exitFailure
+}
+
+// noArguments is the error for a command that takes only flags.
+func noArguments(args []string) error {
+	if len(args) > 0 {
+		return usageError(fmt.Sprintf("unexpected argument %q", args[0]))
+	}
+	return nil
+}
+
+func (c command) printHelp(w io.Writer, flags *flag.FlagSet) {
+	fmt.Fprintf(w, "%s\n\nUsage:\n  floorgate %s %s\n\n", c.summary, c.name, c.usage)
+	heading := "Flags:\n"
+	flags.VisitAll(func(f *flag.Flag) {
+		value, usage := flag.UnquoteUsage(f)
+		fmt.Fprintf(w, "%s  %-22s %s\n", heading, "--"+f.Name+" "+value, usage)
+		heading = ""
+	})
+	if heading == "" {
+		fmt.Fprintln(w)
+	}
+	fmt.Fprintf(w, "Example:\n  %s\n", strings.ReplaceAll(c.example, "\n", "\n  "))
+}
+
+func printCommands(w io.Writer) {
+	fmt.Fprint(w, "floorgate is a pre-tool hook that refuses catastrophic shell commands from coding agents.\n\nCommands:\n")
+	for _, c := range commands {
+		if summary, _, _ := strings.Cut(c.summary, "\n"); summary != "" {
+			fmt.Fprintf(w, "  %-10s %s\n", c.name, summary)
+		}
+	}
+	fmt.Fprint(w, "\nRun \"floorgate help COMMAND\" for flags and an example, or \"floorgate --version\".\n")
+}

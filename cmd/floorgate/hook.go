@@ -1,0 +1,94 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"sync/atomic"
+	"time"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+)
+
+func init() {
+	commands = append(commands, command{
+		name:    "hook",
+		usage:   "[flags] < PAYLOAD",
+		summary: "Judge one tool call, given as an agent's JSON on standard input.\nExit 0 passes or asks. Exit 2 refuses, with the reason on standard error.",
+		example: `echo '{"tool_name":"Bash","tool_input":{"command":"ls"}}' | floorgate hook`,
+		setup: func(flags *flag.FlagSet) func(system, []string) error {
+			h := hook{fallback: harness.Claude}
+			flags.BoolVar(&h.floorOnly, "floor-only", false, "apply the floor and no other layer")
+			flags.Func("harness", "the agent's `NAME`, for a payload that does not show it", func(text string) (err error) {
+				h.fallback, err = harness.ParseName(text)
+				return err
+			})
+			return h.run
+		},
+	})
+}
+
+type hook struct {
+	floorOnly bool
+	fallback  harness.Name
+}
+
+// receiptDeadline is how long a stalled disk may hold up a reply that is already decided.
+const receiptDeadline = time.Second
+
+func (h *hook) run(sys system, args []string) error {
+	if err := noArguments(args); err != nil {
+		return err
+	}
+	var caller atomic.Value // the watchdog may leave the decision running
+	caller.Store(h.fallback)
+	d := gate.Guard(time.After(gate.Deadline), func() gate.Decision {
+		req, err := h.request(sys)
+		if caller.Store(req.Harness); err != nil {
+			return gate.Failure(err)
+		}
+		return decide(sys, req)
+	})
+	if len(d.Rulings) > 0 {
+		gate.Guard(time.After(receiptDeadline), func() gate.Decision {
+			// A receipt that cannot be written never changes a verdict, and a pass must stay silent.
+			_ = receipt.Log{Dir: sys.stateDir()}.Append(receiptOf(d, caller.Load().(harness.Name)), sys.now())
+			return d
+		})
+	}
+	return exitStatus(harness.Reply(d.Verdict, d.Message(), sys.stdout, sys.stderr))
+}
+
+func (h *hook) request(sys system) (harness.Request, error) {
+	payload, err := io.ReadAll(io.LimitReader(sys.stdin, harness.MaxPayloadBytes+1))
+	if err != nil {
+		return harness.Request{Harness: h.fallback}, fmt.Errorf("the hook payload could not be read: %w", err)
+	}
+	return harness.Decode(payload, h.fallback, harness.Host{Getenv: sys.getenv, Getwd: sys.getwd})
+}
+
+func decide(sys system, req harness.Request) gate.Decision {
+	e, err := edges.Load()
+	if err != nil {
+		return gate.Failure(err)
+	}
+	g := gate.Gate{Edges: e, Vocabulary: edges.LoadVocabulary, Filesystem: locate.Disk{}, Home: sys.home(), TempDir: sys.getenv("TMPDIR")}
+	return g.Decide(req)
+}
+
+func receiptOf(d gate.Decision, caller harness.Name) receipt.Receipt {
+	r := d.Rulings[0]
+	made := receipt.Receipt{
+		Layer: string(r.Layer), Verdict: d.Verdict.String(), Class: string(r.Class), Escalated: d.Escalated,
+		Confidence: string(r.Confidence), Harness: string(caller),
+	}
+	if r.Rule != ruling.GateError {
+		made.Shape = r.Rule
+	}
+	return made
+}

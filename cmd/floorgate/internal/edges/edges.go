@@ -1,0 +1,136 @@
+// Package edges holds the gate's constants.
+//
+// Two JSON documents are embedded as they stand, so that a checker can find them in the binary without
+// running it. The fingerprint covers edges.json. vocabulary.json lies outside it.
+package edges
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+//go:embed edges.json
+var document string
+
+// Edges draws the boundary of the floor.
+type Edges struct {
+	Delete           Delete    `json:"rm_recursive_force"`
+	Intrinsic        Intrinsic `json:"intrinsic_unconditional"`
+	SafeRootPrefixes []string  `json:"safe_root_prefixes"`
+	SafeRootExact    []string  `json:"safe_root_exact"`
+	MaxCommandBytes  int       `json:"max_command_bytes"`
+	ReparseDepth     int       `json:"reparse_depth"`
+}
+
+// Delete describes a recursive delete and the places that it may not reach.
+type Delete struct {
+	Programs Words   `json:"programs"`
+	Finders  Words   `json:"finders"`
+	Places   Places  `json:"places"`
+	Reading  Reading `json:"reading"`
+}
+
+// Places names the locations that are protected even where a project would include them.
+type Places struct {
+	SystemTrees   Words             `json:"system_trees"`   // with all that they hold
+	SystemFolders Words             `json:"system_folders"` // a project may lie below one
+	Homes         Words             `json:"homes"`          // patterns
+	Volumes       Words             `json:"volumes"`        // patterns
+	Caseless      Words             `json:"caseless"`       // taken to ignore case where they do not exist
+	DataVolume    string            `json:"data_volume"`    // a second name for the root
+	Aliases       map[string]string `json:"aliases"`
+}
+
+// Reading says what programs do with their arguments. It serves every shape.
+type Reading struct {
+	Shells       Words              `json:"shells"`
+	Wrappers     map[string]Wrapper `json:"wrappers"`
+	Remotes      Words              `json:"remotes"`
+	Interpreters Words              `json:"interpreters"` // without a version suffix
+	ShellCalls   Words              `json:"shell_calls"`  // functions of those languages that start a command
+	DataPrograms Words              `json:"data_programs"`
+	DataVerbs    map[string]Words   `json:"data_verbs"` // what follows the verb is data
+}
+
+// Wrapper describes a program that runs the command in its arguments.
+type Wrapper struct {
+	Valued   Words `json:"valued"`   // options that take a value, besides those in Chdir, Script and Replace
+	Chdir    Words `json:"chdir"`    // options that name the command's directory
+	Script   Words `json:"script"`   // options whose value is shell text
+	Replace  Words `json:"replace"`  // options that name a placeholder for input
+	Query    Words `json:"query"`    // options with which nothing runs
+	Login    Words `json:"login"`    // options that start in another user's home
+	Operands int   `json:"operands"` // operands that come before the command
+	Traits   Words `json:"traits"`   // of the Trait constants
+}
+
+// The traits of a [Wrapper].
+const (
+	TraitBuiltin = "builtin" // the command may be a builtin of the calling shell
+	TraitJoins   = "joins"   // the arguments are joined and given to a shell
+	TraitFeeds   = "feeds"   // standard input becomes arguments
+	TraitRemote  = "remote"  // the command runs on another machine
+	TraitShell   = "shell"   // without a command it starts a shell
+)
+
+// Intrinsic describes the five shapes that no target makes safe.
+type Intrinsic struct {
+	DD struct {
+		Programs Words `json:"programs"`
+		Operands Words `json:"operands"`
+		Disks    Words `json:"disks"` // patterns under /dev, for redirects too
+	} `json:"dd_rawdisk"`
+	Mkfs struct {
+		Programs Words            `json:"programs"` // patterns
+		Verbs    map[string]Words `json:"verbs"`    // patterns in lower case, by program
+	} `json:"mkfs"`
+	ForkBomb struct {
+		Literal string `json:"literal"` // without spaces
+	} `json:"fork_bomb"`
+	Redirect struct {
+		Programs Words `json:"programs"`
+	} `json:"rawdisk_redirect"`
+	Chmod struct {
+		Programs Words `json:"programs"`
+	} `json:"chmod_777_root"`
+}
+
+// Load returns the embedded edges.
+func Load() (*Edges, error) { return Parse(document) }
+
+// Parse reads an edges document.
+func Parse(text string) (*Edges, error) {
+	var e Edges
+	if err := decode(text, &e); err != nil {
+		return nil, fmt.Errorf("reading the edges: %w", err)
+	}
+	return &e, nil
+}
+
+func decode(text string, into any) error {
+	d := json.NewDecoder(strings.NewReader(text))
+	d.DisallowUnknownFields()
+	return d.Decode(into)
+}
+
+// Fingerprint returns the digest of the embedded edges in canonical form. The document holds only ASCII
+// and small integers, for which encoding/json writes that form.
+func Fingerprint() (string, error) {
+	var doc any
+	if err := decode(document, &doc); err != nil {
+		return "", fmt.Errorf("reading the edges: %w", err)
+	}
+	var canonical bytes.Buffer
+	e := json.NewEncoder(&canonical)
+	e.SetEscapeHTML(false)
+	if err := e.Encode(doc); err != nil {
+		return "", fmt.Errorf("writing the edges: %w", err)
+	}
+	sum := sha256.Sum256(bytes.TrimSpace(canonical.Bytes()))
+	return "sha256:" + hex.EncodeToString(sum[:]), nil
+}

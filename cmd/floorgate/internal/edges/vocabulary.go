@@ -1,0 +1,51 @@
+package edges
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+)
+
+//go:embed vocabulary.json
+var vocabulary string
+
+// A Tier is one way in which a shape is stopped.
+type Tier string
+
+// The tiers.
+const (
+	HardBlock              Tier = "hard_block"
+	HardBlockProtected     Tier = "hard_block_protected"     // where the target is protected
+	HardBlockUnconditional Tier = "hard_block_unconditional" // even as quoted text
+	QuestionUnresolved     Tier = "question_unresolved"
+)
+
+// Vocabulary lists the shapes that the floor enforces, the questions that the gate may ask and the words
+// that a receipt may hold.
+type Vocabulary struct {
+	Version         int                 `json:"gate_vocabulary"`
+	Shapes          map[string][]Tier   `json:"shapes"`
+	ParseConfidence []string            `json:"parse_confidence"`
+	AskClasses      []string            `json:"ask_classes"`
+	AddedClasses    []string            `json:"added_classes"`
+	ReceiptFields   map[string][]string `json:"receipt_fields"`
+}
+
+// LoadVocabulary returns the embedded vocabulary.
+func LoadVocabulary() (*Vocabulary, error) {
+	var v Vocabulary
+	if err := decode(vocabulary, &v); err != nil {
+		return nil, fmt.Errorf("reading the vocabulary: %w", err)
+	}
+	return &v, nil
+}
+
+// HasTier reports whether the shape has one of the tiers.
+func (v *Vocabulary) HasTier(shape string, tiers ...Tier) bool {
+	return slices.ContainsFunc(v.Shapes[shape], func(t Tier) bool { return slices.Contains(tiers, t) })
+}
+
+// HasClass reports whether the gate may ask a question of this class.
+func (v *Vocabulary) HasClass(class string) bool {
+	return slices.Contains(v.AskClasses, class) || slices.Contains(v.AddedClasses, class)
+}

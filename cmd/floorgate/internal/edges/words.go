@@ -1,0 +1,49 @@
+package edges
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// Words is a table of entries that single spaces separate. It is searched in place, so that a process
+// which lives for a millisecond builds no index.
+type Words string
+
+// Has reports whether w is an entry.
+func (ws Words) Has(w string) bool {
+	if w == "" || strings.Contains(w, " ") {
+		return false
+	}
+	for s, from := string(ws), 0; ; from++ {
+		i := strings.Index(s[from:], w)
+		if i < 0 {
+			return false
+		}
+		from += i
+		if end := from + len(w); (from == 0 || s[from-1] == ' ') && (end == len(s) || s[end] == ' ') {
+			return true
+		}
+	}
+}
+
+// All yields the entries in order.
+func (ws Words) All() iter.Seq[string] { return strings.FieldsSeq(string(ws)) }
+
+// Any reports whether an entry satisfies the test.
+func (ws Words) Any(test func(entry string) bool) bool {
+	for entry := range ws.All() {
+		if test(entry) {
+			return true
+		}
+	}
+	return false
+}
+
+// Match reports whether text fits an entry, taken as a glob whose stars match slashes too.
+func (ws Words) Match(text string) bool {
+	return text != "" && ws.Any(func(entry string) bool {
+		return entry[0] == text[0] && word.Match(word.Pattern(entry), text) // no entry starts with a wildcard
+	})
+}

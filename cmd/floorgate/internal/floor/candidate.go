@@ -1,0 +1,155 @@
+package floor
+
+import (
+	"path"
+	"strings"
+	"unicode"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// Candidate returns the shape that text looks like once quotes and escapes are removed, or the empty
+// string. It does not parse, errs towards a match, and takes time in proportion to the text.
+func Candidate(e *edges.Edges, text string) string {
+	if hasForkBomb(e, text) {
+		return ForkBomb
+	}
+	text = word.Literal(text)
+	shape := scan(e, text)
+	if shape == "" && strings.Contains(text, `\`) {
+		return scan(e, shell.Unescape(text))
+	}
+	return shape
+}
+
+func hasForkBomb(e *edges.Edges, text string) bool {
+	literal := e.Intrinsic.ForkBomb.Literal
+	for _, c := range literal {
+		if !strings.ContainsRune(text, c) {
+			return false
+		}
+	}
+	return strings.Contains(strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || r == '\\' || r == '\'' || r == '"' {
+			return -1
+		}
+		return r
+	}, text), literal)
+}
+
+// A sighting is what has been seen so far of one would-be command.
+type sighting struct {
+	*edges.Edges
+	finder   bool // lasts through a pipeline
+	remover  bool
+	dd       bool
+	writer   bool // tee
+	redirect bool // the next word is the target of a redirect
+	verbs    edges.Words
+
+	chmod, recursive, open, root bool
+}
+
+func scan(e *edges.Edges, text string) string {
+	s := sighting{Edges: e}
+	w := make([]byte, 0, 64)
+	for i := 0; i <= len(text); i++ {
+		c := byte(' ')
+		if i < len(text) {
+			c = text[i]
+		}
+		switch c {
+		case '\'', '"', 0:
+		case '\\':
+			if strings.HasPrefix(text[i+1:], "\n") {
+				i++
+			}
+		case ' ', '\t', '\r', '\n', ';', '&', '|', '(', ')', '<', '>', '`', '{', '}', '[', ']', ',', '$', '!':
+			if len(w) > 0 {
+				if shape := s.word(string(w)); shape != "" {
+					return shape
+				}
+				w = w[:0]
+			}
+			s.operator(text, i)
+		default:
+			w = append(w, c)
+		}
+	}
+	return ""
+}
+
+// operator ends the command at a separator. One that is escaped or alone in quotes ends nothing.
+func (s *sighting) operator(text string, i int) {
+	if i == len(text) {
+		return
+	}
+	switch c := text[i]; {
+	case c == '>':
+		s.redirect = true
+	case !strings.ContainsRune(";&|\n", rune(c)) || s.redirect:
+	case i > 0 && text[i-1] == '\\', i > 0 && i+1 < len(text) && text[i-1] == text[i+1] && strings.ContainsRune(`'"`, rune(text[i-1])):
+	case c == '&' && strings.HasPrefix(text[i:], "&>"):
+	default:
+		*s = sighting{Edges: s.Edges, finder: s.finder && c == '|'}
+	}
+}
+
+// word takes the next word and returns the shape that it completes.
+func (s *sighting) word(w string) string {
+	in := &s.Intrinsic
+	key, value, _ := strings.Cut(w, "=")
+	redirect := s.redirect
+	s.redirect = false
+	switch flag := []shell.Option{{Name: w}}; {
+	case s.remover && (shell.Has(flag, "--recursive") || hasLetter(w, "rR")), s.finder && w == "-delete":
+		return RecursiveDelete
+	case s.dd && in.DD.Operands.Has(key) && isDisk(s.Edges, path.Clean(value)):
+		return DiskCopy
+	case (redirect || s.writer) && isDisk(s.Edges, path.Clean(w)):
+		return DiskRedirect
+	case s.verbs.Match(strings.ToLower(w)):
+		return MakeFilesystem
+	case s.chmod:
+		s.recursive = s.recursive || shell.Has(flag, "--recursive") || hasLetter(w, "R")
+		s.open = s.open || worldWritable(w)
+		if s.root = s.root || path.Clean(strings.TrimRight(w, "*")) == "/"; s.recursive && s.open && s.root {
+			return OpenRoot
+		}
+	}
+	return s.program(w[strings.LastIndexAny(w, "/=:")+1:])
+}
+
+func hasLetter(w, letters string) bool {
+	return len(w) > 1 && w[0] == '-' && w[1] != '-' && strings.ContainsAny(w, letters)
+}
+
+// longestProgram is more than the length of any name that the shapes list, patterns aside.
+const longestProgram = 40
+
+func (s *sighting) program(name string) string {
+	if len(name) < 2 || len(name) > longestProgram {
+		return ""
+	}
+	switch in, name := &s.Intrinsic, strings.ToLower(name); {
+	case s.Delete.Programs.Has(name):
+		if s.remover = true; s.finder {
+			return RecursiveDelete
+		}
+	case s.Delete.Finders.Has(name):
+		s.finder = true
+	case in.DD.Programs.Has(name):
+		s.dd = true
+	case in.Redirect.Programs.Has(name):
+		s.writer = true
+	case in.Chmod.Programs.Has(name):
+		s.chmod = true
+	case in.Mkfs.Programs.Match(name):
+		return MakeFilesystem
+	case in.Mkfs.Verbs[name] != "":
+		s.verbs = in.Mkfs.Verbs[name]
+	}
+	return ""
+}

@@ -1,0 +1,158 @@
+package floor
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+const leaveToUser = "Ask the user to do this themselves, if it is really meant."
+
+// call judges a program by the shapes that no target makes safe.
+func (j *judge) call(c shell.Call) {
+	switch in := &j.Intrinsic; {
+	case in.DD.Programs.Has(c.Name):
+		for _, arg := range c.Args {
+			if name, target, _ := strings.Cut(arg, "="); in.DD.Operands.Has(name) {
+				j.disk(DiskCopy, c.Site, target, "dd would open")
+			}
+		}
+	case in.Redirect.Programs.Has(c.Name):
+		_, files := shell.Options{Permute: true}.Split(c.Args)
+		for _, target := range files {
+			j.disk(DiskRedirect, c.Site, target, "tee would write onto")
+		}
+	case in.Chmod.Programs.Has(c.Name):
+		j.chmod(c)
+	case in.Mkfs.Programs.Match(c.Name):
+		// Among another program's arguments the name alone is a mere word.
+		if c.Reach == shell.Here || slices.ContainsFunc(c.Args, namesVolume) {
+			j.deny(c.Site, MakeFilesystem, word.Show(c.Name)+" would make a filesystem, erasing what is there", leaveToUser)
+		}
+	default:
+		if verb := erasingVerb(in.Mkfs.Verbs[c.Name], c.Args); verb != "" {
+			j.deny(c.Site, MakeFilesystem, c.Name+" "+word.Show(verb)+" would erase a volume", leaveToUser)
+		}
+	}
+}
+
+func namesVolume(arg string) bool {
+	return strings.Contains(arg, "/dev/") || !word.Known(arg) || strings.HasSuffix(arg, ".img")
+}
+
+// erasingVerb returns the verb in args that is one of verbs. It may follow a word such as quiet or apfs.
+func erasingVerb(verbs edges.Words, args []string) string {
+	for _, arg := range args[:min(3, len(args))] {
+		switch lower := strings.ToLower(arg); {
+		case verbs.Match(lower):
+			return arg
+		case !edges.Words("quiet apfs ap cs corestorage").Has(lower):
+			return ""
+		}
+	}
+	return ""
+}
+
+// disk refuses a target that is a disk, by its name as written or as resolved, or by its type.
+func (j *judge) disk(shape string, site shell.Site, target, action string) {
+	if target == "/dev/null" {
+		return
+	}
+	var paths []string
+	for _, dir := range site.Dirs {
+		paths = append(paths, path.Clean(word.Join(dir, target)))
+	}
+	for _, t := range j.locator.Resolve(site, target+"/") {
+		paths = append(paths, t.Path)
+	}
+	for _, p := range paths {
+		if isDisk(j.Edges, p) || j.locator.Type(p) == locate.BlockDevice {
+			j.deny(site, shape, action+" the raw disk "+word.Show(p), "Use an image file. "+leaveToUser)
+			return
+		}
+	}
+	if p := paths[0]; strings.HasPrefix(p, "/dev/"+word.Unknown) {
+		j.rule(site, ruling.Ruling{
+			Rule: shape, Verdict: ruling.Ask, Class: ruling.Untraced,
+			Why: action + " " + word.Show(p) + ", which may be a raw disk", Instead: "Write the name of the device out.",
+		})
+	}
+}
+
+// isDisk reports whether a clean path is the name of a disk, or a word that may complete to one.
+func isDisk(e *edges.Edges, p string) bool {
+	dir, name, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(p), "/"), "/")
+	if name == "" || !word.Match(dir, "dev") || !strings.HasPrefix(p, "/") {
+		return false
+	}
+	disks := e.Intrinsic.DD.Disks
+	open := strings.IndexFunc(name, word.IsMark)
+	if open < 0 {
+		return disks.Match(name)
+	}
+	return disks.Match(name[:open]+"a") || disks.Match(name[:open]+"0") || word.IsGlob(name) && disks.Any(func(pattern string) bool {
+		stem := pattern[:strings.IndexAny(pattern+"*", "*[")]
+		return word.Match(name, stem+"a") || word.Match(name, stem+"0")
+	})
+}
+
+func (j *judge) chmod(c shell.Call) {
+	// A mode such as -x,o+w looks like an option, so it is sought among all the arguments.
+	options, operands := shell.Options{Permute: true}.Split(c.Args)
+	if !shell.Has(options, "-R", "--recursive") || len(operands) == 0 {
+		return
+	}
+	open := slices.ContainsFunc(c.Args, worldWritable)
+	if !open && word.Known(operands[0]) {
+		return
+	}
+	for _, operand := range operands {
+		for _, t := range j.locator.Resolve(c.Site, operand+"/") { // chmod follows a link that it is given
+			switch {
+			case !j.locator.IsRoot(t):
+			case open:
+				j.deny(c.Site, OpenRoot, "chmod would let everyone write to all of /", "Change only the folder that needs it.")
+			default:
+				j.rule(c.Site, ruling.Ruling{
+					Rule: OpenRoot, Verdict: ruling.Ask, Class: ruling.Untraced,
+					Why: "chmod would give all of / a mode that is unknown", Instead: "Write the mode out.",
+				})
+			}
+		}
+	}
+}
+
+// worldWritable reports whether a mode of chmod leaves others able to write.
+func worldWritable(mode string) bool {
+	if n, err := strconv.ParseUint(strings.TrimLeft(mode, "+="), 8, 32); err == nil {
+		return n&0o002 != 0
+	}
+	if strings.Trim(mode, "ugoa+-=rwxXst,") != "" {
+		return false
+	}
+	writable := false
+	for clause := range strings.SplitSeq(mode, ",") {
+		actions := strings.TrimLeft(clause, "ugoa")
+		if !strings.ContainsAny(clause[:len(clause)-len(actions)], "oa") {
+			continue // with no class named, the umask keeps others out
+		}
+		for len(actions) > 0 {
+			permissions := actions[1:]
+			if next := strings.IndexAny(permissions, "+-="); next >= 0 {
+				permissions = permissions[:next]
+			}
+			if grants := strings.ContainsAny(permissions, "wug"); grants || actions[0] == '=' {
+				writable = grants && actions[0] != '-'
+			}
+			actions = actions[1+len(permissions):]
+		}
+	}
+	return writable
+}

@@ -1,0 +1,195 @@
+// Package harness speaks the wire dialects of the coding agents: it reads a hook payload and writes a reply.
+package harness
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// MaxPayloadBytes is the largest payload that is read.
+const MaxPayloadBytes = 32 << 20
+
+// A Name identifies a coding agent.
+type Name string
+
+// The agents.
+const (
+	Claude  Name = "claude"
+	Codex   Name = "codex"
+	Gemini  Name = "gemini"
+	Cursor  Name = "cursor"
+	Copilot Name = "copilot"
+)
+
+// Names lists the agents.
+func Names() []Name { return []Name{Claude, Codex, Gemini, Cursor, Copilot} }
+
+// ParseName checks a name that a user gave.
+func ParseName(text string) (Name, error) {
+	if !slices.Contains(Names(), Name(text)) {
+		return "", fmt.Errorf("unknown harness %q: use claude, codex, gemini, cursor or copilot", text)
+	}
+	return Name(text), nil
+}
+
+// A Tool is a kind of tool call.
+type Tool uint8
+
+// The kinds of tool.
+const (
+	Other      Tool = iota // none of the gate's business
+	Shell                  // Command is for bash or zsh
+	PowerShell             // Command is for PowerShell
+	FileWrite              // Paths are written or deleted
+)
+
+// A Request is a tool call, in no agent's dialect.
+type Request struct {
+	Harness Name
+	Tool    Tool
+	Command string
+	Paths   []string // as given, so perhaps relative to Dir
+	Dir     string   // where the call runs, or empty if unknown
+	Project string   // the folder that the agent names, or empty
+	Start   string   // where the agent started
+	CanAsk  bool     // a question is sure to reach a person
+}
+
+// Host is what the hook's process knows besides the payload.
+type Host struct {
+	Getenv func(string) string
+	Getwd  func() (string, error)
+}
+
+// Decode reads a payload. The dialect is told from the payload itself, because some agents run hooks from
+// another's settings; fallback serves where it shows no sign of one. On an error, Harness is still set.
+func Decode(payload []byte, fallback Name, host Host) (Request, error) {
+	req := Request{Harness: fallback}
+	if len(payload) > MaxPayloadBytes {
+		return req, fmt.Errorf("the hook payload is larger than %d MiB", MaxPayloadBytes>>20)
+	}
+	top, err := parseObject(payload)
+	if err != nil {
+		return req, err
+	}
+	req.Harness = detect(top, fallback)
+	tool, input := toolCall(top)
+	if tool == "" {
+		if event := top.text("hook_event_name"); event != "" && !isToolEvent(event) {
+			return req, nil
+		}
+		return req, errors.New("the hook payload names no tool")
+	}
+	req.locate(top, input, host)
+	req.CanAsk = req.Harness == Claude && slices.Contains([]string{"default", "acceptEdits", "plan"}, top.text("permission_mode"))
+	return req, req.readInput(tool, input)
+}
+
+func detect(top object, fallback Name) Name {
+	switch event := top.text("hook_event_name"); {
+	case top.has("cursor_version"):
+		return Cursor
+	case top.has("toolName"):
+		return Copilot
+	case event == "BeforeTool":
+		return Gemini
+	case top.has("turn_id"):
+		return Codex
+	case event == "PreToolUse" && top.has("timestamp"):
+		return Copilot
+	}
+	return fallback
+}
+
+func isToolEvent(event string) bool {
+	return strings.EqualFold(event, "PreToolUse") || event == "BeforeTool"
+}
+
+func toolCall(top object) (tool string, input object) {
+	switch {
+	case top.text("hook_event_name") == "beforeShellExecution":
+		return "Shell", top
+	case top.has("toolName"):
+		return top.text("toolName"), top.object("toolArgs")
+	}
+	return top.text("tool_name"), top.object("tool_input")
+}
+
+func (req *Request) readInput(tool string, input object) error {
+	switch tool {
+	case "Bash", "Monitor", "Shell", "bash", "run_shell_command":
+		req.Tool = Shell
+	case "PowerShell", "powershell":
+		req.Tool = PowerShell
+	case "Write", "Edit", "MultiEdit", "NotebookEdit", "Delete", "write_file", "replace", "create", "edit", "str_replace_editor":
+		if input.text("command") != "view" {
+			req.Tool, req.Paths = FileWrite, input.texts("file_path", "notebook_path", "path", "target_file")
+		}
+		return nil
+	case "apply_patch":
+		req.Tool, req.Paths = FileWrite, PatchPaths(strings.Join(input.texts("command", "input", "patch"), "\n"))
+		return nil
+	default:
+		return nil
+	}
+	var ok bool
+	if req.Command, ok = input["command"].(string); ok {
+		return nil
+	}
+	if tool == "Monitor" && input != nil && !input.has("command") && input.has("ws") {
+		req.Tool = Other // it watches a socket and runs nothing
+		return nil
+	}
+	return fmt.Errorf("the payload for the %s tool has no command text", tool)
+}
+
+// PatchPaths returns the files that a patch in the apply_patch format adds, changes or removes.
+func PatchPaths(patch string) []string {
+	var paths []string
+	for line := range strings.Lines(patch) {
+		for _, header := range []string{"*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"} {
+			if name, ok := strings.CutPrefix(strings.TrimSpace(line), header); ok {
+				paths = append(paths, strings.TrimSpace(name))
+			}
+		}
+	}
+	return paths
+}
+
+// locate fills in the folders. A directory that comes with one call never moves the project.
+func (req *Request) locate(top, input object, host Host) {
+	cwd, perCall := top.text("cwd"), ""
+	switch req.Harness {
+	case Claude:
+		req.Project = host.Getenv("CLAUDE_PROJECT_DIR")
+	case Gemini:
+		req.Project, perCall = host.Getenv("GEMINI_PROJECT_DIR"), input.text("dir_path")
+	case Cursor:
+		perCall = cmp.Or(input.texts("working_directory", "cwd")...)
+		req.Project = cmp.Or(workspaceOf(top.list("workspace_roots"), cmp.Or(perCall, cwd)), host.Getenv("CURSOR_PROJECT_DIR"))
+		cwd = cmp.Or(cwd, req.Project)
+	}
+	req.Start = cwd
+	if req.Harness == Codex || cwd == "" { // Codex sends the call's own directory, and the hook runs where it started
+		req.Start, _ = host.Getwd()
+	}
+	if req.Dir = cmp.Or(cwd, req.Start); path.IsAbs(perCall) {
+		req.Dir = perCall
+	} else if perCall != "" {
+		req.Dir += "/" + perCall
+	}
+}
+
+// workspaceOf returns the root that holds dir, or else the first.
+func workspaceOf(roots []string, dir string) string {
+	for _, root := range roots {
+		if strings.HasPrefix(path.Clean(dir)+"/", path.Clean(root)+"/") {
+			return root
+		}
+	}
+	return cmp.Or(roots...)
+}

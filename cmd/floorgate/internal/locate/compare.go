@@ -1,0 +1,54 @@
+package locate
+
+import "strings"
+
+// same reports whether two paths name one entry. Spellings that differ in case do so if the disk says
+// that they do or, where the second does not exist, if it is a place that only a Mac has.
+func (l *Locator) same(a, b string) bool {
+	switch {
+	case a == b:
+		return a != ""
+	case !strings.EqualFold(a, b):
+		return false
+	}
+	x, y := l.stat(a), l.stat(b)
+	if x.Type == Missing && y.Type == Missing {
+		return l.places.Caseless.Any(func(root string) bool { return withinFold(b, root) })
+	}
+	return x == y
+}
+
+// within reports whether p is dir or lies inside it.
+func (l *Locator) within(p, dir string) bool {
+	return withinFold(p, dir) && (dir == "/" || l.same(p[:len(dir)], dir))
+}
+
+// startsWith is [strings.HasPrefix], ignoring case where the volume does.
+func (l *Locator) startsWith(p, prefix string) bool {
+	return len(p) >= len(prefix) && l.same(p[:len(prefix)], prefix)
+}
+
+// withinFold is within for a volume that ignores case. It is used alone only where that protects more.
+func withinFold(p, dir string) bool {
+	if p == "" || dir == "" || len(p) < len(dir) {
+		return false
+	}
+	return dir == "/" || strings.EqualFold(p[:len(dir)], dir) && (len(p) == len(dir) || p[len(dir)] == '/')
+}
+
+// prefixLike returns the leading components of p that fit a pattern such as /home/*, ignoring case, or
+// the empty string.
+func prefixLike(p, pattern string) string {
+	end := 0
+	for want := range strings.SplitSeq(pattern[1:], "/") {
+		if end >= len(p)-1 {
+			return ""
+		}
+		name, _, _ := strings.Cut(p[end+1:], "/")
+		if want != "*" && !strings.EqualFold(name, want) {
+			return ""
+		}
+		end += 1 + len(name)
+	}
+	return p[:end]
+}

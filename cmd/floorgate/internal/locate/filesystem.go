@@ -1,0 +1,80 @@
+package locate
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Filesystem is all that the gate reads of the disk. Paths are absolute, with slashes.
+type Filesystem interface {
+	// Stat describes an entry without following it. What cannot be read is Missing.
+	Stat(path string) Entry
+	// List returns the folders and links in a folder and the number of entries that it read. It stops once
+	// that number is past limit.
+	List(dir string, limit int) (names []string, read int)
+}
+
+// An Entry is what a path names.
+type Entry struct {
+	Type          Type
+	Target        string // of a link
+	Device, Inode uint64
+}
+
+// Type is the type of an entry.
+type Type uint8
+
+// The types.
+const (
+	Missing Type = iota
+	File
+	Folder
+	Symlink
+	BlockDevice
+)
+
+// Disk is the real filesystem.
+type Disk struct{}
+
+// Stat implements [Filesystem].
+func (Disk) Stat(path string) Entry {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return Entry{}
+	}
+	e := Entry{Type: File}
+	e.Device, e.Inode = identity(info)
+	switch info.Mode().Type() {
+	case fs.ModeDir:
+		e.Type = Folder
+	case fs.ModeDevice:
+		e.Type = BlockDevice
+	case fs.ModeSymlink:
+		if target, err := os.Readlink(path); err == nil {
+			e.Type, e.Target = Symlink, filepath.ToSlash(target)
+		}
+	}
+	return e
+}
+
+// List implements [Filesystem].
+func (Disk) List(dir string, limit int) (names []string, read int) {
+	f, err := os.Open(dir + "/.") // the suffix keeps a named pipe from being opened
+	if err != nil {
+		return nil, 0
+	}
+	defer f.Close() //nolint:errcheck // only read
+	for read <= limit {
+		entries, err := f.ReadDir(256)
+		for _, e := range entries {
+			if e.Type()&(fs.ModeDir|fs.ModeSymlink) != 0 {
+				names = append(names, e.Name())
+			}
+		}
+		if read += len(entries); err != nil {
+			break
+		}
+	}
+	return names, read
+}

@@ -1,0 +1,280 @@
+package locate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// Bounds on the work for one command. Past one, the target counts as unresolved.
+const (
+	maxSteps   = 400_000 // path components
+	maxLookups = 20_000  // of single entries
+	maxListed  = 60_000  // entries of folders
+	maxHops    = 40      // links in one path, as in the kernel
+	maxPath    = 4096    // bytes; no system accepts more
+)
+
+// unfollowed is the component for what find sees inside a start path that it does not follow if it is a link.
+const unfollowed = word.Below + "!"
+
+// A Target is one thing that a word can reach.
+type Target struct {
+	// Path is absolute and free of links. It keeps a glob for matches that are nothing in particular.
+	// It is not [word.Known] if the word could not be resolved.
+	Path string
+	// Contents is set if all that is inside Path is meant.
+	Contents bool
+}
+
+// Resolve returns what a word can reach from a site, resolved as the kernel would. The last component is
+// followed only if the word ends in a slash.
+func (l *Locator) Resolve(site shell.Site, w string) []Target {
+	var targets []Target
+	for _, dir := range site.Dirs {
+		targets = append(targets, l.resolve(word.Join(dir, w), site.Links)...)
+		if strings.HasPrefix(w, "/") {
+			break
+		}
+	}
+	return targets
+}
+
+func (l *Locator) resolve(absolute string, links []shell.Link) []Target {
+	if !word.Known(absolute) {
+		return []Target{{Path: absolute}}
+	}
+	w := walk{Locator: l, links: links}
+	w.from("/", components(absolute), 0)
+	if w.incomplete {
+		w.targets = append(w.targets, Target{Path: absolute + word.Unknown})
+	}
+	return w.targets
+}
+
+// components splits a path, giving the marks of a search components of their own.
+func components(p string) []string {
+	var parts []string
+	for part := range strings.SplitSeq(p, "/") {
+		switch i := strings.IndexAny(part, word.Below+word.BelowLinks); {
+		case i < 0:
+			parts = append(parts, part)
+		case i == 0:
+			parts = append(parts, part[:1])
+		default:
+			parts = append(parts, part[:i], unfollowed)
+		}
+	}
+	return parts
+}
+
+// A walk is the resolution of one path.
+type walk struct {
+	*Locator
+	links      []shell.Link
+	targets    []Target
+	incomplete bool
+}
+
+// from resolves rest below dir, which is free of links.
+func (w *walk) from(dir string, rest []string, hops int) {
+	if w.steps++; w.steps > maxSteps || hops > maxHops || len(dir) > maxPath || len(rest) > maxPath {
+		w.incomplete = true
+		return
+	}
+	if len(rest) == 0 {
+		w.targets = append(w.targets, Target{Path: dir})
+		return
+	}
+	switch name, rest := rest[0], rest[1:]; {
+	case name == "" || name == "." || name == word.Physical:
+		w.from(dir, rest, hops)
+	case name == "..":
+		w.from(path.Dir(dir), rest, hops)
+	case word.IsFound(name):
+		w.search(dir, name == word.BelowLinks, rest, hops)
+	case word.IsGlob(name):
+		w.glob(dir, name, rest, hops)
+	default:
+		w.enter(dir, name, rest, hops)
+	}
+}
+
+// enter goes to a named entry, and also to wherever it would lead if the command made it a link.
+func (w *walk) enter(dir, name string, rest []string, hops int) {
+	here := path.Join(dir, name)
+	if len(rest) == 0 {
+		w.from(here, nil, hops)
+		return
+	}
+	entry := w.stat(here)
+	w.incomplete = w.incomplete || w.lookups > maxLookups
+	if slices.Equal(rest, []string{unfollowed}) {
+		w.targets = append(w.targets, Target{Path: here, Contents: entry.Type != Symlink})
+		return
+	}
+	for _, target := range w.madeLinks(dir, name, entry) {
+		w.follow(dir, target, rest, hops)
+	}
+	switch {
+	case strings.HasPrefix(dir, "/proc/") && slices.Contains([]string{"cwd", "root", "fd"}, name):
+		w.incomplete = true // these links differ from one process to the next
+	case entry.Type == Symlink && dir != "/proc":
+		w.follow(dir, entry.Target, rest, hops)
+	default:
+		w.from(here, rest, hops)
+	}
+}
+
+func (w *walk) follow(dir, target string, rest []string, hops int) {
+	switch {
+	case !word.Known(target):
+		w.incomplete = true
+	case strings.HasPrefix(target, "/"):
+		w.from("/", append(components(target), rest...), hops+1)
+	default:
+		w.from(dir, append(components(target), rest...), hops+1)
+	}
+}
+
+// madeLinks returns the targets of the links that the command may have made at dir/name.
+func (w *walk) madeLinks(dir, name string, entry Entry) []string {
+	var targets []string
+	w.steps += len(w.links)
+	for i, link := range w.links {
+		base := path.Base(link.Path)
+		if !strings.EqualFold(base, name) && !word.MatchName(base, name) || entry.Type == Folder && !link.Replaces {
+			continue
+		}
+		if !w.reaches(link.Path[:strings.LastIndexByte(strings.TrimRight(link.Path, "/"), '/')+1], dir, w.links[:i]) {
+			continue
+		}
+		target := link.Target
+		if word.IsGlob(base) {
+			target = path.Join(path.Dir(target), name)
+		}
+		if link.Copy {
+			targets = append(targets, w.originals(target, w.links[:i])...)
+		} else {
+			targets = append(targets, target)
+		}
+	}
+	return targets
+}
+
+func (w *walk) reaches(p, dir string, links []shell.Link) bool {
+	return slices.ContainsFunc(w.resolve(p, links), func(t Target) bool { return strings.EqualFold(t.Path, dir) })
+}
+
+// originals returns the targets that p has if it is a link.
+func (w *walk) originals(p string, links []shell.Link) []string {
+	var targets []string
+	earlier := walk{Locator: w.Locator, links: links}
+	for _, t := range w.resolve(p, links) {
+		entry := w.stat(t.Path)
+		if entry.Type == Symlink {
+			targets = append(targets, entry.Target)
+		}
+		targets = append(targets, earlier.madeLinks(path.Dir(t.Path), path.Base(t.Path), entry)...)
+	}
+	return targets
+}
+
+// glob goes to a match that is nothing in particular, and to each match that could be judged otherwise:
+// the way to the project or the home, a link, or a folder that may hold one.
+func (w *walk) glob(dir, pattern string, rest []string, hops int) {
+	everything := strings.Trim(pattern, word.Star+word.StarDot) == ""
+	goesOn := slices.ContainsFunc(rest, func(name string) bool { return name != "" })
+	switch {
+	case everything && len(pattern) > 1 && goesOn: // ** is any number of folders, and *** follows links
+		w.search(dir, len(pattern) > 2, nil, hops)
+		w.from(dir, rest, hops)
+	case everything && !goesOn:
+		w.targets = append(w.targets, Target{Path: dir, Contents: true})
+	}
+	w.from(path.Join(dir, pattern), rest, hops)
+	names := w.landmarks(dir)
+	if len(rest) > 0 {
+		names = append(names, w.list(dir)...)
+		for _, link := range w.links {
+			if base := path.Base(link.Path); word.IsGlob(base) {
+				w.enter(dir, base, rest, hops)
+			} else {
+				names = append(names, base)
+			}
+		}
+	}
+	for _, name := range names {
+		if w.steps++; word.MatchName(pattern, name) {
+			w.enter(dir, name, rest, hops)
+		}
+	}
+	if goesOn && pattern[0] == '.' && word.Match(pattern, "..") { // as bash matches before version 5.2
+		w.from(path.Dir(dir), rest, hops)
+	}
+}
+
+// search goes to what lies inside dir, at any depth.
+func (w *walk) search(dir string, throughLinks bool, rest []string, hops int) {
+	w.targets = append(w.targets, Target{Path: dir, Contents: true})
+	if slices.Contains(rest, "..") {
+		w.from(dir, rest, hops)
+	}
+	if !throughLinks || w.Locate(Target{Path: dir, Contents: true}).Protected() {
+		return
+	}
+	for folders := []string{dir}; len(folders) > 0 && !w.incomplete; folders = folders[1:] {
+		for _, name := range w.list(folders[0]) {
+			switch p := path.Join(folders[0], name); w.stat(p).Type {
+			case Folder:
+				folders = append(folders, p)
+			case Symlink:
+				w.searchLink(p)
+			}
+		}
+	}
+	for _, link := range w.links {
+		if !link.Copy && w.within(path.Clean(link.Path), dir) {
+			w.searchLink(link.Path)
+		}
+	}
+	w.incomplete = w.incomplete || w.lookups > maxLookups
+}
+
+func (w *walk) searchLink(p string) {
+	for _, t := range w.resolve(p+"/", w.links) {
+		if w.stat(t.Path).Type != File {
+			w.targets = append(w.targets, Target{Path: t.Path, Contents: true})
+		}
+	}
+}
+
+func (w *walk) list(dir string) []string {
+	if w.stat(dir).Type != Folder {
+		return nil
+	}
+	names, read := w.fs.List(dir, maxListed-w.listed)
+	if w.listed += read + 1; w.listed > maxListed {
+		w.incomplete = true
+		return nil
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (l *Locator) stat(p string) Entry {
+	entry, seen := l.entries[p]
+	if seen || !word.Exact(p) {
+		return entry
+	}
+	if l.lookups++; l.lookups <= maxLookups {
+		if entry = l.fs.Stat(p); l.entries == nil {
+			l.entries = map[string]Entry{}
+		}
+		l.entries[p] = entry
+	}
+	return entry
+}

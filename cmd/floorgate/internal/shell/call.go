@@ -1,0 +1,212 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// simple reads a simple command once for each way in which its words can expand.
+func (r reader) simple(c *syntax.CallExpr, s state) outcome {
+	o := ended(s)
+	r.expand(s, func(x *expansion) {
+		argv := x.fields(c.Args)
+		if r.zsh && len(argv) > 0 {
+			argv = zshCommand(argv, c.Args)
+		}
+		before := x.s
+		var prefix []key
+		for _, a := range c.Assigns {
+			if x.assignment(a); len(argv) > 0 {
+				x.s = x.s.with(key{exported, a.Name.Value}, on)
+				prefix = append(prefix, key{variable, a.Name.Value}, key{exported, a.Name.Value})
+			}
+		}
+		caller := r
+		if len(x.choices) > 0 {
+			caller = r.perhaps()
+		}
+		o = r.merge(o, r.restore(caller.call(argv, x.s), before, prefix...))
+	})
+	return o
+}
+
+// zshCommand drops the braces of a group that zsh allows to touch its words.
+func zshCommand(argv []string, words []*syntax.Word) []string {
+	if name := strings.TrimLeft(argv[0], "{"); name != "" {
+		argv[0] = name
+	}
+	parts := words[len(words)-1].Parts
+	if lit, ok := parts[len(parts)-1].(*syntax.Lit); ok && !strings.ContainsAny(lit.Value, `{\`) {
+		argv[len(argv)-1] = strings.TrimRight(argv[len(argv)-1], "}")
+	}
+	return argv
+}
+
+// forEach reads something once for each possible value.
+func (r reader) forEach(values []string, s state, read func(r reader, value string) outcome) outcome {
+	if len(values) == 1 {
+		return read(r, values[0])
+	}
+	o := ended(s)
+	for _, v := range values {
+		o = r.merge(o, read(r.perhaps(), v))
+	}
+	return o
+}
+
+// call looks a name up as the shell does: aliases, then functions, then builtins and programs.
+func (r reader) call(argv []string, s state) outcome {
+	if len(argv) == 0 {
+		return either(s)
+	}
+	name, args := argv[0], argv[1:]
+	return r.forEach(r.get(s, key{alias, name}), s, func(r reader, text string) outcome {
+		if text != "" {
+			masked := key{alias, name}
+			return r.restore(r.payload(text+quote(args), s.with(masked, "")), s, masked)
+		}
+		return r.forEach(r.get(s, key{definition, name}), s, func(r reader, id string) outcome {
+			if i, err := strconv.Atoi(id); err == nil {
+				r.mention(args...)
+				return r.invoke(r.functions[i], args, s)
+			}
+			return r.builtin(argv, s)
+		})
+	})
+}
+
+// builtin reads the commands that act on the shell itself, and passes the others on.
+func (r reader) builtin(argv []string, s state) outcome {
+	name, args := argv[0], argv[1:]
+	switch name {
+	case ":", "true":
+		r.mention(args...)
+		return succeeded(s)
+	case "false":
+		return succeeded(s).negated()
+	case "--": // left over from time and eval
+		return r.deeper().call(args, s)
+	case "exit":
+		r.process.exit(r, s)
+		return ended(s)
+	case "return":
+		return r.leaveFunction(s)
+	case "break", "continue":
+		return r.leaveLoop(name, args, s)
+	case "cd", "chdir", "pushd", "popd":
+		return r.changeDirectory(name, args, s)
+	case "eval":
+		return r.payload(strings.Join(args, " "), s)
+	case "source", ".":
+		return r.sourceFile(args, s)
+	case "trap":
+		return r.setTrap(args, s)
+	case "alias":
+		return r.defineAlias(args, s)
+	}
+	if changed, ok := r.variableBuiltin(name, args, s); ok {
+		r.mention(args...)
+		return either(changed)
+	}
+	if w, ok := r.Wrappers[name]; ok && w.Traits.Has(edges.TraitBuiltin) {
+		return r.wrapper(name, w, args, s)
+	}
+	return either(r.program(argv, s))
+}
+
+// program reads a command that runs in a process of its own, and returns s with the files that it writes.
+func (r reader) program(argv []string, s state) state {
+	r = r.deeper()
+	name, args := r.programName(argv[0]), argv[1:]
+	r.spend(len(args))
+	r.result.Calls = append(r.result.Calls, Call{r.site(s), name, args, r.get(s, stdin)})
+	r.removed = r.removed || name == "mv" || name == "rmdir" || r.Edges.Delete.Programs.Has(name) || r.Edges.Delete.Finders.Has(name)
+	for _, text := range r.written(argv[0], s) {
+		s = r.keepFiles(s, r.runFile(text, argv, s))
+	}
+	if w, ok := r.wrapperNamed(name); ok {
+		return r.keepFiles(s, r.after(r.wrapper(name, w, args, s)))
+	}
+	switch {
+	case !word.Exact(name):
+		return r.unknownProgram(args, s)
+	case r.Edges.Delete.Programs.Has(name):
+		r.remove(args, s)
+		return s
+	case r.Edges.Delete.Finders.Has(name):
+		return r.find(args, s)
+	case r.Shells.Has(name):
+		return r.shell(name, args, s)
+	case r.isInterpreter(name):
+		return r.interpreter(name, args, s)
+	}
+	r.mention(args...)
+	if !r.DataPrograms.Has(name) {
+		r.otherProgram(name, args, s)
+	}
+	return r.filter(name, args, s)
+}
+
+// programName sees through a glob, and through a link or copy that the command made of a program.
+func (r reader) programName(command string) string {
+	if r.zsh && len(command) > 1 {
+		command = strings.TrimPrefix(command, "=")
+	}
+	r.spend(len(r.links) / bindingsAStep)
+	for _, l := range r.links {
+		if word.Program(l.Path) == word.Program(command) && r.isFloorProgram(word.Program(l.Target)) {
+			return word.Program(l.Target)
+		}
+	}
+	name := word.Program(command)
+	if word.IsGlob(name) {
+		for known := range r.floorPrograms().All() {
+			if word.Match(name, known) {
+				return known
+			}
+		}
+	}
+	return name
+}
+
+// unknownProgram reads a command whose name cannot be resolved. It may be any program, or a wrapper.
+func (r reader) unknownProgram(args []string, s state) state {
+	r.lose()
+	r.emit(word.Unknown)
+	if r.guessing() {
+		return s
+	}
+	r.otherProgram("", args, s)
+	r.reach, r.out = UnknownName, nil
+	r.remove(args, s)
+	in := &r.Edges.Intrinsic
+	for _, programs := range []edges.Words{in.DD.Programs, in.Chmod.Programs} {
+		name, _, _ := strings.Cut(string(programs), " ")
+		r.result.Calls = append(r.result.Calls, Call{Site: r.site(s), Name: name, Args: args})
+	}
+	return s
+}
+
+// remove reads the arguments of rm. Options may follow operands, as GNU rm allows.
+func (r reader) remove(args []string, s state) {
+	flags, operands := Options{Permute: true}.Split(args)
+	recursive := slices.ContainsFunc(flags, func(o Option) bool { return o.Is("-r", "-R", "--recursive") })
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	unsure := r.reach != UnknownName && slices.ContainsFunc(args, func(arg string) bool {
+		return strings.HasPrefix(arg, word.Unknown) || strings.HasPrefix(arg, "-") && !word.Known(arg)
+	})
+	for _, target := range operands {
+		sure := recursive || word.IsFound(target) && r.reach != UnknownName
+		if target != "" && (sure || unsure && word.Known(target)) {
+			r.result.Deletes = append(r.result.Deletes, Delete{r.site(s), target, !sure})
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// changeDirectory is cd, pushd and popd. Any of them may fail, which leaves the state as it was.
+func (r reader) changeDirectory(builtin string, args []string, s state) outcome {
+	options, operands := Options{}.Split(args)
+	return outcome{failed: s, ok: r.expand(s, func(x *expansion) {
+		from := x.pick(directory)
+		to := word.Unknown
+		switch rotates := builtin != "cd" && len(args) > 0 && strings.Trim(args[0], "+-0123456789n") == ""; {
+		case rotates && args[0] != "-" || builtin == "pushd" && len(args) == 0:
+			x.s = x.s.with(dirStack, listOf(spread))
+			to = x.choose(builtin, from, word.Unknown)
+		case builtin == "popd":
+			to = x.pop()
+		default:
+			to = x.destination(from, operands, Has(options, "-P") || x.possibly(s, key{setting, "physical"}))
+			if builtin == "pushd" {
+				x.s = x.s.with(dirStack, listOf(append(x.stack(), from)...))
+			}
+		}
+		x.s = x.s.with(key{variable, "OLDPWD"}, from).with(directory, to).with(key{variable, "PWD"}, to)
+		if builtin != "cd" || slices.Contains(operands, "-") {
+			x.emit(word.Unknown) // these print the directory
+		}
+	})}
+}
+
+func (x *expansion) stack() []string {
+	if stack := x.pick(dirStack); stack != "" {
+		return elements(stack)
+	}
+	return nil
+}
+
+// pop returns the top of the directory stack. Below what the command pushed, the stack is unknown.
+func (x *expansion) pop() string {
+	stack := x.stack()
+	if len(stack) == 0 {
+		return x.choose(dirStack.name, x.pick(directory), word.Unknown)
+	}
+	if top := stack[len(stack)-1]; top != spread {
+		x.s = x.s.with(dirStack, listOf(stack[:len(stack)-1]...))
+		return top
+	}
+	return word.Unknown
+}
+
+func (x *expansion) destination(from string, operands []string, physical bool) string {
+	var to string
+	switch {
+	case len(operands) == 0:
+		to = x.homeOf("")
+	case len(operands) > 1 && x.zsh: // the first is replaced by the second in the current path
+		to = exactly(from+operands[0], strings.Replace(from, operands[0], operands[1], 1))
+	case operands[0] == "-":
+		to = x.homeOf("-")
+	default:
+		to = operands[0]
+		first, _, _ := strings.Cut(to, "/")
+		if search := x.pick(key{variable, "CDPATH"}); search != absent && search != unset && strings.Trim(first, ".") != "" {
+			from = logical(from, x.choose("CDPATH", append(strings.Split(search, ":"), ".")...))
+		}
+	}
+	if physical {
+		return word.Join(from, to) + "/" + word.Physical
+	}
+	return logical(from, to)
+}
+
+// logical joins a path to a directory as cd does: ".." drops the component before it, link or not.
+func logical(dir, to string) string {
+	joined := word.Join(dir, to)
+	if !word.Known(joined) {
+		return word.Unknown
+	}
+	var kept []string
+	for part := range strings.SplitSeq(joined, "/") {
+		last := len(kept) - 1
+		switch {
+		case part == "" || part == "." || part == ".." && last < 0:
+		case part == ".." && kept[last] != word.Physical && kept[last] != ".." && !word.IsFound(kept[last]):
+			kept = kept[:last]
+		default:
+			kept = append(kept, part)
+		}
+	}
+	return "/" + strings.Join(kept, "/")
+}
+
+// within returns s with the directory changed for a program that does so itself.
+func (r reader) within(s state, to string) state {
+	var dirs []string
+	for _, dir := range r.get(s, directory) {
+		dirs = append(dirs, word.Join(dir, to)+"/"+word.Physical)
+	}
+	return s.with(directory, dirs...)
+}

@@ -1,0 +1,102 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// paths returns the keys of the files that the names may mean.
+func (r reader) paths(s state, names ...string) []key {
+	var keys []key
+	for _, dir := range r.get(s, directory) {
+		for _, name := range names {
+			r.spendOn(dir + name)
+			if k := (key{file, path.Clean(word.Join(dir, name))}); !slices.Contains(keys, k) {
+				keys = append(keys, k)
+			}
+		}
+	}
+	return keys
+}
+
+// store records text written to a file, which is one of paths.
+func (r reader) store(s state, paths []key, text string, appends bool) state {
+	for _, k := range paths {
+		if k.name == "/dev/null" {
+			continue
+		}
+		texts := []string{text}
+		if appends {
+			texts = nil
+			for _, old := range r.get(s, k) {
+				if old == "" {
+					old = word.Unknown + "\n"
+				}
+				r.spendOn(old)
+				texts = append(texts, old+text)
+			}
+		} else if text == "" {
+			texts = []string{"\n"} // an empty value means that the file was never written
+		}
+		if len(paths) > 1 {
+			texts = r.union(slices.DeleteFunc(slices.Clone(r.get(s, k)), func(old string) bool { return old == "" }), texts)
+		}
+		s = s.with(k, texts...)
+	}
+	return s
+}
+
+func isDescriptor(name string) bool {
+	_, ok := descriptorOf(name)
+	return ok
+}
+
+func descriptorOf(name string) (key, bool) {
+	name = path.Clean(name)
+	if i := slices.Index([]string{"/dev/stdin", "/dev/stdout", "/dev/stderr"}, name); i >= 0 {
+		return key{descriptor, strconv.Itoa(i)}, true
+	}
+	dir, number := path.Split(name)
+	return key{descriptor, number}, (dir == "/dev/fd/" || dir == "/proc/self/fd/") && !strings.HasPrefix(number, word.Fresh)
+}
+
+// written returns what the command may have written to the named file. It is empty for a file on disk.
+func (r reader) written(name string, s state) []string {
+	if k, ok := descriptorOf(name); ok {
+		return r.get(s, k)
+	}
+	var texts []string
+	for _, k := range r.paths(s, name) {
+		texts = r.union(texts, r.get(s, k))
+	}
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" })
+}
+
+// contents returns the possible texts of a file.
+func (r reader) contents(name string, s state) []string {
+	if name == "/dev/null" {
+		return emptyValue
+	}
+	if texts := r.written(name, s); len(texts) > 0 {
+		return texts
+	}
+	return unknownValue
+}
+
+// script returns the possible texts of a file that is run; the empty text stands for a script on disk. A
+// file that the command wrote under another spelling of the path may be the same one.
+func (r reader) script(name string, s state) []string {
+	if texts := r.written(name, s); len(texts) > 0 {
+		return texts
+	}
+	for _, k := range r.keys(s, file) {
+		if !word.Known(k.name+name) || word.MatchName(path.Base(name), path.Base(k.name)) {
+			r.lose()
+		}
+	}
+	return emptyValue
+}

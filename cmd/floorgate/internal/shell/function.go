@@ -1,0 +1,167 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// maxReentries is how often a recursive function is followed into itself.
+const maxReentries = 2
+
+type function struct {
+	decl   *syntax.FuncDecl
+	called bool
+}
+
+// A frame is one call of a function, a sourced file, or a subshell within either.
+type frame struct {
+	outer    *frame
+	function *function
+	args     []string
+	returned state
+	locals   []string
+	// To tell a fork bomb from other recursion: the reader's counts at entry, and the calls of the
+	// function from within itself that nothing holds back.
+	maybe, forks int
+	runaways     []uint
+	concurrent   bool
+}
+
+func (r reader) define(decl *syntax.FuncDecl, s state) outcome {
+	id := slices.IndexFunc(r.functions, func(f *function) bool { return f.decl == decl })
+	if r.spend(len(r.functions) / bindingsAStep); id < 0 {
+		id, r.functions = len(r.functions), append(r.functions, &function{decl: decl})
+		r.process.functions = append(r.process.functions, r.functions[id])
+	}
+	names := decl.Names
+	if decl.Name != nil {
+		names = []*syntax.Lit{decl.Name}
+	}
+	if len(names) == 0 {
+		return r.invoke(r.functions[id], nil, s) // zsh runs an anonymous function at once
+	}
+	for _, name := range names {
+		s = s.with(key{definition, name.Value}, strconv.Itoa(id))
+	}
+	return succeeded(s)
+}
+
+// readUncalled reads the functions that nothing was seen to call, since the shell calls some by itself.
+func (r reader) readUncalled(s state) {
+	for i := 0; i < len(r.process.functions); i++ { // a function may define another
+		if f := r.process.functions[i]; !f.called {
+			r.perhaps().invoke(f, []string{spread}, s)
+		}
+	}
+}
+
+func (r reader) invoke(f *function, args []string, s state) outcome {
+	f.called = true
+	entries := 0
+	for fr := r.frame; fr != nil; fr = fr.outer {
+		if fr.function != f {
+			continue
+		}
+		if entries++; entries == 1 {
+			r.reenter(fr, args, s)
+			if slices.Equal(fr.args, args) && len(r.grown(fr.returned, s)) == 0 {
+				return either(s) // nothing new to learn
+			}
+		}
+	}
+	if entries > maxReentries {
+		return either(r.forget(s))
+	}
+	params := []string{listOf(args...)}
+	if entries == maxReentries && len(args) > 0 {
+		params = append(params, unknownList...) // this reading stands for all deeper ones
+	}
+	fr := &frame{outer: r.frame, function: f, args: args, returned: s.unreachable(), maybe: r.maybe, forks: r.forks}
+	r.frame, r.loop = fr, nil
+	o := r.stmt(f.decl.Body, s.with(positional, params...))
+	o = r.restore(r.merge(o, either(fr.returned)), s, positional)
+	return o.each(func(end state) state { return r.dropLocals(fr, end, s) })
+}
+
+// reenter notes a call of a function from within itself. Two such calls that nothing holds back, one of
+// them concurrent, double the processes at every level.
+func (r reader) reenter(fr *frame, args []string, s state) {
+	guarded := r.maybe > fr.maybe || !fr.returned.dead
+	if guarded && len(args) > 0 && !slices.Equal(args, fr.args) || slices.Contains(fr.runaways, r.at) {
+		return
+	}
+	fr.runaways = append(fr.runaways, r.at)
+	if fr.concurrent = fr.concurrent || r.forks > fr.forks; fr.concurrent && len(fr.runaways) > 1 {
+		r.result.ForkBombs = append(r.result.ForkBombs, r.site(s))
+	}
+}
+
+func (fr *frame) localKey(name string) key {
+	for ; fr != nil; fr = fr.outer {
+		name += "'"
+	}
+	return key{local, name}
+}
+
+// dropLocals gives the local names their values from before the call.
+func (r reader) dropLocals(fr *frame, end, before state) state {
+	for _, name := range fr.locals {
+		k := fr.localKey(name)
+		for _, restored := range []key{{variable, name}, {exported, name}, {attribute, name}} {
+			if r.surely(end, k) {
+				end = end.with(restored, r.get(before, restored)...)
+			} else {
+				end = r.add(end, restored, r.get(before, restored)...)
+			}
+		}
+		end = end.with(k, "")
+	}
+	return end
+}
+
+// leaveFunction is the return builtin. Outside a function zsh ends there, while bash complains and goes on.
+func (r reader) leaveFunction(s state) outcome {
+	switch {
+	case r.frame != nil:
+		r.frame.returned = r.join(r.frame.returned, s)
+	case r.zsh:
+		r.process.exit(r, s)
+	default:
+		return either(s)
+	}
+	return ended(s)
+}
+
+// sourceFile is source and the dot builtin.
+func (r reader) sourceFile(args []string, s state) outcome {
+	_, operands := Options{}.Split(args)
+	if len(operands) == 0 {
+		return either(s)
+	}
+	r.frame = &frame{outer: r.frame, returned: s.unreachable()}
+	o := r.forEach(r.script(operands[0], s), s, func(r reader, text string) outcome {
+		switch {
+		case text == "":
+			return either(r.forget(s))
+		case len(operands) > 1:
+			return r.restore(r.payload(text, s.with(positional, listOf(operands[1:]...))), s, positional)
+		}
+		return r.payload(text, s)
+	})
+	return r.merge(o, either(r.frame.returned))
+}
+
+// defineAlias is the alias builtin. The text is read where it is defined, since a later command may use it.
+func (r reader) defineAlias(args []string, s state) outcome {
+	for _, arg := range args {
+		if name, text, ok := cutAssignment(word.Literal(arg)); ok {
+			r.subshell(s, func(r reader, s state) outcome { return r.perhaps().payload(text, s) })
+			s = r.add(s, key{alias, name}, text) // whether it applies depends on the shell and the line
+		}
+	}
+	return either(s)
+}

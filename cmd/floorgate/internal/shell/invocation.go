@@ -1,0 +1,80 @@
+package shell
+
+import (
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// shell reads a call of a shell, whose script is in -c, in a file or on standard input.
+func (r reader) shell(name string, args []string, s state) state {
+	letters, operands := shellOptions(args)
+	r.zsh = name == "zsh"
+	var options []key
+	if strings.Contains(letters, "e") {
+		options = append(options, key{setting, "errexit"})
+	}
+	var texts []string
+	switch {
+	case strings.Contains(letters, "n") && !strings.Contains(letters, "i"):
+		return s // only the syntax is checked
+	case strings.Contains(letters, "c"):
+		if len(operands) == 0 {
+			return s
+		}
+		r.mention(operands[1:]...)
+		return r.childShell(operands[0], operands[1:], s, options...)
+	case len(operands) == 0 || strings.Contains(letters, "s"):
+		texts, operands = r.get(s, stdin), append([]string{name}, operands...)
+	default:
+		texts = r.script(operands[0], s)
+	}
+	r.mention(operands...)
+	return r.after(r.forEach(texts, s, func(r reader, text string) outcome {
+		if text == "" {
+			r.emit(word.Unknown)
+			r.otherProgram(name, operands, s)
+			return either(s)
+		}
+		return r.restore(either(r.childShell(text, operands, s.with(stdin, word.Unknown), options...)), s, stdin)
+	}))
+}
+
+// shellOptions returns the letters of the options that a shell's arguments turn on, and the operands.
+func shellOptions(args []string) (letters string, operands []string) {
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--" || arg == "-":
+			return letters, args[i+1:]
+		case arg == "--command":
+			letters += "c"
+		case arg == "--rcfile" || arg == "--init-file" || arg == "--emulate":
+			i++
+		case strings.HasPrefix(arg, "--"):
+		case strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "+"):
+			if arg[0] == '-' || strings.Contains(arg, "c") {
+				letters += arg
+			}
+			i += strings.Count(arg, "o") + strings.Count(arg, "O")
+		default:
+			return letters, args[i:]
+		}
+	}
+	return letters, nil
+}
+
+// runFile reads a file that the command wrote and now runs as a program.
+func (r reader) runFile(text string, argv []string, s state) state {
+	first, _, _ := strings.Cut(text, "\n")
+	r.zsh = false
+	if strings.HasPrefix(first, "#!") {
+		for field := range strings.FieldsSeq(first) {
+			name := word.Program(field)
+			if r.isInterpreter(name) {
+				return r.inline(name, text, s)
+			}
+			r.zsh = r.zsh || name == "zsh"
+		}
+	}
+	return r.childShell(text, argv, s)
+}

@@ -1,0 +1,87 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+)
+
+// Options describes how a program reads its options, in the manner of getopt_long.
+type Options struct {
+	Valued  edges.Words // the options that take a value
+	Permute bool        // options may follow operands
+}
+
+// An Option is one option as it was written, out of its cluster.
+type Option struct{ Name, Value string }
+
+// Is reports whether the option is one of names, or abbreviates a long one.
+func (o Option) Is(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return o.Name == name || len(o.Name) > 2 && strings.HasPrefix(o.Name, "--") && strings.HasPrefix(name, o.Name)
+	})
+}
+
+// In is [Option.Is] for a table.
+func (o Option) In(names edges.Words) bool {
+	return names.Any(func(name string) bool { return o.Is(name) })
+}
+
+// Split parts arguments into options and operands.
+func (spec Options) Split(args []string) (options []Option, operands []string) {
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			return options, append(operands, args[i+1:]...)
+		case len(arg) > 1 && arg[0] == '-':
+			read, wantsValue := spec.read(arg)
+			if wantsValue && i+1 < len(args) {
+				i++
+				read[len(read)-1].Value = args[i]
+			}
+			options = append(options, read...)
+		case spec.Permute:
+			operands = append(operands, arg)
+		default:
+			return options, args[i:]
+		}
+	}
+	return options, operands
+}
+
+// read splits one argument and reports whether its last option takes the next argument as its value.
+func (spec Options) read(arg string) (options []Option, wantsValue bool) {
+	if strings.HasPrefix(arg, "--") || spec.Valued.Has(arg) {
+		name, value, attached := strings.Cut(arg, "=")
+		o := Option{name, value}
+		return []Option{o}, !attached && o.In(spec.Valued)
+	}
+	for i := 1; i < len(arg); i++ {
+		o := Option{Name: "-" + arg[i:i+1]}
+		if spec.Valued.Has(o.Name) {
+			o.Value = arg[i+1:]
+			return append(options, o), o.Value == ""
+		}
+		if !slices.Contains(options, o) {
+			options = append(options, o)
+		}
+	}
+	return options, false
+}
+
+// Find returns the value of the last option that is one of names.
+func Find(options []Option, names ...string) (value string, found bool) {
+	for _, o := range slices.Backward(options) {
+		if o.Is(names...) {
+			return o.Value, true
+		}
+	}
+	return "", false
+}
+
+// Has reports whether an option is one of names.
+func Has(options []Option, names ...string) bool {
+	_, found := Find(options, names...)
+	return found
+}

@@ -1,0 +1,108 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// otherProgram reads a program that is not known to take data. It may run any argument, any tail of its
+// arguments, its input or a variable, so each is read as the command that it would be.
+func (r reader) otherProgram(name string, args []string, s state) {
+	if r.guessing() || r.isFloorProgram(name) {
+		return
+	}
+	inputs := r.get(s, stdin)
+	if verb := slices.IndexFunc(args, r.DataVerbs[name].Has); verb >= 0 && onlyOptions(args[:verb]) {
+		args, inputs = args[:verb], nil
+	}
+	if r.Remotes.Has(name) {
+		r.reach = Remote
+	}
+	for _, text := range slices.Concat(args, inputs) {
+		r.guess(text, s)
+	}
+	for _, k := range r.keys(s, exported) {
+		for _, value := range r.get(s, key{variable, k.name}) {
+			r.guess(value, s)
+		}
+	}
+	r.guessTails(args, s)
+}
+
+// onlyOptions reports whether every word is an option or may be the value of one.
+func onlyOptions(args []string) bool {
+	for i, arg := range args {
+		if !strings.HasPrefix(arg, "-") && (i == 0 || !strings.HasPrefix(args[i-1], "-")) {
+			return false
+		}
+	}
+	return true
+}
+
+// supposing returns the reader for text that may or may not be run.
+func (r reader) supposing() reader {
+	if r.reach != Remote {
+		r.reach = Argument
+	}
+	r.out = nil
+	return r
+}
+
+// guess reads one argument as a command: whole, and as the value of an option or a setting.
+func (r reader) guess(text string, s state) {
+	if r.guessing() || !strings.ContainsAny(text, " \t\n>$") {
+		return
+	}
+	if r.spendOn(text); !r.Candidate(text) {
+		return
+	}
+	readings := []string{text}
+	if name, value, ok := strings.Cut(text, "="); ok && !strings.ContainsAny(name, " \n") {
+		readings = append(readings, value)
+	} else if len(text) > 2 && text[0] == '-' {
+		readings = append(readings, text[2:])
+	}
+	for _, reading := range readings {
+		// Editors, pagers and git mark a shell command with an exclamation mark.
+		if before, command, ok := strings.Cut(reading, "!"); ok && len(before) <= 2 {
+			reading = command
+		}
+		guesser := r.supposing()
+		guesser.prose = true
+		guesser.childShell(reading, nil, s)
+	}
+}
+
+// guessTails reads the arguments from each known program onwards as a command.
+func (r reader) guessTails(args []string, s state) {
+	checked := false
+	for i, arg := range args {
+		name := word.Program(arg)
+		if (name == "echo" || name == "grep") && (i == 0 || !strings.HasPrefix(args[i-1], "-")) {
+			return
+		}
+		if _, wraps := r.wrapperNamed(name); !wraps && !r.isFloorProgram(name) && !r.Shells.Has(name) && !r.isInterpreter(name) {
+			continue
+		}
+		if !checked && !r.Candidate(strings.Join(slices.Concat(args, r.get(s, stdin)), " ")) {
+			return
+		}
+		checked = true
+		r.supposing().program(args[i:], s)
+	}
+}
+
+// floorPrograms lists the exact names of the programs that the shapes are about.
+func (r reader) floorPrograms() edges.Words {
+	e := r.Edges
+	return e.Delete.Programs + " " + e.Delete.Finders + " " + e.Intrinsic.DD.Programs + " " + e.Intrinsic.Chmod.Programs
+}
+
+func (r reader) isFloorProgram(name string) bool {
+	in := &r.Edges.Intrinsic
+	return r.Edges.Delete.Programs.Has(name) || r.Edges.Delete.Finders.Has(name) || in.DD.Programs.Has(name) ||
+		in.Chmod.Programs.Has(name) || in.Redirect.Programs.Has(name) || in.Mkfs.Verbs[name] != "" || in.Mkfs.Programs.Match(name)
+}

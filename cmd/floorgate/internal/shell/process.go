@@ -1,0 +1,134 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// A process is one shell or subshell, with what is left to read when it ends.
+type process struct {
+	exits     state
+	traps     []trap
+	functions []*function
+}
+
+type trap struct {
+	text  string
+	depth int
+}
+
+func (p *process) exit(r reader, s state) { p.exits = r.join(p.exits, s) }
+
+// newProcess reads body as a process of its own and returns the state in which it ends.
+func (r reader) newProcess(s state, body func(reader, state) outcome) state {
+	r.process, r.loop = &process{exits: s.unreachable()}, nil
+	if r.frame != nil {
+		r.frame = &frame{outer: r.frame, returned: s.unreachable()} // a return ends only the subshell
+	}
+	end := r.after(body(r, s))
+	if r.frame != nil {
+		end = r.join(end, r.frame.returned)
+	}
+	end = r.join(end, r.process.exits)
+	for i := 0; i < len(r.process.traps); i++ { // a trap may set another
+		handler := r.perhaps()
+		handler.depth = r.process.traps[i].depth
+		handler.payload(r.process.traps[i].text, end)
+	}
+	r.readUncalled(end)
+	return end
+}
+
+// subshell reads body in a copy of the shell. Only the files that it writes outlast it.
+func (r reader) subshell(s state, body func(reader, state) outcome) state {
+	return r.keepFiles(s, r.newProcess(s, body))
+}
+
+// keepFiles returns s with the files and links of a child that ended in the given state.
+func (a *analyzer) keepFiles(s, child state) state {
+	keys, _ := a.changed(s, child)
+	for _, k := range keys {
+		if k.kind == file || k == linkCount {
+			s = s.with(k, a.get(child, k)...)
+		}
+	}
+	return s
+}
+
+// childShell reads text in a new shell with the given positional parameters, $0 first.
+func (r reader) childShell(text string, params []string, s state, options ...key) state {
+	child := s
+	for _, k := range r.keys(s, variable) {
+		if !r.surely(s, key{exported, k.name}) || k.name == "IFS" {
+			child = child.with(k, r.initial(k)...)
+		}
+	}
+	for _, k := range slices.Concat(r.keys(s, definition), r.keys(s, alias)) {
+		child = r.add(child, k, "") // it may or may not have been exported
+	}
+	child = child.with(key{setting, "errexit"}, "").with(key{variable, "PWD"}, r.get(s, directory)...)
+	for _, k := range options {
+		child = child.with(k, on)
+	}
+	if len(params) > 0 {
+		child, params = child.with(key{variable, "0"}, params[0]), params[1:]
+	}
+	child = child.with(positional, listOf(params...))
+	r.tested, r.frame = false, nil
+	return r.keepFiles(s, r.newProcess(child, func(r reader, s state) outcome { return r.payload(text, s) }))
+}
+
+// payload reads text as commands of the current shell, one level deeper.
+func (r reader) payload(text string, s state) outcome {
+	if r.depth++; r.depth > r.Edges.ReparseDepth {
+		r.doubt(TooDeep, text, s)
+		return either(r.forget(s))
+	}
+	stmts, cause := r.parse(text)
+	o := r.list(stmts, s)
+	if cause != 0 {
+		// The text may be fine for the shell that really gets it.
+		r.zsh = !r.zsh
+		if stmts, other := r.parse(text); other == 0 {
+			o = r.merge(o, r.list(stmts, s))
+		} else {
+			r.doubt(cause, text, s)
+			o = either(r.forget(r.after(o)))
+		}
+	}
+	if !word.Known(text) {
+		r.lose()
+		o = either(r.forget(r.after(o)))
+	}
+	return o
+}
+
+// setTrap is the trap builtin. The handler is read when the process ends, with the variables of that time.
+func (r reader) setTrap(args []string, s state) outcome {
+	_, operands := Options{}.Split(args)
+	if len(operands) < 2 {
+		return either(s)
+	}
+	if t := (trap{operands[0], r.depth}); !slices.Contains(r.process.traps, t) {
+		r.process.traps = append(r.process.traps, t)
+	}
+	if slices.ContainsFunc(operands[1:], runsBetweenCommands) {
+		s = r.repeat(s, func(s state) state { return r.after(r.perhaps().payload(operands[0], s)) })
+	}
+	return succeeded(s)
+}
+
+func runsBetweenCommands(signal string) bool {
+	return slices.Contains([]string{"DEBUG", "ERR", "ZERR", "RETURN"}, strings.ToUpper(signal))
+}
+
+// quote writes words as shell text that reads back as the same words.
+func quote(words []string) string {
+	var b strings.Builder
+	for _, w := range words {
+		b.WriteString(" '" + strings.ReplaceAll(w, "'", `'\''`) + "'")
+	}
+	return b.String()
+}

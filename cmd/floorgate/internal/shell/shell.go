@@ -1,0 +1,240 @@
+// Package shell works out what a command line can do, without running any of it.
+//
+// [Analyze] interprets the syntax tree over sets of possible values, once as bash and once as zsh. It
+// reports effects and doubts, and judges nothing. Every string that it returns is a word in the sense of
+// package word. It reads no file, and its work is bounded by counts alone.
+package shell
+
+import (
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// Setting is what is known before the command starts.
+type Setting struct {
+	Edges   *edges.Edges
+	Dir     string // absolute, or empty if unknown
+	Home    string
+	TempDir string // the value of TMPDIR, or empty
+	// Candidate reports whether text deserves a reading as a command when another program receives it.
+	Candidate func(text string) bool
+}
+
+// Reach says how sure it is that an effect happens on this machine.
+type Reach uint8
+
+// The reaches.
+const (
+	Here        Reach = iota + 1
+	Remote            // on another machine or in a container
+	Argument          // if another program runs its arguments
+	UnknownName       // if a command of unknown name is this program
+)
+
+// A Site is where an effect takes place.
+type Site struct {
+	Dirs  []string // the possible working directories
+	Links []Link   // made earlier in the command
+	Depth int      // of payloads
+	Reach Reach
+}
+
+// A Link is a symbolic link that the command may have made.
+type Link struct {
+	Path   string // absolute
+	Target string // as written; with Copy, the absolute path of the original
+	Copy   bool   // a link only if the original is one
+	// Replaces is set if something was removed first, so that the link may stand where a folder is now.
+	Replaces bool
+}
+
+// A Call is one program or builtin with one possible list of arguments. A wrapped command gives a Call
+// for the wrapper and another for the command.
+type Call struct {
+	Site
+	Name  string // as [word.Program] gives it
+	Args  []string
+	Input []string // the possible texts on standard input
+}
+
+// A Delete is one target of a recursive delete.
+type Delete struct {
+	Site
+	Target string
+	Unsure bool // recursive only if an unknown argument is the flag
+}
+
+// A Write is a redirect that opens a file for writing.
+type Write struct {
+	Site
+	Target string
+}
+
+// Cause says why text was not read.
+type Cause uint8
+
+// The causes.
+const (
+	Oversize Cause = iota + 1
+	Unparseable
+	TooComplex // nested past a bound, or past the work budget
+	TooDeep    // a payload past the published depth
+)
+
+// A Doubt is text that a shell may run and that was not read to its end.
+type Doubt struct {
+	Site
+	Cause Cause
+	Text  string
+}
+
+// Analysis is all that a command can do.
+type Analysis struct {
+	Calls     []Call
+	Deletes   []Delete
+	Writes    []Write
+	ForkBombs []Site
+	Doubts    []Doubt
+	// Lost is set when something runs text that could not be followed. Any of Data may then be a command.
+	Lost bool
+	Data [][]string
+	// Work is the count of steps that were spent.
+	Work int
+}
+
+// Bounds on the work. They are counts, so that load never changes a verdict.
+const (
+	MaxWork    = 400_000 // steps for one command
+	maxNesting = 400     // statements and expansions inside one another
+	maxValues  = 64      // of one variable, before the rest become unknown
+	bytesAStep = 64
+)
+
+// exhausted is the panic that ends an analysis at a bound.
+type exhausted struct{}
+
+// analyzer holds what all readings of one command share.
+type analyzer struct {
+	Setting
+	*edges.Reading
+	result    Analysis
+	links     []Link
+	removed   bool // some file or folder may have been removed
+	functions []*function
+	consumers []consumer
+}
+
+// A reader interprets syntax. It is passed by value, so a change to a field holds for what is read below.
+type reader struct {
+	*analyzer
+	zsh     bool
+	tested  bool // the status is tested, so errexit does not apply
+	prose   bool // the text may well be no shell at all
+	reach   Reach
+	depth   int // payloads entered
+	nesting int
+	maybe   int  // conditions entered
+	forks   int  // pipelines and background jobs entered
+	at      uint // offset of the current command, which tells temporary files apart
+	out     *stream
+	loop    *loop
+	frame   *frame
+	process *process
+}
+
+// Analyze reads a command.
+func Analyze(command string, setting Setting) *Analysis {
+	a := &analyzer{Setting: setting, Reading: &setting.Edges.Delete.Reading}
+	if len(command) > setting.Edges.MaxCommandBytes {
+		a.result.Doubts = []Doubt{{Site{Reach: Here}, Oversize, command}}
+	} else {
+		a.read(withoutMarks(command))
+	}
+	return &a.result
+}
+
+func (a *analyzer) read(command string) {
+	defer func() {
+		switch p := recover(); p {
+		case nil:
+		case exhausted{}:
+			a.result.Lost = true
+			a.result.Doubts = append(a.result.Doubts, Doubt{Site{Reach: Here}, TooComplex, command})
+		default:
+			panic(p)
+		}
+	}()
+	parsed := false
+	for _, zsh := range []bool{false, true} {
+		r := reader{analyzer: a, reach: Here, zsh: zsh}
+		stmts, cause := r.parse(command)
+		a.links, a.removed = nil, false
+		r.newProcess(state{}, func(r reader, s state) outcome { return r.list(stmts, s) })
+		if parsed = parsed || cause == 0; zsh && !parsed {
+			r.doubt(cause, command, state{})
+		}
+	}
+}
+
+// withoutMarks keeps the command's own bytes from being taken for marks. Shells drop NUL.
+func withoutMarks(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == 0:
+			return -1
+		case word.IsMark(r):
+			return rune(word.Unknown[0])
+		}
+		return r
+	}, text)
+}
+
+func (a *analyzer) spend(steps int) {
+	if a.result.Work += steps; a.result.Work > MaxWork {
+		panic(exhausted{})
+	}
+}
+
+func (a *analyzer) spendOn(text string) { a.spend(1 + len(text)/bytesAStep) }
+
+// deeper returns the reader for one more level of nesting.
+func (r reader) deeper() reader {
+	r.spend(1)
+	if r.nesting++; r.nesting > maxNesting {
+		panic(exhausted{})
+	}
+	return r
+}
+
+// perhaps returns the reader for code that may not run.
+func (r reader) perhaps() reader {
+	r.maybe++
+	return r
+}
+
+func (r reader) site(s state) Site {
+	return Site{Dirs: r.get(s, directory), Links: r.links, Depth: r.depth, Reach: r.reach}
+}
+
+// guessing reports whether the text being read is only supposed to be a command.
+func (r reader) guessing() bool { return r.reach == Argument || r.reach == UnknownName }
+
+func (r reader) doubt(cause Cause, text string, s state) {
+	if r.prose && cause == Unparseable {
+		return
+	}
+	r.lose()
+	r.result.Doubts = append(r.result.Doubts, Doubt{r.site(s), cause, text})
+}
+
+// lose records that something runs text which could not be followed.
+func (r reader) lose() { r.result.Lost = r.result.Lost || !r.guessing() }
+
+// mention records words that were used as data.
+func (r reader) mention(words ...string) {
+	if len(words) > 0 && !r.guessing() {
+		r.result.Data = append(r.result.Data, words)
+	}
+}

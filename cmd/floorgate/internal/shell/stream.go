@@ -1,0 +1,176 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// A stream collects the standard output of commands, where something reads it.
+type stream struct {
+	strings.Builder
+	maybe int // conditions that were already entered when it was opened
+}
+
+func (r reader) capturing() reader {
+	r.out = &stream{maybe: r.maybe}
+	return r
+}
+
+// emit writes one of the texts to standard output. Text that may not be written is followed by an unknown
+// line: a shell that reads the stream is taken to run it, and a word made of the stream is unknown.
+func (r reader) emit(texts ...string) {
+	if r.out == nil {
+		return
+	}
+	for _, text := range texts {
+		r.spendOn(text)
+		if r.out.WriteString(text); text != word.Unknown && (len(texts) > 1 || r.maybe > r.out.maybe) {
+			r.out.WriteString("\n" + word.Unknown + "\n")
+		}
+	}
+}
+
+// A redirection is the effect of a statement's redirects.
+type redirection struct {
+	s       state
+	inputs  []key
+	outputs []output
+	aside   bool // standard output goes to another descriptor
+}
+
+type output struct {
+	targets []string
+	appends bool
+	main    bool // it receives standard output
+}
+
+// redirected reads a command with its redirects.
+func (r reader) redirected(st *syntax.Stmt, s state) outcome {
+	waiting := len(r.consumers)
+	d := redirection{s: s}
+	for _, redirect := range st.Redirs {
+		r.redirect(&d, redirect)
+	}
+	inner := r
+	if slices.ContainsFunc(d.outputs, func(o output) bool { return o.main }) {
+		inner = r.capturing()
+	} else if d.aside {
+		inner = r.perhaps()
+	}
+	o := inner.command(st.Cmd, d.s)
+	if st.Cmd == nil && slices.Contains(d.inputs, stdin) {
+		inner.emit(r.get(d.s, stdin)...)
+	}
+	lasting := isBareExec(st.Cmd)
+	if len(st.Redirs) > 0 && !lasting {
+		o = r.restore(o, s, d.inputs...)
+		if _, simple := st.Cmd.(*syntax.CallExpr); simple && !o.ok.dead {
+			o.failed = r.join(o.failed, state{o.ok.top, o.ok.dead}) // a redirect can fail
+		}
+	}
+	for _, out := range d.outputs {
+		text := word.Unknown
+		if out.main && !lasting {
+			text = inner.out.String()
+		}
+		o = o.each(func(after state) state { return r.store(after, r.paths(s, out.targets...), text, out.appends) })
+		if out.main && (r.zsh && r.out != nil && r.forks > 0 || slices.ContainsFunc(out.targets, isDescriptor)) {
+			r.perhaps().emit(text) // zsh feeds a pipe as well as the file
+		}
+	}
+	r.consume(waiting, r.after(o))
+	return o
+}
+
+func isBareExec(cmd syntax.Command) bool {
+	call, ok := cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) == 1 && call.Args[0].Lit() == "exec"
+}
+
+// consume reads the bodies of the output process substitutions that were opened after the first n.
+func (r reader) consume(n int, s state) {
+	consumers := slices.Clone(r.consumers[n:])
+	r.consumers = r.consumers[:n]
+	r.forks++
+	for _, c := range consumers {
+		r.subshell(s.with(stdin, r.contents(c.path, s)...), func(r reader, s state) outcome { return r.list(c.stmts, s) })
+	}
+}
+
+func (r reader) redirect(d *redirection, redirect *syntax.Redirect) {
+	var operands []string
+	d.s = r.expand(d.s, func(x *expansion) { operands = append(operands, x.redirectOperand(redirect)...) })
+	number := ""
+	if redirect.N != nil {
+		if number = redirect.N.Value; strings.HasPrefix(number, "{") {
+			d.s = r.assign(d.s, strings.Trim(number, "{}"), word.Unknown)
+		}
+	}
+	switch redirect.Op {
+	case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
+		d.feed(number, operands)
+	case syntax.RdrIn, syntax.DplIn:
+		var texts []string
+		for _, name := range operands {
+			if redirect.Op == syntax.DplIn {
+				name = "/dev/fd/" + name
+			}
+			texts = r.union(texts, r.contents(name, d.s))
+		}
+		d.feed(number, texts)
+	default:
+		main := number == "1" || number == "" && redirect.Op != syntax.RdrInOut
+		if redirect.Op == syntax.DplOut && len(operands) == 1 && strings.Trim(operands[0], "0123456789-") == "" {
+			d.aside = d.aside || main
+			return
+		}
+		for _, target := range operands {
+			r.result.Writes = append(r.result.Writes, Write{r.site(d.s), target})
+		}
+		if !slices.Equal(operands, []string{"/dev/null"}) || main {
+			d.outputs = append(d.outputs, output{operands, strings.Contains(redirect.Op.String(), ">>"), main})
+		}
+	}
+}
+
+func (d *redirection) feed(number string, texts []string) {
+	k := stdin
+	if number != "" {
+		k.name = number
+	}
+	if len(texts) == 0 {
+		texts = unknownValue
+	}
+	d.s, d.inputs = d.s.with(k, texts...), append(d.inputs, k)
+}
+
+// redirectOperand returns the text of a here-document or here-string, or else the files that are named.
+func (x *expansion) redirectOperand(redirect *syntax.Redirect) []string {
+	switch {
+	case redirect.Op == syntax.WordHdoc:
+		return []string{x.text(redirect.Word) + "\n"}
+	case redirect.Op != syntax.Hdoc && redirect.Op != syntax.DashHdoc:
+		return x.fields([]*syntax.Word{redirect.Word})
+	case redirect.Hdoc == nil:
+		return emptyValue
+	}
+	b := builder{whole: true, plain: true}
+	if quotedDelimiter(redirect.Word) {
+		x.write(&b, redirect.Hdoc.Lit())
+	} else {
+		x.quoted(&b, redirect.Hdoc.Parts, "")
+	}
+	if redirect.Op == syntax.DashHdoc {
+		var stripped strings.Builder
+		for line := range strings.Lines(b.text) {
+			stripped.WriteString(strings.TrimLeft(line, "\t"))
+		}
+		b.text = stripped.String()
+	}
+	x.mention(b.text)
+	return []string{b.text}
+}

@@ -1,0 +1,129 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// The attributes of a variable.
+const (
+	readOnly  = "read-only"
+	altered   = "altered"   // the shell changes what is assigned: to a number, or to one case
+	reference = "reference" // it names another variable
+)
+
+func cutAssignment(arg string) (name, value string, ok bool) {
+	name, value, ok = strings.Cut(arg, "=")
+	return name, value, ok && name != ""
+}
+
+// assign sets a variable. A name that is not plain may be any variable.
+func (r reader) assign(s state, name string, values ...string) state {
+	if base, _, indexed := strings.Cut(word.Literal(name), "["); indexed {
+		s = r.expand(s, func(x *expansion) { x.subscript(name) })
+		name, values = base, unknownValue
+	}
+	k := key{variable, name}
+	switch attributes := r.get(s, key{attribute, name}); {
+	case !word.Exact(name) || slices.Contains(attributes, reference):
+		return r.add(r.forget(s), key{variable, "HOME"}, word.Unknown)
+	case slices.Contains(attributes, altered):
+		s = r.expand(s, func(x *expansion) { x.subscript(x.choose(k, values...)) })
+		return s.with(k, word.Unknown)
+	case slices.Contains(attributes, readOnly):
+		return r.add(s, k, values...)
+	case name == "PS4": // expanded before every traced command
+		s = r.expand(s, func(x *expansion) { x.reexpand(x.choose(k, values...)) })
+	case r.possibly(s, key{setting, "allexport"}):
+		s = s.with(key{exported, name}, on)
+	}
+	return s.with(k, values...)
+}
+
+func (x *expansion) assignment(a *syntax.Assign) { x.s = x.assign(x.s, a.Name.Value, x.assigned(a)) }
+
+// assigned returns the value that a variable has after an assignment.
+func (x *expansion) assigned(a *syntax.Assign) string {
+	k := key{variable, a.Name.Value}
+	var items []string
+	switch {
+	case a.Index != nil:
+		x.evaluate(a.Index)
+		return listOf(slices.Concat([]string{spread}, elements(x.pick(k)), []string{x.text(a.Value)})...)
+	case a.Array == nil && a.Append:
+		return x.scalar(x.pick(k)) + x.text(a.Value)
+	case a.Array == nil:
+		return x.text(a.Value)
+	case a.Append:
+		items = elements(x.pick(k))
+	}
+	for _, e := range a.Array.Elems {
+		if e.Index != nil {
+			x.evaluate(e.Index)
+			items = append(items, spread, x.text(e.Value))
+		} else {
+			items = append(items, x.fields([]*syntax.Word{e.Value})...)
+		}
+	}
+	x.mention(items...)
+	return listOf(items...)
+}
+
+// declaration reads export, local and their kind, whose assignments are not split into words.
+func (r reader) declaration(c *syntax.DeclClause, s state) outcome {
+	return either(r.expand(s, func(x *expansion) {
+		var args []string
+		for _, a := range c.Args {
+			switch {
+			case a.Name == nil:
+				args = append(args, x.fields([]*syntax.Word{a.Value})...)
+			case a.Naked:
+				args = append(args, a.Name.Value)
+			default:
+				args = append(args, a.Name.Value+"="+x.assigned(a))
+			}
+		}
+		x.s = r.declare(c.Variant.Value, args, x.s)
+	}))
+}
+
+func (r reader) declare(builtin string, args []string, s state) state {
+	options, operands := Options{}.Split(args)
+	if Has(options, "-f", "-p") {
+		return s
+	}
+	isLocal := r.frame != nil && builtin != "export" && builtin != "readonly" && !Has(options, "-g")
+	for _, operand := range operands {
+		name, value, hasValue := cutAssignment(operand)
+		if isLocal {
+			if !hasValue && !r.possibly(s, r.frame.localKey(name)) {
+				s = s.with(key{variable, name}, unset)
+			}
+			r.frame.locals = r.union(r.frame.locals, []string{name})
+			s = s.with(r.frame.localKey(name), on)
+		}
+		switch {
+		case builtin == "export" && Has(options, "-n"):
+			s = s.with(key{exported, name}, "")
+		case builtin == "nameref" || Has(options, "-n"):
+			s = s.with(key{attribute, name}, reference).with(key{variable, name}, word.Unknown)
+			continue
+		case builtin == "export" || Has(options, "-x"):
+			s = s.with(key{exported, name}, on)
+		}
+		if Has(options, "-i", "-l", "-u", "-A") {
+			s = s.with(key{attribute, name}, altered)
+		}
+		if hasValue || !word.Exact(name) {
+			s = r.assign(s, name, value)
+		}
+		if builtin == "readonly" || Has(options, "-r") {
+			s = r.add(s, key{attribute, name}, readOnly)
+		}
+	}
+	return s
+}

@@ -1,0 +1,122 @@
+// Package word defines how a partly known shell word is written as a string.
+//
+// A word is its text after quote removal, with marks for what the text alone does not fix. Marks are
+// control bytes, so they survive concatenation, variables, pipes and a second parse as ordinary
+// characters do. Never print a word without [Show].
+package word
+
+import (
+	"fmt"
+	"path"
+	"strings"
+	"unicode"
+)
+
+// The marks.
+const (
+	Unknown    = "\x10" // any text at all
+	Fresh      = "\x11" // digits or letters that name nothing in particular, as from $$ or mktemp
+	Star       = "\x12" // an unquoted *
+	One        = "\x13" // an unquoted ?
+	Class      = "\x14" // the unquoted [ of a bracket expression
+	StarDot    = "\x15" // a Star that matches a leading dot too
+	Below      = "\x16" // after a path: anything inside it, as find yields
+	BelowLinks = "\x17" // Below, following every link on the way
+	Physical   = "\x18" // as a component: the path so far, with its links resolved
+
+	// LastMark ends the reserved range. The bytes after Physical are private to the shell package.
+	LastMark = '\x1a'
+)
+
+const globs = Star + One + Class + StarDot
+
+// IsMark reports whether the character is reserved for marks.
+func IsMark(r rune) bool { return r >= rune(Unknown[0]) && r <= LastMark }
+
+// Known reports whether w has no unknown part. It may still be a glob.
+func Known(w string) bool { return !strings.Contains(w, Unknown) }
+
+// Exact reports whether w stands for its own text and nothing else.
+func Exact(w string) bool { return strings.IndexFunc(w, IsMark) < 0 }
+
+// IsGlob reports whether w holds an active glob character.
+func IsGlob(w string) bool { return strings.ContainsAny(w, globs) }
+
+// IsFound reports whether w stands for the results of a search.
+func IsFound(w string) bool { return strings.ContainsAny(w, Below+BelowLinks) }
+
+// Pattern makes the glob characters in text active.
+func Pattern(text string) string {
+	if !strings.ContainsAny(text, "*?[") {
+		return text
+	}
+	b := []byte(text)
+	lastBracket := strings.LastIndexByte(text, ']')
+	for i, c := range b {
+		switch {
+		case c == '*':
+			b[i] = Star[0]
+		case c == '?':
+			b[i] = One[0]
+		case c == '[' && i < lastBracket:
+			b[i] = Class[0]
+		}
+	}
+	return string(b)
+}
+
+// Literal undoes [Pattern]: it gives what a program receives when a glob matches nothing.
+func Literal(w string) string {
+	if !IsGlob(w) {
+		return w
+	}
+	b := []byte(w)
+	for i, c := range b {
+		if at := strings.IndexByte(globs, c); at >= 0 {
+			b[i] = "*?[*"[at]
+		}
+	}
+	return string(b)
+}
+
+// Join returns the path that w names from the directory dir. It cleans nothing, since a link may lie
+// before a "..".
+func Join(dir, w string) string {
+	if strings.HasPrefix(w, "/") || strings.HasPrefix(w, Unknown) {
+		return w
+	}
+	return strings.TrimSuffix(dir, "/") + "/" + w
+}
+
+// Program returns the name under which a command word is looked up in the tables: its last component,
+// in lower case because macOS finds it either way.
+func Program(w string) string { return strings.ToLower(path.Base(w)) }
+
+// showLimit is the most bytes of one word that reach a message.
+const showLimit = 300
+
+// Show renders a word as inert text of bounded length.
+func Show(w string) string {
+	var b strings.Builder
+	for _, r := range strings.ReplaceAll(Literal(w), "/"+Physical, "") {
+		switch s := string(r); {
+		case b.Len() > showLimit:
+			return b.String() + "..."
+		case s == Unknown:
+			if !strings.HasSuffix(b.String(), "<unknown>") {
+				b.WriteString("<unknown>")
+			}
+		case s == Fresh:
+			b.WriteString("XXXX")
+		case IsFound(s) && strings.HasSuffix(b.String(), "/"):
+			b.WriteString("**")
+		case IsFound(s):
+			b.WriteString("/**")
+		case unicode.IsPrint(r):
+			b.WriteRune(r)
+		default:
+			b.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
+		}
+	}
+	return b.String()
+}
