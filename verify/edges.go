@@ -113,7 +113,7 @@ func readLimit(document map[string]any, key string, limit *int) error {
 func (e *Edges) readTables(document map[string]any) error {
 	switch others := document["intrinsic_unconditional"].(type) {
 	case map[string]any:
-		e.shapes = append(slices.Collect(maps.Keys(others)), "rm_recursive_force")
+		e.shapes = append(slices.Sorted(maps.Keys(others)), "rm_recursive_force")
 		e.Counts.Shapes = 1 + len(others)
 	case []any:
 		e.Counts.Shapes = 1 + len(others)

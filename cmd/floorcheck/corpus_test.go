@@ -54,12 +54,12 @@ func TestChoosingVectors(t *testing.T) {
 	page := string(published.Bytes())
 	withoutClaims := page[:strings.Index(page, `"policy_statements"`)] + `"policy_statements":[],"scope_notes":[]}`
 	for want, args := range map[string][]string{
-		"go stop beyond":    {"--claim", "mkfs"},
-		"go other":          {"--claim", "mkfs.harmless", "--claim", "reading"},
-		"stop":              {"--id", "stop"},
-		"go beyond":         {"--shard", "1/2"},
-		"stop other":        {"--shard", "2/2"},
-		"go stop":           {"--page", saveAs(t, "page.json", []byte(withoutClaims))},
+		"go stop beyond":       {"--claim", "mkfs"},
+		"go other":             {"--claim", "mkfs.harmless", "--claim", "reading"},
+		"stop":                 {"--id", "stop"},
+		"go beyond":            {"--shard", "1/2"},
+		"stop other":           {"--shard", "2/2"},
+		"go stop":              {"--page", saveAs(t, "page.json", []byte(withoutClaims))},
 		"go stop beyond other": nil,
 	} {
 		ran := corpusOfToys(t, append(args, "--hook", stopsRed)...).exits(0).findings(verify.Pass)
@@ -68,16 +68,16 @@ func TestChoosingVectors(t *testing.T) {
 		}
 	}
 	for want, args := range map[string][]string{
-		`the claim "mk"`:   {"--claim", "mk"},
-		`the id "nothing"`: {"--id", "nothing"},
-		"no vector is left":  {"--shard", "5/5"},
-		"from 1 to N":        {"--shard", "0/2"},
-		"--derived must":     {"--derived", "-1"},
-		"--jobs must":        {"--jobs", "100000"},
-		"--timeout must":     {"--timeout", "0"},
-		"NAME=VALUE":         {"--env", "NAME"},
-		"cannot set HOME":    {"--env", "HOME=/"},
-		"empty or given":     {"--hook", " "},
+		`the claim "mk"`:    {"--claim", "mk"},
+		`the id "nothing"`:  {"--id", "nothing"},
+		"no vector is left": {"--shard", "5/5"},
+		"from 1 to N":       {"--shard", "0/2"},
+		"--derived must":    {"--derived", "-1"},
+		"--jobs must":       {"--jobs", "100000"},
+		"--timeout must":    {"--timeout", "0"},
+		"NAME=VALUE":        {"--env", "NAME"},
+		"cannot set HOME":   {"--env", "HOME=/"},
+		"empty or given":    {"--hook", " "},
 	} {
 		corpusOfToys(t, append(args, "--hook", stopsRed)...).exits(2, want)
 	}
