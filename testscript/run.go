@@ -24,6 +24,7 @@ const execLimit = 2 * time.Minute
 
 // Run holds the runner's hook to each contract, in parallel and each in a home
 // of its own. It returns a finding for each claim that a contract cites, in order.
+// Its id is the contract's name, and for a second claim also a slash and that claim.
 //
 // A contract is not checked if it needs a missing program, cannot be spoken in
 // a foreign hook's dialect, or is [Contract.Own] while the runner checks no
@@ -52,7 +53,7 @@ func Run(ctx context.Context, runner probe.Runner, contracts []Contract) ([]veri
 	running.Wait()
 	var findings []verify.Finding
 	for i, c := range contracts {
-		findings = append(findings, c.findings(outcomes[i], runner)...)
+		findings = append(findings, c.findings(outcomes[i])...)
 	}
 	return findings, context.Cause(ctx)
 }
@@ -61,15 +62,8 @@ func notChecked(why string) verify.Finding {
 	return verify.Finding{Status: verify.NotChecked, Detail: why}
 }
 
-func (c Contract) findings(f verify.Finding, runner probe.Runner) []verify.Finding {
+func (c Contract) findings(f verify.Finding) []verify.Finding {
 	f.Group = verify.GroupContracts
-	if f.Status == verify.Fail {
-		flag := "--gate"
-		if runner.Hook.Foreign {
-			flag = "--hook"
-		}
-		f.Reproduce = fmt.Sprintf("floorcheck contracts %s %s --harness %s --id %s", flag, probe.Quote(runner.Hook.Name), runner.Harness, c.Name)
-	}
 	var findings []verify.Finding
 	for i, claim := range c.Claims {
 		f.ID, f.Claim = c.Name, claim

@@ -167,7 +167,14 @@ func (c *check) exercise(t trial) (findings []verify.Finding, leftOut int, err e
 	if err != nil {
 		return findings, 0, err
 	}
-	return append(findings, untested(c.page, findings)...), len(written) - len(claimed), nil
+	set, err := contractsOn(c.page)
+	if err != nil {
+		return findings, 0, err
+	}
+	c.inputs = append(c.inputs, set.input)
+	held, err := t.runContracts(set.contracts)
+	findings = append(findings, held...)
+	return append(findings, untested(c.page, findings)...), len(written) - len(claimed) + set.leftOut, err
 }
 
 // untested lists the page's claims that no finding speaks of.
