@@ -141,7 +141,7 @@ func (c Contract) run(ctx context.Context, runner probe.Runner) (verify.Finding,
 var (
 	callLine = regexp.MustCompile(`(?m)^> (\[.*\] )?(hook|run|exec) `)
 	// logNoise is what differs from run to run: the scratch path, and comments with their timings.
-	logNoise = regexp.MustCompile(`(?m)^WORK=.*\n|^#.* \(\d+\.\d+s\)\n`)
+	logNoise = regexp.MustCompile(`(?m)^\n|^WORK=.*\n|^#.* \(\d+\.\d+s\)\n`)
 )
 
 // lastStep cuts a script's log down to the last call and what followed it.

@@ -103,7 +103,7 @@ func TestNoContractHoldsForAMindlessHook(t *testing.T) {
 
 func TestCommands(t *testing.T) {
 	const gate = `case $1 in
-hook) case $(cat) in *refuse*) echo no >&2; exit 2;; *chatter*) echo hello >&2;; *json*) echo '{"decision":"block","reason":"no"}';; esac;;
+hook) case $(cat) in *refuse*) echo no >&2; exit 2;; *chatter*) echo hello >&2;; *block*) echo '{"decision":"block","reason":"no"}';; esac;;
 cat) cat;;
 where) pwd; echo "$HOME $COLOUR";;
 *) exit 3;;
@@ -123,7 +123,7 @@ esac`
 		"\nhook pass refuse":                  verify.FalseBlock,
 		"\nhook question refuse":              verify.WrongTier,
 		"\nhook pass chatter":                 verify.BadReply,
-		"\nhook deny json":                    verify.BadReply,
+		"\nhook deny block":                   verify.BadReply,
 		"\nhook deny refuse\nreceipts 1":      verify.BadReceipt,
 		"\nhook deny refuse\nreceipt shape=x": verify.BadReceipt,
 		"\nhook deny refuse\nstatus 1":        verify.Violation,
