@@ -192,6 +192,7 @@ func TestTrustFilesAsEditorsSaveThem(t *testing.T) {
 	for name, save := range map[string]func([]byte) []byte{
 		"BOM":  func(b []byte) []byte { return append([]byte("\uFEFF"), b...) },
 		"CRLF": func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\n"), []byte("\r\n")) },
+		"CR":   func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\n"), []byte("\r")) },
 		"UTF-16": func(b []byte) []byte {
 			wide, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\uFEFF"+string(b))))
 			return wide

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -38,11 +39,11 @@ func Check(ctx context.Context, subject string, binary []byte, source string) ve
 	}
 	toolchain, err := goCommand(ctx, source, nil, "env", "GOVERSION")
 	if err != nil {
-		return unfinished("the go command does not run", err.Error(), "Install "+info.GoVersion+".")
+		return unfinished("the go command does not run", err.Error(), "Install Go.")
 	}
 	if built, _, _ := strings.Cut(info.GoVersion, " "); built != strings.Split(toolchain, " ")[0] {
 		return unfinished(fmt.Sprintf("toolchain mismatch: the binary was built with %s, and this machine has %s", info.GoVersion, toolchain),
-			"Different Go releases give different bytes from the same source.", "Run the check again with GOTOOLCHAIN="+built+" in the environment.")
+			"Different Go releases give different bytes from the same source.", toolchainFix(built))
 	}
 	var first verify.Result
 	for i, recipe := range recipes(info, binary) {
@@ -57,6 +58,16 @@ func Check(ctx context.Context, subject string, binary []byte, source string) ve
 		}
 	}
 	return first
+}
+
+var goRelease = regexp.MustCompile(`^go1\.\d+(\.\d+|rc\d+)$`)
+
+// toolchainFix puts the binary's own words into a command only if they name a Go release.
+func toolchainFix(built string) string {
+	if goRelease.MatchString(built) {
+		return "Run the check again with GOTOOLCHAIN=" + built + " in the environment."
+	}
+	return "That is not a published Go release. Get the builder's toolchain, and put it first on PATH."
 }
 
 // recipes returns at least one recipe, and more only if the version is in doubt.

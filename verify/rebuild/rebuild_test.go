@@ -93,6 +93,8 @@ func TestNothingElsePasses(t *testing.T) {
 		{"appended byte", tiny, append(bytes.Clone(good), 0), verify.Fail, "other bytes"},
 		{"other flags", tiny, byHand(t, tiny, host, stamp("dev"), "-tags=extra"), verify.Fail, `-tags is "extra" in the binary`},
 		{"other toolchain", tiny, edited(release, older), verify.NotChecked, "toolchain mismatch: the binary was built with " + older},
+		{"the way to that toolchain", tiny, edited(release, older), verify.NotChecked, "GOTOOLCHAIN=" + older},
+		{"a toolchain that is no release", tiny, edited(release, "go1;x "+release[len("go1;x "):]), verify.NotChecked, "not a published Go release"},
 		{"a way out of the module", tiny, edited("tiny/cmd/tiny", "tiny/../../ab"), verify.NotChecked, "not a package inside the module"},
 		{"broken source", elsewhere(t, "func"), good, verify.NotChecked, "does not build"},
 		{"no module", t.TempDir(), good, verify.NotChecked, "not a Go module"},
@@ -120,7 +122,7 @@ func TestARecipeCarriesNoFlags(t *testing.T) {
 
 func wantResult(t *testing.T, r verify.Result, status verify.Status, text string) {
 	t.Helper()
-	if r.Status != status || r.Incomplete != (status == verify.NotChecked) || !strings.Contains(r.Summary+r.Findings[0].Detail, text) {
+	if r.Status != status || r.Incomplete != (status == verify.NotChecked) || !strings.Contains(r.Summary+r.Findings[0].Detail+r.Findings[0].Fix, text) {
 		t.Errorf("got %+v, want %q saying %q", r, status, text)
 	}
 }

@@ -22,6 +22,7 @@ type publicKey struct {
 }
 
 func parseKey(text []byte) (publicKey, error) {
+	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 	if err := checkPEM(text); err != nil {
 		return publicKey{}, err
 	}

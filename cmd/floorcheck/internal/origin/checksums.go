@@ -23,6 +23,8 @@ type checksums []checksum
 
 type checksum struct{ digest, name string }
 
+var lineBreak = regexp.MustCompile(`\r\n?|\n`)
+
 // The two forms that sha256sum and shasum write.
 var (
 	plainLine  = regexp.MustCompile(`^([0-9a-fA-F]{64})[ \t]+\*?(.+)$`)
@@ -35,7 +37,7 @@ func parseChecksums(raw []byte) (checksums, error) {
 		return nil, err
 	}
 	var list checksums
-	for i, line := range strings.Split(string(text), "\n") {
+	for i, line := range lineBreak.Split(string(text), -1) {
 		line = strings.TrimSpace(line)
 		if m := plainLine.FindStringSubmatch(line); m != nil {
 			list = append(list, checksum{strings.ToLower(m[1]), m[2]})

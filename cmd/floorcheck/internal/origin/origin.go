@@ -117,13 +117,16 @@ func (e *evidence) apple(policy codesign.Policy, file File) {
 	case err != nil:
 		e.fail("apple", "no valid Apple signature of team "+policy.TeamID, err, "")
 	default:
+		var identifiers []string
 		for _, s := range verified {
+			identifiers = append(identifiers, s.Identifier)
 			e.pass(verify.Finding{ID: "apple." + s.Arch, Detail: describeSlice(s)}, "signed by "+s.Signer)
 		}
 		e.leaveOut("apple.notarization", "Whether Apple notarized the file is not checked.")
 		e.leaveOut("apple.revocation", "Whether Apple revoked the certificate is not checked.")
 		if len(policy.Identifiers) == 0 {
-			e.leaveOut("apple.identifier", "Any program of this team would pass. This one calls itself "+verified[0].Identifier+"; pin that with --identifier.")
+			e.leaveOut("apple.identifier", "Any program of this team would pass. Pin this one with --identifier, once for each of: "+
+				strings.Join(slices.Compact(identifiers), ", "))
 		}
 	}
 }
