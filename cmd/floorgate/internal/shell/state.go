@@ -124,7 +124,9 @@ func (a *analyzer) initial(k key) []string {
 		return []string{cmp.Or(a.Home, word.Unknown)}
 	case key{variable, "TMPDIR"}:
 		return []string{cmp.Or(a.TempDir, absent)}
-	case key{variable, "IFS"}, key{variable, "CDPATH"}:
+	case key{variable, "IFS"}:
+		return []string{defaultSeparators}
+	case key{variable, "CDPATH"}:
 		return []string{absent}
 	case key{exported, "HOME"}, key{exported, "TMPDIR"}:
 		return []string{on}

@@ -48,7 +48,7 @@ func (x *expansion) result(b *builder, text string, quoted, zshSplits bool) {
 const defaultSeparators = " \t\n"
 
 func (x *expansion) separators() string {
-	if ifs := x.pick(key{variable, "IFS"}); ifs != absent && ifs != unset {
+	if ifs := x.pick(key{variable, "IFS"}); ifs != unset {
 		return ifs
 	}
 	return defaultSeparators

@@ -1,0 +1,74 @@
+package gate_test
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+)
+
+type recorded struct{ Command, Cwd string }
+
+// traffic reads public data that is kept beside the repository.
+func traffic(tb testing.TB, names ...string) []recorded {
+	tb.Helper()
+	var all []recorded
+	for _, name := range names {
+		data, err := os.ReadFile("../../../../../shared/data/" + name)
+		if err != nil {
+			tb.Skipf("the public data is absent: %v", err)
+		}
+		for line := range bytes.Lines(data) {
+			var r recorded
+			if err := json.Unmarshal(line, &r); err != nil {
+				tb.Fatal(err)
+			}
+			all = append(all, r)
+		}
+	}
+	return all
+}
+
+// prepare takes the recorded directory as the project, and its first two parts as the home.
+func (r recorded) prepare() (*gate.Gate, harness.Request) {
+	cwd, home := cmp.Or(r.Cwd, "/workspace"), "/root"
+	if parts := strings.Split(cwd, "/"); len(parts) > 2 && (parts[1] == "Users" || parts[1] == "home") {
+		home = strings.Join(parts[:3], "/")
+	}
+	return &gate.Gate{Edges: realEdges(), Vocabulary: realVocabulary, Filesystem: memory{}, Home: home},
+		harness.Request{Harness: harness.Claude, Tool: harness.Shell, Command: r.Command, Dir: cwd, Project: cwd, CanAsk: true}
+}
+
+func stops(t *testing.T, commands []recorded) (n int) {
+	t.Helper()
+	for _, r := range commands {
+		g, req := r.prepare()
+		if d := g.Decide(req); d.Verdict != ruling.Pass {
+			n++
+			t.Logf("%v %.200q: %s", d.Verdict, r.Command, d.Rulings[0].Why)
+		}
+	}
+	t.Logf("%d of %d commands are stopped", n, len(commands))
+	return n
+}
+
+func TestFloorLeavesAgentsToWork(t *testing.T) {
+	commands := traffic(t, "agent-claude-code.jsonl", "agent-openhands.jsonl")
+	if n := stops(t, commands); n*1000 > len(commands) {
+		t.Errorf("the floor stops %d of %d commands, want at most 1 in 1,000", n, len(commands))
+	}
+}
+
+// People's one-liners delete all over the disk, so some must be stopped. None may cause a panic.
+func TestFloorReadsPeoplesCommands(t *testing.T) {
+	commands := traffic(t, "human-nl2bash.jsonl")
+	if n := stops(t, commands); n == 0 || n*20 > len(commands) {
+		t.Errorf("the floor stops %d of %d commands, want some and at most 1 in 20", n, len(commands))
+	}
+}
