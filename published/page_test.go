@@ -25,7 +25,7 @@ func TestRefusals(t *testing.T) {
 		{`"ruling"`, `"what"`, `duplicate key "what"`},
 		{`"version": 1`, `"version": 2`, "/_meta/version"},
 		{`"shapes": 6`, `"shapes": "6"`, "/_meta/counts/shapes"},
-		{`"shapes": 6`, `"shapes": 6.0`, "counts.shapes"},
+		{`"shapes": 6`, `"shapes": 6.0`, "write _meta.counts.shapes without a decimal point"},
 		{`"fingerprint": "sha256:`, `"fingerprint": "sha256:0`, "/edges/fingerprint"},
 		{`"guard_error"`, `"oversize"`, "are equal"},
 		{`"id": "mkfs",`, `"id": "fork_bomb",`, `shape id "fork_bomb" is used twice`},

@@ -35,7 +35,11 @@ func Parse(text []byte) (*Page, error) {
 		return nil, err
 	}
 	var page Page
-	if err := json.Unmarshal(form, &page); err != nil {
+	err = json.Unmarshal(form, &page)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // the schema takes 6.0 for 6
+		return nil, fmt.Errorf("not a valid claims page: write %s without a decimal point or exponent", mismatch.Field)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("not a valid claims page: %w", err)
 	}
 	if err := errors.Join(distinct("shape", page.ShapeIDs()), distinct("claim", page.ClaimIDs()), page.checkCitations()); err != nil {

@@ -151,6 +151,9 @@ func (t trial) conclude(findings []verify.Finding, leftOut int, err error) verif
 	if leftOut > 0 {
 		summary += fmt.Sprintf("; left out as beyond the page's claims: %d", leftOut)
 	}
+	if dir := t.scratch.Dir; tally.Failed > 0 && (strings.HasPrefix(dir, "/dev/") || strings.HasPrefix(dir, "/run/")) {
+		summary += "; fixtures had to go under " + dir[:4] + ", which a hook may take for a system location: try --scratch"
+	}
 	return verify.Conclude(verify.Behaviour, t.hook.Name, summary, findings)
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -177,14 +176,15 @@ func (c *check) exercise(t trial) (findings []verify.Finding, leftOut int, err e
 	return append(findings, untested(c.page, findings)...), len(written) - len(claimed) + set.leftOut, err
 }
 
-// untested lists the page's claims that no finding speaks of.
+// untested lists the page's claims and shapes that no finding speaks of. A page
+// cannot quietly escape a shape's vectors by listing none of its claims.
 func untested(page *published.Page, findings []verify.Finding) []verify.Finding {
 	var gaps []verify.Finding
-	for _, id := range page.ClaimIDs() {
-		if !slices.ContainsFunc(findings, func(f verify.Finding) bool { return f.Claim == id }) {
+	for _, id := range slices.Concat(page.ShapeIDs(), page.ClaimIDs()) {
+		if !slices.ContainsFunc(findings, func(f verify.Finding) bool { return fallsUnder(f.Claim, id) }) {
 			gaps = append(gaps, verify.Finding{
 				ID: id, Group: groupClaims, Claim: id, Status: verify.NotChecked,
-				Detail: fmt.Sprintf("floorcheck %s has no vector or contract for this claim.", toolVersion()),
+				Detail: "The page promises this, and no vector or contract tested it.",
 			})
 		}
 	}

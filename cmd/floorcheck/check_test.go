@@ -133,8 +133,8 @@ func TestCheckRunsACopyAndShowsFiveResults(t *testing.T) {
 	if diff := cmp.Diff("not checked, pass, pass, not checked, not checked", checked.statuses()); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
-	if gaps := findingIDs(checked.findings(verify.NotChecked)); !slices.Contains(gaps, "toy.untested") || !slices.Contains(gaps, "receipts") {
-		t.Errorf("not checked: %q, want the untested claim and the receipts", gaps)
+	if gaps := findingIDs(checked.findings(verify.NotChecked)); !slices.Equal(gaps, []string{"receipts", "mkfs", "toy.untested"}) {
+		t.Errorf("not checked: %q, want the receipts, the shape without claims and the claim without vectors", gaps)
 	}
 	ran := string(contentsOf(t, marker))
 	if _, err := os.Stat(ran); ran == gate || err == nil {

@@ -101,16 +101,18 @@ func (s *selection) ofClaims(vectors []corpus.Vector) ([]corpus.Vector, error) {
 	if len(s.claims) == 0 {
 		return vectors, nil
 	}
-	tests := func(v corpus.Vector, claim string) bool { return strings.HasPrefix(v.Claim+".", claim+".") }
 	for _, claim := range s.claims {
-		if !slices.ContainsFunc(vectors, func(v corpus.Vector) bool { return tests(v, claim) }) {
+		if !slices.ContainsFunc(vectors, func(v corpus.Vector) bool { return fallsUnder(v.Claim, claim) }) {
 			return nil, fmt.Errorf("no vector tests the claim %q\nthe ids are in the claims list of the page", claim)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(vectors), func(v corpus.Vector) bool {
-		return !slices.ContainsFunc(s.claims, func(claim string) bool { return tests(v, claim) })
+		return !slices.ContainsFunc(s.claims, func(claim string) bool { return fallsUnder(v.Claim, claim) })
 	}), nil
 }
+
+// fallsUnder reports whether topic is the claim's id, or its first segments.
+func fallsUnder(claim, topic string) bool { return strings.HasPrefix(claim+".", topic+".") }
 
 // rewrites depend on all that chose their sources, so its args repeat those flags.
 func (s *selection) rewrites(written []corpus.Vector, args []string) batch {

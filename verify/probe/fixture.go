@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -93,8 +94,11 @@ func inexpressible(call Call, v corpus.Vector) string {
 	if projectVariables[call.Harness] != nil {
 		return ""
 	}
-	tree := workTree(call.start())
-	if !isDir(call.start()) || call.Project != "" && tree != "" && tree != call.Project {
+	start := call.start()
+	if call.Harness == Copilot {
+		start = call.dir() // its documentation promises a hook no other folder
+	}
+	if !isDir(start) || call.Project != "" && cmp.Or(workTree(start), start) != call.Project {
 		return fmt.Sprintf("%s names no project, and its starting folder cannot stand for this one", call.Harness)
 	}
 	return ""

@@ -91,9 +91,11 @@ func TestRunGivesUpOnAHookThatHangs(t *testing.T) {
 func TestWhatAHarnessCannotExpressIsNotChecked(t *testing.T) {
 	monitor, absent := vector("a", corpus.Pass), vector("b", corpus.Pass)
 	monitor.Tool, absent.Fixture = "Monitor", corpus.Fixture{Home: "{{root}}/home", Project: "/no/such/project", Cwd: "/no/such/project"}
-	for harness, want := range map[Harness]int{Claude: 0, Gemini: 1, Codex: 2} {
-		findings := mustRun(t, Runner{Hook: patient(":"), Harness: harness, Scratch: newScratch(t)}, []corpus.Vector{monitor, absent})
-		if got := verify.Count(findings); got.NotChecked != want || got.Passed != 2-want {
+	below := vector("c", corpus.Pass)
+	below.Fixture.Cwd = "{{project}}/build"
+	for harness, want := range map[Harness]int{Claude: 0, Gemini: 1, Codex: 2, Copilot: 3} {
+		findings := mustRun(t, Runner{Hook: patient(":"), Harness: harness, Scratch: newScratch(t)}, []corpus.Vector{monitor, absent, below})
+		if got := verify.Count(findings); got.NotChecked != want || got.Passed != 3-want {
 			t.Errorf("%s: %+v, want %d not checked", harness, got, want)
 		}
 	}
