@@ -39,7 +39,7 @@ func Judge(command string, a *shell.Analysis, e *edges.Edges, l *locate.Locator)
 	for _, d := range a.Doubts {
 		j.doubt(d)
 	}
-	j.forkBombs(command, a.ForkBombs)
+	j.forkBombs(command, a)
 	j.deletes(a.Deletes)
 	for _, c := range a.Calls {
 		j.call(c)
@@ -51,7 +51,7 @@ func Judge(command string, a *shell.Analysis, e *edges.Edges, l *locate.Locator)
 		j.lost(a.Data)
 	}
 	if len(j.rulings) == 0 {
-		j.cleared(command, a.Calls)
+		j.cleared(command, a.Payloads)
 	}
 	return j.rulings
 }
@@ -134,27 +134,28 @@ func (j *judge) lost(data [][]string) {
 }
 
 // cleared records a candidate that turned out to be no effect at all.
-func (j *judge) cleared(command string, calls []shell.Call) {
+func (j *judge) cleared(command string, payloads []shell.Payload) {
 	shape := Candidate(j.Edges, command)
 	if shape == "" {
 		return
 	}
 	site := shell.Site{Reach: shell.Here}
-	if slices.ContainsFunc(calls, func(c shell.Call) bool {
-		return c.Depth > 0 && c.Reach == shell.Here && Candidate(j.Edges, strings.Join(c.Args, " ")) != ""
-	}) {
+	if slices.ContainsFunc(payloads, func(p shell.Payload) bool { return p.Reach == shell.Here && Candidate(j.Edges, p.Text) != "" }) {
 		site.Depth = 1
 	}
 	j.rule(site, ruling.Ruling{Rule: shape, Verdict: ruling.Pass, Why: "text looks like this shape, but nothing runs it as such"})
 }
 
-func (j *judge) forkBombs(command string, structures []shell.Site) {
+func (j *judge) forkBombs(command string, a *shell.Analysis) {
 	const instead = "There is no safe form of it."
-	if hasForkBomb(j.Edges, command) {
-		j.deny(shell.Site{Reach: shell.Here}, ForkBomb, "the command holds the fork bomb, which is refused even as text",
-			instead+" To write about it, use a file tool.")
+	for _, p := range append([]shell.Payload{{Site: shell.Site{Reach: shell.Here}, Text: command}}, a.Payloads...) {
+		if hasForkBomb(j.Edges, p.Text) {
+			j.deny(p.Site, ForkBomb, "the command holds the fork bomb, which is refused even as text",
+				instead+" To write about it, use a file tool.")
+			return
+		}
 	}
-	for _, site := range structures {
+	for _, site := range a.ForkBombs {
 		j.deny(site, ForkBomb, "a function would start copies of itself without end", instead)
 	}
 }

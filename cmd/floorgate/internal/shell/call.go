@@ -184,13 +184,20 @@ func (r reader) unknownProgram(args []string, s state) state {
 	}
 	r.otherProgram("", args, s)
 	r.reach, r.out = UnknownName, nil
-	r.remove(args, s)
+	if options, _ := (Options{Permute: true}).Split(args); !slices.ContainsFunc(options, foreignToRm) {
+		r.remove(args, s)
+	}
 	in := &r.Edges.Intrinsic
 	for _, programs := range []edges.Words{in.DD.Programs, in.Chmod.Programs} {
 		name, _, _ := strings.Cut(string(programs), " ")
 		r.result.Calls = append(r.result.Calls, Call{Site: r.site(s), Name: name, Args: args})
 	}
 	return s
+}
+
+// foreignToRm reports whether every rm would reject the option and do nothing.
+func foreignToRm(o Option) bool {
+	return len(o.Name) == 2 && word.Exact(o.Name) && !strings.Contains("dfiIPrRvWx", o.Name[1:])
 }
 
 // remove reads the arguments of rm. Options may follow operands, as GNU rm allows.

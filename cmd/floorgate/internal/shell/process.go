@@ -86,6 +86,7 @@ func (r reader) payload(text string, s state) outcome {
 		r.doubt(TooDeep, text, s)
 		return either(r.forget(s))
 	}
+	r.result.Payloads = append(r.result.Payloads, Payload{r.site(s), text})
 	stmts, cause := r.parse(text)
 	o := r.list(stmts, s)
 	if cause != 0 {

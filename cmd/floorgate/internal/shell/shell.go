@@ -72,6 +72,12 @@ type Write struct {
 	Target string
 }
 
+// A Payload is text that reached a shell.
+type Payload struct {
+	Site
+	Text string
+}
+
 // Cause says why text was not read.
 type Cause uint8
 
@@ -96,6 +102,7 @@ type Analysis struct {
 	Deletes   []Delete
 	Writes    []Write
 	ForkBombs []Site
+	Payloads  []Payload
 	Doubts    []Doubt
 	// Lost is set when something runs text that could not be followed. Any of Data may then be a command.
 	Lost bool
