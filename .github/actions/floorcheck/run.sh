@@ -1,0 +1,52 @@
+# The last step of action.yml. The one argument is the floorcheck program.
+set -euo pipefail
+floorcheck=$1
+worst=0
+
+finish() {
+	echo "exit-code=$1" >>"$GITHUB_OUTPUT"
+	exit "$1"
+}
+
+# report COMMAND FLAG... runs one command. A failed claim outranks a check that could not be made.
+report() {
+	local base=$INPUT_REPORT_DIR/$1 code=0 extension outputs=()
+	for extension in json xml md html; do
+		outputs+=("--output=$base.$extension")
+	done
+	rm -f -- "$base.md" # an earlier run's summary must not stand in for this one
+	"$floorcheck" "$@" "${shared[@]}" "${outputs[@]}" 2>&1 || code=$?
+	if [ -f "$base.md" ]; then
+		cat -- "$base.md" >>"$GITHUB_STEP_SUMMARY"
+	fi
+	if [ "$code" = 1 ]; then
+		worst=1
+	elif [ "$code" != 0 ] && [ "$worst" = 0 ]; then
+		worst=2
+	fi
+}
+
+case ${INPUT_GATE:+gate}${INPUT_HOOK:+hook} in
+gate) shared=("--gate=$INPUT_GATE") ;;
+hook) shared=("--hook=$INPUT_HOOK") ;;
+*)
+	echo "::error::floorcheck needs exactly one of the inputs gate and hook"
+	finish 2
+	;;
+esac
+shared+=("--harness=$INPUT_HARNESS" ${INPUT_PAGE:+"--page=$INPUT_PAGE"})
+mkdir -p -- "$INPUT_REPORT_DIR"
+
+# A report quotes the hook, whose words must not be taken for workflow commands.
+token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+echo "::stop-commands::$token"
+if [ -n "$INPUT_GATE" ]; then
+	report check
+else
+	report contracts
+fi
+if [ -n "$INPUT_HOOK$INPUT_BASELINE" ] || [ "${INPUT_DERIVED:-0}" != 0 ]; then
+	report corpus "--derived=${INPUT_DERIVED:-0}" ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"}
+fi
+echo "::$token::"
+finish "$worst"
