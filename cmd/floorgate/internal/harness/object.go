@@ -17,8 +17,13 @@ func parseObject(payload []byte) (object, error) {
 		return nil, errors.New("the hook payload is empty")
 	}
 	var value any
-	if err := json.Unmarshal(payload, &value); err != nil {
+	d := json.NewDecoder(bytes.NewReader(payload))
+	d.UseNumber() // a number that no float holds is still valid
+	if err := d.Decode(&value); err != nil {
 		return nil, fmt.Errorf("the hook payload is not valid JSON: %w", err)
+	}
+	if len(bytes.TrimSpace(payload[d.InputOffset():])) > 0 {
+		return nil, errors.New("the hook payload is not valid JSON: text follows the object")
 	}
 	top, ok := value.(map[string]any)
 	if !ok {
