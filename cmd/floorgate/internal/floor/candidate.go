@@ -119,7 +119,7 @@ func (s *sighting) word(w string) string {
 			return OpenRoot
 		}
 	}
-	return s.program(w[strings.LastIndexAny(w, "/=:")+1:])
+	return s.program(w[strings.LastIndexAny(w, "/=:#@+%^")+1:])
 }
 
 func hasLetter(w, letters string) bool {

@@ -40,15 +40,15 @@ func Judge(command string, a *shell.Analysis, e *edges.Edges, l *locate.Locator)
 		j.doubt(d)
 	}
 	j.forkBombs(command, a)
+	if a.Lost {
+		j.lost(a.Data)
+	}
 	j.deletes(a.Deletes)
 	for _, c := range a.Calls {
 		j.call(c)
 	}
 	for _, w := range a.Writes {
 		j.disk(DiskRedirect, w.Site, w.Target, "output would be written onto")
-	}
-	if a.Lost {
-		j.lost(a.Data)
 	}
 	if len(j.rulings) == 0 {
 		j.cleared(command, a.Payloads)

@@ -13,6 +13,9 @@ import (
 
 // simple reads a simple command once for each way in which its words can expand.
 func (r reader) simple(c *syntax.CallExpr, s state) outcome {
+	if r.zsh && len(c.Args) == 3 && c.Args[0].Lit() == "foreach" {
+		return r.foreach(c.Args[1].Lit(), c.Args[2].Lit(), s)
+	}
 	o := ended(s)
 	r.expand(s, func(x *expansion) {
 		argv := x.fields(c.Args)
@@ -66,6 +69,9 @@ func (r reader) call(argv []string, s state) outcome {
 		return either(s)
 	}
 	name, args := argv[0], argv[1:]
+	if r.zsh && r.possibly(s, globalAliases) {
+		r.expandGlobalAliases(argv, s)
+	}
 	return r.forEach(r.get(s, key{alias, name}), s, func(r reader, text string) outcome {
 		if text != "" {
 			masked := key{alias, name}
@@ -90,7 +96,7 @@ func (r reader) builtin(argv []string, s state) outcome {
 		return succeeded(s)
 	case "false":
 		return succeeded(s).negated()
-	case "--": // left over from time and eval
+	case "--", "{": // left over from time and eval, and from a group after the repeat of zsh
 		return r.deeper().call(args, s)
 	case "exit":
 		r.process.exit(r, s)

@@ -29,6 +29,9 @@ func (r reader) store(s state, paths []key, text string, appends bool) state {
 		if k.name == "/dev/null" {
 			continue
 		}
+		if slices.Contains(r.running, path.Base(k.name)) {
+			r.lose() // a job that started earlier may read it now
+		}
 		texts := []string{text}
 		if appends {
 			texts = nil
@@ -92,6 +95,9 @@ func (r reader) contents(name string, s state) []string {
 func (r reader) script(name string, s state) []string {
 	if texts := r.written(name, s); len(texts) > 0 {
 		return texts
+	}
+	if r.forks > 0 {
+		r.running = r.union(r.running, []string{path.Base(name)})
 	}
 	for _, k := range r.keys(s, file) {
 		if !word.Known(k.name+name) || word.MatchName(path.Base(name), path.Base(k.name)) {

@@ -157,6 +157,9 @@ func (r reader) sourceFile(args []string, s state) outcome {
 
 // defineAlias is the alias builtin. The text is read where it is defined, since a later command may use it.
 func (r reader) defineAlias(args []string, s state) outcome {
+	if slices.Contains(args, "-g") {
+		s = s.with(globalAliases, on)
+	}
 	for _, arg := range args {
 		if name, text, ok := cutAssignment(word.Literal(arg)); ok {
 			r.subshell(s, func(r reader, s state) outcome { return r.perhaps().payload(text, s) })
@@ -164,4 +167,21 @@ func (r reader) defineAlias(args []string, s state) outcome {
 		}
 	}
 	return either(s)
+}
+
+// expandGlobalAliases reads a command as zsh would with its arguments replaced by their aliases.
+func (r reader) expandGlobalAliases(argv []string, s state) {
+	text, replaced := "", false
+	for _, arg := range argv {
+		values := r.get(s, key{alias, arg})
+		if value := values[len(values)-1]; value != "" {
+			text, replaced = text+" "+value, true
+		} else {
+			text += quote([]string{arg})
+		}
+		r.spendOn(text)
+	}
+	if replaced {
+		r.subshell(s.with(globalAliases, ""), func(r reader, s state) outcome { return r.perhaps().payload(text, s) })
+	}
 }

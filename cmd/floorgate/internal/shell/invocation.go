@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
@@ -14,6 +15,7 @@ func (r reader) shell(name string, args []string, s state) state {
 	if strings.Contains(letters, "e") {
 		options = append(options, key{setting, "errexit"})
 	}
+	r.startUp(args[:len(args)-len(operands)], s)
 	var texts []string
 	switch {
 	case strings.Contains(letters, "n") && !strings.Contains(letters, "i"):
@@ -38,6 +40,25 @@ func (r reader) shell(name string, args []string, s state) state {
 		}
 		return r.restore(either(r.childShell(text, operands, s.with(stdin, word.Unknown), options...)), s, stdin)
 	}))
+}
+
+// startUp reads the files that a new shell may read first, where the command wrote them.
+func (r reader) startUp(options []string, s state) {
+	if len(r.keys(s, file)) == 0 {
+		return
+	}
+	names := slices.Concat(options, r.get(s, key{variable, "BASH_ENV"}), r.get(s, key{variable, "ENV"}))
+	for _, dir := range slices.Concat(r.get(s, key{variable, "HOME"}), r.get(s, key{variable, "ZDOTDIR"})) {
+		for _, name := range []string{".zshenv", ".zshrc", ".zprofile", ".bashrc", ".bash_profile", ".profile"} {
+			names = append(names, dir+"/"+name)
+		}
+	}
+	for _, name := range names {
+		for _, text := range r.written(name, s) {
+			// The file is emptied for the child, so that a shell which it starts does not read it again.
+			r.perhaps().childShell(text, nil, r.store(s, r.paths(s, name), "", false))
+		}
+	}
 }
 
 // shellOptions returns the letters of the options that a shell's arguments turn on, and the operands.

@@ -123,3 +123,14 @@ func (r reader) leaveLoop(name string, args []string, s state) outcome {
 	}
 	return either(s) // outside a loop, or with a count that is unknown
 }
+
+// foreach is the head of a zsh loop, which the parser takes for a command. The lines after it are then read
+// once, with the variable set to any of the items.
+func (r reader) foreach(name, list string, s state) outcome {
+	s = r.after(r.payload(name+"="+list, s))
+	values := unknownValue
+	for _, value := range r.get(s, key{variable, name}) {
+		values = r.union(values, elements(value))
+	}
+	return either(r.assign(s, name, values...))
+}

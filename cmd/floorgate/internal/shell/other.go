@@ -60,12 +60,12 @@ func (r reader) guess(text string, s state) {
 		return
 	}
 	readings := []string{text}
-	if name, value, ok := strings.Cut(text, "="); ok && !strings.ContainsAny(name, " \n") {
-		readings = append(readings, value)
+	if first := strings.IndexAny(text+" ", " \n"); strings.Contains(text[:first], "=") {
+		readings = append(readings, text[strings.IndexByte(text, '=')+1:], text[strings.LastIndexByte(text[:first], '=')+1:])
 	} else if len(text) > 2 && text[0] == '-' {
 		readings = append(readings, text[2:])
 	}
-	for _, reading := range readings {
+	for _, reading := range slices.Compact(readings) {
 		// Editors, pagers and git mark a shell command with an exclamation mark.
 		if before, command, ok := strings.Cut(reading, "!"); ok && len(before) <= 2 {
 			reading = command

@@ -131,6 +131,7 @@ type analyzer struct {
 	removed   bool // some file or folder may have been removed
 	functions []*function
 	consumers []consumer
+	running   []string // base names of the scripts on disk that concurrent jobs run
 }
 
 // A reader interprets syntax. It is passed by value, so a change to a field holds for what is read below.

@@ -43,11 +43,12 @@ const (
 )
 
 var (
-	directory  = key{setting, "directory"}
-	dirStack   = key{setting, "stack"}
-	linkCount  = key{setting, "links"}
-	positional = key{variable, "@"}
-	stdin      = key{descriptor, "0"}
+	directory     = key{setting, "directory"}
+	dirStack      = key{setting, "stack"}
+	linkCount     = key{setting, "links"}
+	globalAliases = key{setting, "global aliases"}
+	positional    = key{variable, "@"}
+	stdin         = key{descriptor, "0"}
 )
 
 // Values with a meaning of their own. A list is listMark, then each element followed by listMark.

@@ -118,6 +118,9 @@ func (r reader) declare(builtin string, args []string, s state) state {
 		if Has(options, "-i", "-l", "-u", "-A") {
 			s = s.with(key{attribute, name}, altered)
 		}
+		if strings.HasPrefix(value, "(") { // a quoted array is expanded here
+			s, value = r.expand(s, func(x *expansion) { x.reexpand(value) }), word.Unknown
+		}
 		if hasValue || !word.Exact(name) {
 			s = r.assign(s, name, value)
 		}
