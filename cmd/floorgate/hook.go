@@ -23,7 +23,7 @@ func init() {
 		example: `echo '{"tool_name":"Bash","tool_input":{"command":"ls"}}' | floorgate hook`,
 		setup: func(flags *flag.FlagSet) func(system, []string) error {
 			h := hook{fallback: harness.Claude}
-			flags.BoolVar(&h.floorOnly, "floor-only", false, "apply the floor and no other layer")
+			h.layers.declare(flags)
 			flags.Func("harness", "the agent's `NAME`, for a payload that does not show it", func(text string) (err error) {
 				h.fallback, err = harness.ParseName(text)
 				return err
@@ -34,8 +34,26 @@ func init() {
 }
 
 type hook struct {
-	floorOnly bool
-	fallback  harness.Name
+	layers   layerFlags
+	fallback harness.Name
+}
+
+// layerFlags choose the layers above the floor, and say where their files are.
+type layerFlags struct {
+	floorOnly, tripwire       bool
+	ledger, policy, policyKey string
+}
+
+func (f *layerFlags) declare(flags *flag.FlagSet) {
+	flags.BoolVar(&f.floorOnly, "floor-only", false, "apply the floor and no other layer")
+	flags.BoolVar(&f.tripwire, "tripwire", false, "arm the deletion tripwire")
+	flags.StringVar(&f.ledger, "ledger", "", "the tripwire's ledger `DIR` (default: ~/.claude/deletion-ledger)")
+	f.declarePolicy(flags)
+}
+
+func (f *layerFlags) declarePolicy(flags *flag.FlagSet) {
+	flags.StringVar(&f.policy, "policy", "", "the policy `FILE` (default: ~/.config/floorgate/policy.toml)")
+	flags.StringVar(&f.policyKey, "policy-key", "", "honour the policy only if it is signed for the public key in `FILE`")
 }
 
 // receiptDeadline is how long a stalled disk may hold up a reply that is already decided.

@@ -21,6 +21,9 @@ func (sys system) home() string { return cmp.Or(sys.getenv("HOME"), sys.getenv("
 // stateDir returns the folder for receipts, or the empty string if there is no home.
 func (sys system) stateDir() string { return sys.xdgDir("XDG_STATE_HOME", ".local/state") }
 
+// configDir returns the folder of the policy, or the empty string if there is no home.
+func (sys system) configDir() string { return sys.xdgDir("XDG_CONFIG_HOME", ".config") }
+
 // xdgDir ignores a relative setting, as the XDG specification demands.
 func (sys system) xdgDir(variable, underHome string) string {
 	if dir := sys.getenv(variable); filepath.IsAbs(dir) {

@@ -21,9 +21,12 @@ type Receipt struct {
 	Fingerprint string    `json:"fingerprint"`
 	Layer       string    `json:"layer"`
 	Shape       string    `json:"shape,omitempty"`
+	Rule        string    `json:"rule,omitempty"` // above the floor, in place of a shape
 	Verdict     string    `json:"verdict"`
 	Class       string    `json:"class,omitempty"`
 	Escalated   bool      `json:"escalated,omitempty"`
+	LiftedBy    string    `json:"lifted_by,omitempty"`
+	Policy      string    `json:"policy,omitempty"` // the state of the policy file
 	Confidence  string    `json:"parse_confidence,omitempty"`
 	Harness     string    `json:"harness,omitempty"`
 }
@@ -46,7 +49,9 @@ func (r Receipt) line(now time.Time) ([]byte, error) {
 }
 
 func (r Receipt) check(v *edges.Vocabulary) error {
-	for field, value := range map[string]string{"layer": r.Layer, "verdict": r.Verdict, "harness": r.Harness} {
+	for field, value := range map[string]string{
+		"layer": r.Layer, "rule": r.Rule, "verdict": r.Verdict, "lifted_by": r.LiftedBy, "policy": r.Policy, "harness": r.Harness,
+	} {
 		if value != "" && !slices.Contains(v.ReceiptFields[field], value) {
 			return fmt.Errorf("the receipt's %s is not in the vocabulary", field)
 		}

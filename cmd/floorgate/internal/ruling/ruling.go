@@ -16,8 +16,26 @@ func (v Verdict) String() string { return [...]string{"invalid", "pass", "ask", 
 // A Layer is one of the gate's sets of rules.
 type Layer string
 
-// Floor is the layer that no configuration changes.
-const Floor Layer = "floor"
+// The layers, in the order in which they are decided.
+const (
+	Floor    Layer = "floor" // no configuration changes it
+	Policy   Layer = "policy"
+	Confirm  Layer = "confirm"
+	Tripwire Layer = "tripwire"
+	Run      Layer = "run" // the floors of a supervised run
+)
+
+// A Lift says why a rule that matched lets a call through.
+type Lift string
+
+// The lifts.
+const (
+	Observed      Lift = "observe"      // the policy only observes
+	Confirmation  Lift = "confirmation" // the operator ran floorgate confirm
+	Token         Lift = "token"        // the command names a fresh ledger entry
+	Trust         Lift = "trust"        // the operator trusts this variant on this machine
+	NotApplicable Lift = "not_applicable"
+)
 
 // A Class is a kind of question.
 type Class string
@@ -28,6 +46,12 @@ const (
 	Argument   Class = "destructive_argument"      // a refused command among another program's arguments
 	Remote     Class = "destructive_remote"        // a refused command meant for another machine
 	Untraced   Class = "destructive_untraced"      // a candidate that may reach something unknown
+)
+
+// The questions of the layers above the floor.
+const (
+	ConfigWrite     Class = "executable_config_write" // a write to something that will run later
+	GitConfirmation Class = "git_confirmation"        // a git command that can lose history
 )
 
 // Confidence says how the parse led to a verdict.
@@ -52,6 +76,7 @@ type Ruling struct {
 	Verdict    Verdict
 	Class      Class // of a question
 	Confidence Confidence
+	LiftedBy   Lift   // of a pass that would otherwise be stopped
 	Why        string // a sentence, safe to print, that names the resolved target
 	Instead    string // the way forward
 }
