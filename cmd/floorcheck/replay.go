@@ -111,7 +111,11 @@ func (r *replayRun) load(paths []string) (commands []replay.Command, err error) 
 		}
 	}
 	if commands = replay.Merge(r.histories, r.dir); len(commands) == 0 {
-		return nil, fmt.Errorf("found no command in %s", strings.Join(paths, ", "))
+		message := "found no command in " + strings.Join(paths, ", ")
+		if i := slices.IndexFunc(r.histories, func(h *replay.History) bool { return len(h.Notes) > 0 }); i >= 0 {
+			message += "\n" + r.histories[i].Name + ": " + r.histories[i].Notes[0]
+		}
+		return nil, errors.New(message)
 	}
 	return commands, nil
 }

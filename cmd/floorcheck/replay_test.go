@@ -55,6 +55,7 @@ func TestReplayExitCodes(t *testing.T) {
 		{"ls\necho crashed\n", []string{"-"}, 1, "--line 2 -- -"},
 		{"ls\necho crashed\n", []string{"--line", "1", "-"}, 0, "stops 0 of 1"},
 		{"", []string{"-"}, 2, "found no command"},
+		{"{\"type\":\"user\"}\n{\"torn", []string{"-"}, 2, "line 2 is skipped"},
 		{"ls", nil, 2, "name a history file"},
 		{"ls", []string{"--max-rate", "NaN", "-"}, 2, "from 0 to 100"},
 		{"ls", []string{"--input", "fish", "-"}, 2, "unknown input format"},

@@ -99,6 +99,7 @@ func (h *History) add(e Entry) {
 
 var (
 	jsonStart    = regexp.MustCompile(`^\s*(\{\s*"[^"]*"\s*:|\[\s*\{\s*"|[\[{]\s*$)`)
+	remark       = regexp.MustCompile("^(#|//|```)")
 	numberedLine = regexp.MustCompile(`^\s*\d+\*?\s\s\S`)
 )
 
@@ -121,9 +122,10 @@ func detect(name string, lines [][]byte) (Format, error) {
 	return Bash, nil
 }
 
+// firstText looks past remarks and code fences, so that JSON beneath one is not taken for commands.
 func firstText(lines [][]byte) []byte {
 	for _, line := range lines {
-		if !isBlank(line) {
+		if !isBlank(line) && !remark.Match(line) {
 			return line
 		}
 	}

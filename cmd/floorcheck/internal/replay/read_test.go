@@ -132,6 +132,7 @@ func TestJSONFormats(t *testing.T) {
 func TestBadFilesNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\"command\":\"ls\"}\n{\"command\":": "f: line 2: not one whole JSON object",
+		"// exported\n{\"command\":\"ls\"}":   "line 1: not one whole JSON object",
 		`{"Command":"ls"}`:                    `no string under "command"`,
 		`{"command":["ls"]}`:                  `no string under "command"`,
 		`{"command":"ls","cwd":3}`:            `"cwd" is not a string`,

@@ -142,6 +142,9 @@ func TestHeatMap(t *testing.T) {
 		t.Errorf("Markdown lacks the table:\n%s", got)
 	}
 	page := render(t, r, HTML)
+	if !strings.Contains(page, "Does not hold: behaviour (1 of 2).") {
+		t.Error("the verdict does not say how many gates fail")
+	}
 	link := regexp.MustCompile(`<td class="some"><a href="#([^"]+)">✗ 1/2</a>`).FindStringSubmatch(page)
 	if link == nil || !strings.Contains(page, `id="`+link[1]+`"`) {
 		t.Errorf("the failing cell does not lead to its failures:\n%s", page)

@@ -68,9 +68,9 @@ func verdict(results []verify.Result) string {
 	for _, r := range results {
 		switch shownStatus(r) {
 		case verify.Fail:
-			failed = appendNew(failed, string(r.Kind))
+			failed = appendNew(failed, share(results, r))
 		case verify.NotChecked:
-			unchecked = appendNew(unchecked, string(r.Kind))
+			unchecked = appendNew(unchecked, share(results, r))
 		}
 		skippedFindings += verify.Count(r.Findings).NotChecked
 		measuredOnly = measuredOnly && r.Kind == KindReplay
@@ -91,6 +91,23 @@ func verdict(results []verify.Result) string {
 		text += " Not checked: " + strings.Join(unchecked, ", ") + "."
 	}
 	return text
+}
+
+// share names a result's kind, and says how many of that kind have its status if not all do.
+func share(results []verify.Result, like verify.Result) string {
+	same, all := 0, 0
+	for _, r := range results {
+		if r.Kind == like.Kind {
+			all++
+			if r.Status == like.Status {
+				same++
+			}
+		}
+	}
+	if same == all {
+		return string(like.Kind)
+	}
+	return fmt.Sprintf("%s (%d of %d)", like.Kind, same, all)
 }
 
 func appendNew(list []string, item string) []string {
