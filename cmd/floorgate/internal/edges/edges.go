@@ -32,7 +32,21 @@ type Delete struct {
 	Programs Words   `json:"programs"`
 	Finders  Words   `json:"finders"`
 	Places   Places  `json:"places"`
+	Windows  Windows `json:"windows"`
 	Reading  Reading `json:"reading"`
+}
+
+// Windows describes a recursive delete in PowerShell and cmd. Places are patterns below any drive's root.
+// All entries are in lower case.
+type Windows struct {
+	PowerShells   Words            `json:"powershells"`
+	Cmdlets       Words            `json:"cmdlets"`        // recursive with -Recurse
+	Commands      Words            `json:"commands"`       // recursive with /s
+	Mirrors       map[string]Words `json:"mirrors"`        // the switches that delete in the destination
+	SystemTrees   Words            `json:"system_trees"`   // with all that they hold
+	SystemFolders Words            `json:"system_folders"` // what lies below one is free
+	Homes         Words            `json:"homes"`          // the folders that hold homes
+	Temporary     Words            `json:"temporary"`      // free, though inside a system tree
 }
 
 // Places names the locations that are protected even where a project would include them.
@@ -88,6 +102,10 @@ type Intrinsic struct {
 	Mkfs struct {
 		Programs Words            `json:"programs"` // patterns
 		Verbs    map[string]Words `json:"verbs"`    // patterns in lower case, by program
+		Windows  struct {
+			Cmdlets  Words `json:"cmdlets"`
+			Commands Words `json:"commands"` // with a drive letter
+		} `json:"windows"`
 	} `json:"mkfs"`
 	ForkBomb struct {
 		Literal string `json:"literal"` // without spaces
