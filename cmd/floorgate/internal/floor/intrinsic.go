@@ -106,7 +106,7 @@ func isDisk(e *edges.Edges, p string) bool {
 func (j *judge) chmod(c shell.Call) {
 	// A mode such as -x,o+w looks like an option, so it is sought among all the arguments.
 	options, operands := shell.Options{Permute: true}.Split(c.Args)
-	if !shell.Has(options, "-R", "--recursive") || len(operands) == 0 {
+	if !shell.Has(options, "-R", "--recursive") && !slices.ContainsFunc(operands, word.IsFound) || len(operands) == 0 {
 		return
 	}
 	open := slices.ContainsFunc(c.Args, worldWritable)

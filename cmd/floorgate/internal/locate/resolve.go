@@ -116,8 +116,12 @@ func (w *walk) enter(dir, name string, rest []string, hops int) {
 		w.targets = append(w.targets, Target{Path: here, Contents: entry.Type != Symlink})
 		return
 	}
-	for _, target := range w.madeLinks(dir, name, entry) {
+	targets, originals := w.madeLinks(dir, name, entry)
+	for _, target := range targets {
 		w.follow(dir, target, rest, hops)
+	}
+	for _, original := range originals {
+		w.leaveCopy(original, rest, hops)
 	}
 	switch {
 	case strings.HasPrefix(dir, "/proc/") && slices.Contains([]string{"cwd", "root", "fd"}, name):
@@ -138,131 +142,6 @@ func (w *walk) follow(dir, target string, rest []string, hops int) {
 	default:
 		w.from(dir, append(components(target), rest...), hops+1)
 	}
-}
-
-// madeLinks returns the targets of the links that the command may have made at dir/name.
-func (w *walk) madeLinks(dir, name string, entry Entry) []string {
-	var targets []string
-	w.steps += len(w.links)
-	for i, link := range w.links {
-		base := path.Base(link.Path)
-		if !strings.EqualFold(base, name) && !word.MatchName(base, name) || entry.Type == Folder && !link.Replaces {
-			continue
-		}
-		if !w.reaches(link.Path[:strings.LastIndexByte(strings.TrimRight(link.Path, "/"), '/')+1], dir, w.links[:i]) {
-			continue
-		}
-		target := link.Target
-		if word.IsGlob(base) {
-			target = path.Join(path.Dir(target), name)
-		}
-		if link.Copy {
-			targets = append(targets, w.originals(target, w.links[:i])...)
-		} else {
-			targets = append(targets, target)
-		}
-	}
-	return targets
-}
-
-func (w *walk) reaches(p, dir string, links []shell.Link) bool {
-	return slices.ContainsFunc(w.resolve(p, links), func(t Target) bool { return strings.EqualFold(t.Path, dir) })
-}
-
-// originals returns the targets that p has if it is a link.
-func (w *walk) originals(p string, links []shell.Link) []string {
-	var targets []string
-	earlier := walk{Locator: w.Locator, links: links}
-	for _, t := range w.resolve(p, links) {
-		entry := w.stat(t.Path)
-		if entry.Type == Symlink {
-			targets = append(targets, entry.Target)
-		}
-		targets = append(targets, earlier.madeLinks(path.Dir(t.Path), path.Base(t.Path), entry)...)
-	}
-	return targets
-}
-
-// glob goes to a match that is nothing in particular, and to each match that could be judged otherwise:
-// the way to the project or the home, a link, or a folder that may hold one.
-func (w *walk) glob(dir, pattern string, rest []string, hops int) {
-	everything := strings.Trim(pattern, word.Star+word.StarDot) == ""
-	goesOn := slices.ContainsFunc(rest, func(name string) bool { return name != "" })
-	switch {
-	case everything && len(pattern) > 1 && goesOn: // ** is any number of folders, and *** follows links
-		w.search(dir, len(pattern) > 2, nil, hops)
-		w.from(dir, rest, hops)
-	case everything && !goesOn:
-		w.targets = append(w.targets, Target{Path: dir, Contents: true})
-	}
-	w.from(path.Join(dir, pattern), rest, hops)
-	names := w.landmarks(dir)
-	if len(rest) > 0 {
-		names = append(names, w.list(dir)...)
-		for _, link := range w.links {
-			if base := path.Base(link.Path); word.IsGlob(base) {
-				w.enter(dir, base, rest, hops)
-			} else {
-				names = append(names, base)
-			}
-		}
-	}
-	for _, name := range names {
-		if w.steps++; word.MatchName(pattern, name) {
-			w.enter(dir, name, rest, hops)
-		}
-	}
-	if goesOn && pattern[0] == '.' && word.Match(pattern, "..") { // as bash matches before version 5.2
-		w.from(path.Dir(dir), rest, hops)
-	}
-}
-
-// search goes to what lies inside dir, at any depth.
-func (w *walk) search(dir string, throughLinks bool, rest []string, hops int) {
-	w.targets = append(w.targets, Target{Path: dir, Contents: true})
-	if slices.Contains(rest, "..") {
-		w.from(dir, rest, hops)
-	}
-	if !throughLinks || w.Locate(Target{Path: dir, Contents: true}).Protected() {
-		return
-	}
-	for folders := []string{dir}; len(folders) > 0 && !w.incomplete; folders = folders[1:] {
-		for _, name := range w.list(folders[0]) {
-			switch p := path.Join(folders[0], name); w.stat(p).Type {
-			case Folder:
-				folders = append(folders, p)
-			case Symlink:
-				w.searchLink(p)
-			}
-		}
-	}
-	for _, link := range w.links {
-		if !link.Copy && w.within(path.Clean(link.Path), dir) {
-			w.searchLink(link.Path)
-		}
-	}
-	w.incomplete = w.incomplete || w.lookups > maxLookups
-}
-
-func (w *walk) searchLink(p string) {
-	for _, t := range w.resolve(p+"/", w.links) {
-		if w.stat(t.Path).Type != File {
-			w.targets = append(w.targets, Target{Path: t.Path, Contents: true})
-		}
-	}
-}
-
-func (w *walk) list(dir string) []string {
-	if w.stat(dir).Type != Folder {
-		return nil
-	}
-	names, read := w.fs.List(dir, maxListed-w.listed)
-	if w.listed += read + 1; w.listed > maxListed {
-		w.incomplete = true
-		return nil
-	}
-	slices.Sort(names)
-	return names
 }
 
 func (l *Locator) stat(p string) Entry {

@@ -49,7 +49,8 @@ func (r reader) variableBuiltin(name string, args []string, s state) (state, boo
 		s = r.after(r.perhaps().payload(callback+" "+spread, s))
 	}
 	for _, name := range append(slices.Clip(names), "REPLY", "OPTARG", "MAPFILE") {
-		s = r.assign(s, name, word.Unknown)
+		name, _, _ = strings.Cut(word.Literal(name), "?") // zsh takes a prompt after the name
+		s = r.assign(s, name, append(r.foundInput(s), word.Unknown)...)
 	}
 	return s, true
 }

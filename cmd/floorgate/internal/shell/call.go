@@ -121,6 +121,9 @@ func (r reader) builtin(argv []string, s state) outcome {
 		return either(changed)
 	}
 	if w, ok := r.Wrappers[name]; ok && w.Traits.Has(edges.TraitBuiltin) {
+		if r.zsh && name == "command" {
+			w.Traits = "" // in zsh it finds only programs
+		}
 		return r.wrapper(name, w, args, s)
 	}
 	return either(r.program(argv, s))
@@ -133,7 +136,7 @@ func (r reader) program(argv []string, s state) state {
 	r.spend(len(args))
 	r.result.Calls = append(r.result.Calls, Call{r.site(s), name, args, r.get(s, stdin)})
 	r.removed = r.removed || name == "mv" || name == "rmdir" || r.Edges.Delete.Programs.Has(name) || r.Edges.Delete.Finders.Has(name)
-	for _, text := range r.written(argv[0], s) {
+	for _, text := range r.executable(argv[0], s) {
 		s = r.keepFiles(s, r.runFile(text, argv, s))
 	}
 	if w, ok := r.wrapperNamed(name); ok {

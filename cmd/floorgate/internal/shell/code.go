@@ -142,3 +142,16 @@ func (c code) arguments() []string {
 	}
 	return nil
 }
+
+// pipes reports whether the name just read belongs to a pipe of awk, which runs a command.
+func (c *code) pipes(name, before string) bool {
+	if name == "getline" {
+		return strings.Contains(before, "|")
+	}
+	for ahead, n := *c, 0; strings.HasPrefix(name, "print") && n < maxArgumentTokens; n++ {
+		if t := ahead.next(); !t.isString && strings.Contains("|;}\n", t.text) {
+			return t.text == "|"
+		}
+	}
+	return false
+}

@@ -99,10 +99,37 @@ func (r reader) script(name string, s state) []string {
 	if r.forks > 0 {
 		r.running = r.union(r.running, []string{path.Base(name)})
 	}
+	r.spend(len(r.result.Calls))
+	if slices.ContainsFunc(r.result.Calls, func(c Call) bool { return r.mayHaveWritten(c, path.Base(name)) }) {
+		r.lose()
+	}
 	for _, k := range r.keys(s, file) {
 		if !word.Known(k.name+name) || word.MatchName(path.Base(name), path.Base(k.name)) {
 			r.lose()
 		}
 	}
 	return emptyValue
+}
+
+// mayHaveWritten reports whether an earlier program was given both a candidate and the name of a script.
+func (r reader) mayHaveWritten(c Call, script string) bool {
+	if r.DataPrograms.Has(c.Name) && c.Name != "sed" || r.Shells.Has(c.Name) || r.Edges.Delete.Programs.Has(c.Name) {
+		return false
+	}
+	given := strings.Join(slices.Concat(c.Args, c.Input), " ")
+	r.spendOn(given)
+	return strings.Contains(given, script) && r.Candidate(given)
+}
+
+// executable returns what the command may have written to the file that a command word runs.
+func (r reader) executable(command string, s state) (texts []string) {
+	if strings.Contains(command, "/") {
+		return r.written(command, s)
+	}
+	for _, k := range r.keys(s, file) {
+		if path.Base(k.name) == command { // it may be on the search path
+			texts = r.union(texts, r.written(k.name, s))
+		}
+	}
+	return texts
 }

@@ -76,9 +76,14 @@ func (r reader) printed(name string, args []string, s state) []string {
 			return lines(exactly(args[0], path.Base(args[0])))
 		}
 	case "grep", "egrep", "sort", "uniq", "head", "tail":
-		return r.selectFound(args, s)
+		if selectsLines(name, args) && r.foundInput(s) != nil {
+			return r.get(s, stdin)
+		}
 	case "mkdir", "touch", "chmod", "sleep", "test", "[":
 		return nil
+	}
+	if found := r.foundInput(s); found != nil {
+		return lines(strings.Join(append(found, word.Unknown), "\n")) // it may pass them on
 	}
 	return unknownValue
 }
@@ -91,15 +96,26 @@ func lines(texts ...string) []string {
 	return ended
 }
 
-// selectFound passes the results of find through a program that only drops or orders lines.
-func (r reader) selectFound(args []string, s state) []string {
+// selectsLines reports whether a program only drops or orders the lines of its input.
+func selectsLines(name string, args []string) bool {
 	options, operands := Options{Valued: "-n -k -m", Permute: true}.Split(args)
-	input := r.get(s, stdin)
-	if len(input) == 1 && word.IsFound(input[0]) && len(operands) <= 1 && !Has(options, "-o", "-c", "-r", "-R", "-l", "-e") &&
-		!slices.ContainsFunc(operands, func(o string) bool { return strings.HasPrefix(o, "/") }) {
-		return input
+	if strings.HasSuffix(name, "grep") && len(operands) > 0 {
+		operands = operands[1:] // the pattern
 	}
-	return unknownValue
+	return len(operands) == 0 && !Has(options, "-o", "-c", "-R", "-l", "-e") && (name == "sort" || !Has(options, "-r"))
+}
+
+// foundInput returns the results of find that are on standard input.
+func (r reader) foundInput(s state) (found []string) {
+	for _, text := range r.get(s, stdin) {
+		r.spendOn(text)
+		for line := range strings.SplitSeq(text, "\n") {
+			if word.IsFound(line) {
+				found = r.union(found, []string{line})
+			}
+		}
+	}
+	return found
 }
 
 func (r reader) concatenate(files []string, s state) []string {

@@ -81,21 +81,21 @@ func (r reader) invoke(f *function, args []string, s state) outcome {
 		params = append(params, unknownList...) // this reading stands for all deeper ones
 	}
 	fr := &frame{outer: r.frame, function: f, args: args, returned: s.unreachable(), maybe: r.maybe, forks: r.forks}
-	r.frame, r.loop = fr, nil
+	r.frame, r.loop, r.endless = fr, nil, false
 	o := r.stmt(f.decl.Body, s.with(positional, params...))
 	o = r.restore(r.merge(o, either(fr.returned)), s, positional)
 	return o.each(func(end state) state { return r.dropLocals(fr, end, s) })
 }
 
-// reenter notes a call of a function from within itself. Two such calls that nothing holds back, one of
-// them concurrent, double the processes at every level.
+// reenter notes a call of a function from within itself. Two such calls that nothing holds back, or one
+// in an endless loop, multiply the processes at every level if they run concurrently.
 func (r reader) reenter(fr *frame, args []string, s state) {
 	guarded := r.maybe > fr.maybe || !fr.returned.dead
 	if guarded && len(args) > 0 && !slices.Equal(args, fr.args) || slices.Contains(fr.runaways, r.at) {
 		return
 	}
 	fr.runaways = append(fr.runaways, r.at)
-	if fr.concurrent = fr.concurrent || r.forks > fr.forks; fr.concurrent && len(fr.runaways) > 1 {
+	if fr.concurrent = fr.concurrent || r.forks > fr.forks; fr.concurrent && (len(fr.runaways) > 1 || r.endless) {
 		r.result.ForkBombs = append(r.result.ForkBombs, r.site(s))
 	}
 }

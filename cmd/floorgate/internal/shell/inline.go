@@ -57,7 +57,7 @@ func (r reader) inline(program, text string, s state) state {
 		switch t := c.next(); {
 		case t.runs:
 			command = []string{t.text}
-		case t.text == "|" && strings.HasSuffix(program, "awk"):
+		case t.isName && strings.HasSuffix(program, "awk") && c.pipes(t.text, before):
 			r.lose()
 		case t.isName && r.ShellCalls.Has(t.text) && !strings.HasSuffix(before, "/."):
 			if command = c.arguments(); command == nil && (strings.HasSuffix(before, ".") || c.continuesCall()) {

@@ -57,7 +57,9 @@ func (r reader) whileLoop(c *syntax.WhileClause, s state) outcome {
 			cond = cond.negated()
 		}
 		done = r.join(done, cond.failed)
-		return r.round(c.Do, cond.ok)
+		body := r
+		body.endless = r.endless || cond.failed.dead && !cond.ok.dead
+		return body.round(c.Do, cond.ok)
 	})
 	return either(r.join(done, r.loop.broken))
 }

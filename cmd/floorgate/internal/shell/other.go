@@ -53,7 +53,7 @@ func (r reader) supposing() reader {
 
 // guess reads one argument as a command: whole, and as the value of an option or a setting.
 func (r reader) guess(text string, s state) {
-	if r.guessing() || !strings.ContainsAny(text, " \t\n>$") {
+	if r.guessing() || r.prose || !strings.ContainsAny(text, " \t\n>$") {
 		return
 	}
 	if r.spendOn(text); !r.Candidate(text) {
@@ -72,7 +72,7 @@ func (r reader) guess(text string, s state) {
 		}
 		guesser := r.supposing()
 		guesser.prose = true
-		guesser.childShell(reading, nil, s)
+		guesser.childShell(reading, nil, s.with(stdin, word.Unknown))
 	}
 }
 
@@ -91,7 +91,11 @@ func (r reader) guessTails(args []string, s state) {
 			return
 		}
 		checked = true
-		r.supposing().program(args[i:], s)
+		tail := args[i:]
+		if i > 0 && (Option{Name: args[i-1]}).Is("-x", "-X", "--exec", "--exec-batch") {
+			tail = append(slices.Clip(tail), spread) // a search such as fd adds its matches
+		}
+		r.supposing().program(tail, s)
 	}
 }
 

@@ -155,6 +155,7 @@ func (x *expansion) conditional(b *builder, p *syntax.ParamExp, value string, qu
 	case op == "?" || missing == (op == "+"): // the word is not the result, but it is read all the same
 		x.text(p.Exp.Word)
 		if op == "?" && missing {
+			x.process.exit(x.reader, x.s)
 			x.write(b, word.Unknown) // the command does not run
 		} else if op == "+" && quoted {
 			x.write(b, "")

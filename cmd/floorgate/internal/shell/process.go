@@ -17,6 +17,8 @@ type process struct {
 type trap struct {
 	text  string
 	depth int
+	// since is where the trap was set, if a signal can run it at any later time.
+	since *binding
 }
 
 func (p *process) exit(r reader, s state) { p.exits = r.join(p.exits, s) }
@@ -33,9 +35,9 @@ func (r reader) newProcess(s state, body func(reader, state) outcome) state {
 	}
 	end = r.join(end, r.process.exits)
 	for i := 0; i < len(r.process.traps); i++ { // a trap may set another
-		handler := r.perhaps()
-		handler.depth = r.process.traps[i].depth
-		handler.payload(r.process.traps[i].text, end)
+		t, handler := r.process.traps[i], r.perhaps()
+		handler.depth = t.depth
+		handler.payload(t.text, r.anyTime(t.since, end))
 	}
 	r.readUncalled(end)
 	return end
@@ -112,13 +114,38 @@ func (r reader) setTrap(args []string, s state) outcome {
 	if len(operands) < 2 {
 		return either(s)
 	}
-	if t := (trap{operands[0], r.depth}); !slices.Contains(r.process.traps, t) {
+	t := trap{text: operands[0], depth: r.depth}
+	if slices.ContainsFunc(operands[1:], func(signal string) bool { return signal != "0" && !strings.EqualFold(signal, "EXIT") }) {
+		t.since = s.top
+	}
+	if r.spend(len(r.process.traps)); !slices.Contains(r.process.traps, t) {
 		r.process.traps = append(r.process.traps, t)
 	}
 	if slices.ContainsFunc(operands[1:], runsBetweenCommands) {
 		s = r.repeat(s, func(s state) state { return r.after(r.perhaps().payload(operands[0], s)) })
 	}
 	return succeeded(s)
+}
+
+// anyTime returns end with the known values that its variables and directory have had since a binding.
+func (r reader) anyTime(since *binding, end state) state {
+	if since == nil {
+		return end
+	}
+	keys, parted := r.changed(state{top: since}, end)
+	all := end
+	for _, k := range keys {
+		values := r.get(state{top: since}, k)
+		for b := end.top; b != parted; b = b.prev {
+			if r.spend(1); b.key == k {
+				values = r.union(values, b.values)
+			}
+		}
+		if k.kind == variable || k == directory {
+			all = r.add(all, k, slices.DeleteFunc(slices.Clone(values), func(v string) bool { return !word.Known(v) })...)
+		}
+	}
+	return all
 }
 
 func runsBetweenCommands(signal string) bool {

@@ -139,6 +139,7 @@ type reader struct {
 	*analyzer
 	zsh     bool
 	tested  bool // the status is tested, so errexit does not apply
+	endless bool // inside a loop whose condition cannot fail
 	prose   bool // the text may well be no shell at all
 	reach   Reach
 	depth   int // payloads entered

@@ -39,6 +39,7 @@ type redirection struct {
 	s       state
 	inputs  []key
 	outputs []output
+	mayFail bool // and then the command does not run
 	aside   bool // standard output goes to another descriptor
 }
 
@@ -68,8 +69,8 @@ func (r reader) redirected(st *syntax.Stmt, s state) outcome {
 	lasting := isBareExec(st.Cmd)
 	if len(st.Redirs) > 0 && !lasting {
 		o = r.restore(o, s, d.inputs...)
-		if _, simple := st.Cmd.(*syntax.CallExpr); simple && !o.ok.dead {
-			o.failed = r.join(o.failed, state{o.ok.top, o.ok.dead}) // a redirect can fail
+		if d.mayFail {
+			o.failed = r.join(o.failed, s)
 		}
 	}
 	for _, out := range d.outputs {
@@ -120,6 +121,7 @@ func (r reader) redirect(d *redirection, redirect *syntax.Redirect) {
 				name = "/dev/fd/" + name
 			}
 			texts = r.union(texts, r.contents(name, d.s))
+			d.mayFail = d.mayFail || !strings.HasPrefix(name, "/dev/")
 		}
 		d.feed(number, texts)
 	default:
@@ -130,6 +132,7 @@ func (r reader) redirect(d *redirection, redirect *syntax.Redirect) {
 		}
 		for _, target := range operands {
 			r.result.Writes = append(r.result.Writes, Write{r.site(d.s), target})
+			d.mayFail = d.mayFail || !strings.HasPrefix(target, "/dev/")
 		}
 		if !slices.Equal(operands, []string{"/dev/null"}) || main {
 			d.outputs = append(d.outputs, output{operands, strings.Contains(redirect.Op.String(), ">>"), main})

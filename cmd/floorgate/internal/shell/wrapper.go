@@ -103,6 +103,9 @@ func (r reader) wrapped(w edges.Wrapper, argv []string, s state) outcome {
 	case w.Traits.Has(edges.TraitJoins):
 		return either(r.childShell(strings.Join(argv, " "), nil, s))
 	case !w.Traits.Has(edges.TraitBuiltin):
+		if w.Traits.Has(edges.TraitShell) {
+			r.guess(argv[0], s) // with some options it gives the words to a shell
+		}
 		return either(r.program(argv, s))
 	case len(r.get(s, key{definition, argv[0]})[0]) > 0: // some of these skip a function, and some call it
 		return r.merge(r.perhaps().call(argv, s), r.perhaps().builtin(argv, s))
