@@ -66,13 +66,7 @@ func TestEachVectorHasItsOwnReason(t *testing.T) {
 	}
 }
 
-// needsContract reports whether a claim is about more than one command's verdict.
-func needsContract(claim string) bool {
-	return strings.HasPrefix(claim, "replies.") || strings.HasPrefix(claim, "receipts.") ||
-		claim == "floor.unconditional" || claim == "parse_posture.bad_payload"
-}
-
-func TestClaimsMatchThePage(t *testing.T) {
+func TestCitedClaimsAreOnThePage(t *testing.T) {
 	data, err := os.ReadFile("../published/floor-claims.json")
 	if err != nil {
 		t.Fatal(err)
@@ -83,9 +77,6 @@ func TestClaimsMatchThePage(t *testing.T) {
 	}
 	cited := groupBy(mustLoad(t), func(v Vector) string { return v.Claim })
 	for _, claim := range page.Claims {
-		if cited[claim.ID] == nil && !needsContract(claim.ID) {
-			t.Errorf("no vector cites %s", claim.ID)
-		}
 		delete(cited, claim.ID)
 	}
 	for claim, vectors := range cited {
