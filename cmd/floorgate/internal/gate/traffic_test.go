@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
@@ -71,4 +73,27 @@ func TestFloorReadsPeoplesCommands(t *testing.T) {
 	if n := stops(t, commands); n == 0 || n*20 > len(commands) {
 		t.Errorf("the floor stops %d of %d commands, want some and at most 1 in 20", n, len(commands))
 	}
+}
+
+// BenchmarkAnalysis reports the median and the 99th percentile over the commands, each at its median time.
+func BenchmarkAnalysis(b *testing.B) {
+	commands := traffic(b, "agent-claude-code.jsonl")
+	times := make([][]time.Duration, len(commands))
+	for b.Loop() {
+		for i, r := range commands {
+			g, req := r.prepare()
+			start := time.Now()
+			g.Decide(req)
+			times[i] = append(times[i], time.Since(start))
+		}
+	}
+	medians := make([]time.Duration, len(times))
+	for i, t := range times {
+		slices.Sort(t)
+		medians[i] = t[len(t)/2]
+	}
+	slices.Sort(medians)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(medians[len(medians)/2])/1000, "median-µs")
+	b.ReportMetric(float64(medians[len(medians)*99/100])/1000, "p99-µs")
 }

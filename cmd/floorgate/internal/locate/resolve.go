@@ -11,7 +11,7 @@ import (
 
 // Bounds on the work for one command. Past one, the target counts as unresolved.
 const (
-	maxSteps   = 400_000 // path components
+	maxSteps   = 100_000 // path components
 	maxLookups = 20_000  // of single entries
 	maxListed  = 60_000  // entries of folders
 	maxHops    = 40      // links in one path, as in the kernel

@@ -62,7 +62,7 @@ func (x *expansion) firstBraces(text string) (before string, choices []string, a
 		case '\\':
 			open++
 		case '{':
-			x.spendOn(text[open:])
+			x.spend(1 + (len(text)-open)/copiedAStep*2)
 			if choices, width := braceChoices(text[open:]); choices != nil {
 				return text[:open], choices, text[open+width:]
 			}

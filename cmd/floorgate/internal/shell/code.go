@@ -8,6 +8,7 @@ import (
 
 // code is the unread part of a program in a scripting language.
 type code struct {
+	*analyzer
 	text     string
 	language string
 	last     string // the last two characters of punctuation, if that is what came last
@@ -27,6 +28,7 @@ func (c *code) isJavaScript() bool {
 func (c *code) isPython() bool { return strings.HasPrefix(c.language, "py") }
 
 func (c *code) next() token {
+	c.spend(1)
 	c.text = strings.TrimLeft(c.text, " \t")
 	last := c.last
 	c.last = ""
@@ -66,6 +68,9 @@ func (c *code) literal(at int, interpolates bool) (token, bool) {
 	}
 	start := at + len(closer)
 	for end := start; end < len(c.text); end++ {
+		if end%copiedAStep == 0 {
+			c.spend(2)
+		}
 		switch {
 		case c.text[end] == '\\':
 			end++

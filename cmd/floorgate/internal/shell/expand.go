@@ -82,7 +82,7 @@ func (x *expansion) pick(k key) string {
 // A builder collects the fields of a word.
 type builder struct {
 	fields []string
-	text   string
+	text   []byte
 	open   bool // the current field exists, even if it is empty
 	whole  bool // no field splitting
 	plain  bool // no globs
@@ -90,20 +90,25 @@ type builder struct {
 
 func (b *builder) cut() {
 	if b.open {
-		b.fields = append(b.fields, b.text)
+		b.fields = append(b.fields, string(b.text))
 	}
-	b.text, b.open = "", false
+	b.text, b.open = b.text[:0], false
 }
 
 func (x *expansion) write(b *builder, text string) {
-	b.text, b.open = b.text+text, true
-	x.spendOn(b.text)
+	x.spendOn(text)
+	b.text, b.open = append(b.text, text...), true
 }
 
 // fields expands the words of a command.
 func (x *expansion) fields(words []*syntax.Word) []string {
 	b := builder{fields: make([]string, 0, len(words))}
 	for _, w := range words {
+		if lit, ok := w.Parts[0].(*syntax.Lit); ok && len(w.Parts) == 1 && !strings.ContainsAny(lit.Value, "\\*?[({~") {
+			x.spendOn(lit.Value)
+			b.fields = append(b.fields, lit.Value)
+			continue
+		}
 		for _, parts := range x.braces(w.Parts) {
 			x.unquoted(&b, parts)
 			b.cut()
@@ -119,8 +124,9 @@ func (x *expansion) text(w *syntax.Word) string {
 	}
 	b := builder{whole: true, plain: true}
 	x.unquoted(&b, w.Parts)
-	x.mention(b.text)
-	return b.text
+	text := string(b.text)
+	x.mention(text)
+	return text
 }
 
 // pattern expands a word that is matched against text.
@@ -129,7 +135,7 @@ func (x *expansion) pattern(w *syntax.Word) string {
 	if w != nil {
 		x.unquoted(&b, w.Parts)
 	}
-	return b.text
+	return string(b.text)
 }
 
 func (x *expansion) unquoted(b *builder, parts []syntax.WordPart) {
@@ -202,7 +208,9 @@ func (x *expansion) literal(b *builder, text string) {
 		x.group(b, strings.Trim(text, "()"))
 		return
 	}
+	x.spendReading(text)
 	x.hiddenProcess(text)
+	lastBracket := strings.LastIndexByte(text, ']')
 	var out []byte
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
@@ -213,7 +221,8 @@ func (x *expansion) literal(b *builder, text string) {
 			x.flush(b, out)
 			b.cut()
 			out = nil
-		case !b.plain && (c == '*' || c == '?' || c == '[' && strings.Contains(text[i:], "]")):
+		case !b.plain && (c == '*' || c == '?' || c == '[' && i < lastBracket):
+			x.spend(1)
 			out = append(out, x.glob(text[i:i+1] + "]")[0])
 		default:
 			out = append(out, c)

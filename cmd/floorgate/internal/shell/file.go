@@ -118,7 +118,7 @@ func (r reader) mayHaveWritten(c Call, script string) bool {
 	}
 	given := strings.Join(slices.Concat(c.Args, c.Input), " ")
 	r.spendOn(given)
-	return strings.Contains(given, script) && r.Candidate(given)
+	return strings.Contains(given, script) && r.isCandidate(given)
 }
 
 // executable returns what the command may have written to the file that a command word runs.

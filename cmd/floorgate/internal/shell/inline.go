@@ -43,15 +43,14 @@ func introducesCode(arg string) bool {
 // inline reads the commands that code hands to a shell. It knows only strings, comments and the names of
 // such calls. A call with anything but literals for its command runs text that cannot be followed.
 func (r reader) inline(program, text string, s state) state {
-	r.spendOn(text)
+	r.spendReading(text)
 	r.zsh, r.out = false, nil
-	c := code{text: text, language: language(program)}
+	c := code{analyzer: r.analyzer, text: text, language: language(program)}
 	child := s.with(stdin, word.Unknown)
 	if strings.Contains(text, "chdir") || strings.Contains(text, "cwd") {
 		child = r.add(child, directory, word.Unknown)
 	}
 	for c.text != "" {
-		r.spend(1)
 		before := c.last
 		var command []string
 		switch t := c.next(); {

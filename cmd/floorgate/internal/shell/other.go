@@ -42,6 +42,12 @@ func onlyOptions(args []string) bool {
 	return true
 }
 
+func (r reader) isCandidate(words ...string) bool {
+	text := strings.Join(words, " ")
+	r.spendReading(text)
+	return r.Candidate(text)
+}
+
 // supposing returns the reader for text that may or may not be run.
 func (r reader) supposing() reader {
 	if r.reach != Remote {
@@ -56,7 +62,7 @@ func (r reader) guess(text string, s state) {
 	if r.guessing() || r.prose || !strings.ContainsAny(text, " \t\n>$") {
 		return
 	}
-	if r.spendOn(text); !r.Candidate(text) {
+	if !r.isCandidate(text) {
 		return
 	}
 	readings := []string{text}
@@ -87,7 +93,7 @@ func (r reader) guessTails(args []string, s state) {
 		if _, wraps := r.wrapperNamed(name); !wraps && !r.isFloorProgram(name) && !r.Shells.Has(name) && !r.isInterpreter(name) {
 			continue
 		}
-		if !checked && !r.Candidate(strings.Join(slices.Concat(args, r.get(s, stdin)), " ")) {
+		if !checked && !r.isCandidate(slices.Concat(args, r.get(s, stdin))...) {
 			return
 		}
 		checked = true

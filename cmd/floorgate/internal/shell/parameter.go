@@ -13,6 +13,7 @@ import (
 // parameter writes a parameter expansion.
 func (x *expansion) parameter(b *builder, p *syntax.ParamExp, quoted bool) {
 	value := x.lookup(p)
+	x.spendOn(value)
 	if p.Exp != nil && x.conditional(b, p, value, quoted) {
 		return
 	}
@@ -109,7 +110,9 @@ func (x *expansion) named(name string) string {
 	case err == nil && n > 0:
 		return x.nth(n, elements(x.pick(positional)), n-1)
 	}
-	return x.pick(key{variable, name})
+	value := x.pick(key{variable, name})
+	x.spend(strings.Count(value, listMark) / 4)
+	return value
 }
 
 // element indexes a value. Zsh counts from one, and indexes a string by character.

@@ -32,9 +32,20 @@ func (s *source) Read(p []byte) (int, error) {
 		return 0, errTooDeep
 	}
 	n, err := strings.NewReader(s.rest).Read(p)
-	s.spendOn(s.rest[:n])
+	s.spend(tokens(s.rest[:n]))
 	s.rest, s.started = s.rest[n:], true
 	return n, err
+}
+
+// tokens bounds the number of nodes that text can add to a tree: each needs punctuation or a new space.
+func tokens(text string) int {
+	n := 1
+	for i := 1; i < len(text); i++ {
+		if c := text[i]; c == ' ' && text[i-1] != ' ' || c != ' ' && c < 0x80 && nameLength(text[i:i+1]) == 0 {
+			n++
+		}
+	}
+	return n
 }
 
 func (r reader) parser() *syntax.Parser {
@@ -59,9 +70,29 @@ func (r reader) parse(text string) ([]*syntax.Stmt, Cause) {
 		if err != nil {
 			return file.Stmts, Unparseable
 		}
+		r.refund(text, file)
 		return file.Stmts, 0
 	}
 	return nil, TooComplex
+}
+
+// refund gives back what was paid for punctuation that turned out to be a long quotation or comment.
+func (r reader) refund(text string, file *syntax.File) {
+	const long = 4 << 10
+	if len(text) < long {
+		return
+	}
+	give := func(text string) { r.result.Work -= max(0, tokens(text)-1-len(text)/copiedAStep) }
+	walk(file, func(n syntax.Node) {
+		switch n := n.(type) {
+		case *syntax.Lit:
+			give(n.Value)
+		case *syntax.SglQuoted:
+			give(n.Value)
+		case *syntax.Comment:
+			give(n.Text)
+		}
+	})
 }
 
 // repair rewrites the first line continuation that the parser reads differently from a shell, so that the
@@ -70,58 +101,66 @@ func (r reader) repair(text string, file *syntax.File) string {
 	if !strings.Contains(text, "\\\n") {
 		return text
 	}
-	first, repaired := len(text), text
-	r.walk(file, func(n syntax.Node) {
-		switch n := n.(type) {
-		case *syntax.Comment:
-			// A backslash does not continue a comment.
-			if at := int(n.Hash.Offset()); at < first && strings.HasSuffix(n.Text, "\\\n") {
-				first, repaired = at, text[:at]+strings.Replace(text[at:], "\\\n", " \n", 1)
-			}
-		case *syntax.Redirect:
-			if n.Hdoc == nil || quotedDelimiter(n.Word) {
-				return
-			}
-			if at := int(n.Hdoc.Pos().Offset()); at < first {
-				if rest, ok := r.joinDelimiter(text[at:], n); ok {
-					first, repaired = at, text[:at]+rest
-				}
-			}
+	var first edit
+	walk(file, func(n syntax.Node) {
+		if e, ok := r.misread(text, n); ok && (first.to == 0 || e.from < first.from) {
+			first = e
 		}
 	})
-	return repaired
+	return text[:first.from] + first.text + text[first.to:]
+}
+
+// An edit replaces a range of the source.
+type edit struct {
+	from, to int
+	text     string
+}
+
+func (r reader) misread(text string, n syntax.Node) (edit, bool) {
+	switch n := n.(type) {
+	case *syntax.Comment: // a backslash does not continue a comment
+		if at := int(n.Hash.Offset()); strings.HasSuffix(n.Text, "\\\n") {
+			i := strings.Index(text[at:], "\\\n")
+			return edit{at + i, at + i + 1, " "}, i >= 0
+		}
+	case *syntax.Redirect:
+		if n.Hdoc != nil && !quotedDelimiter(n.Word) {
+			return r.joinDelimiter(text, n)
+		}
+	}
+	return edit{}, false
 }
 
 // joinDelimiter finds the line that ends an unquoted here-document and, if continuations split it, joins
 // them as a shell does before it compares.
-func (r reader) joinDelimiter(body string, doc *syntax.Redirect) (string, bool) {
-	for start, i := 0, 0; i <= len(body); i++ {
-		if i < len(body)-1 && body[i] == '\\' {
+func (r reader) joinDelimiter(text string, doc *syntax.Redirect) (edit, bool) {
+	start := int(doc.Hdoc.Pos().Offset())
+	for i := start; i <= len(text); i++ {
+		if i < len(text)-1 && text[i] == '\\' {
 			i++
 			continue
 		}
-		if i < len(body) && body[i] != '\n' {
+		if i < len(text) && text[i] != '\n' {
 			continue
 		}
-		r.spendOn(body[start:i])
-		line := strings.ReplaceAll(body[start:i], "\\\n", "")
+		r.spendReading(text[start:i])
+		line := strings.ReplaceAll(text[start:i], "\\\n", "")
 		if line == doc.Word.Lit() || doc.Op == syntax.DashHdoc && strings.TrimLeft(line, "\t") == doc.Word.Lit() {
-			return body[:start] + line + body[i:], len(line) != i-start
+			return edit{start, i, line}, len(line) != i-start
 		}
 		start = i + 1
 	}
-	return "", false
+	return edit{}, false
 }
 
 func quotedDelimiter(w *syntax.Word) bool { return w.Lit() == "" || strings.Contains(w.Lit(), `\`) }
 
 // walk visits every node below root. Chains of operators nest without bound in the tree, so it keeps its
 // own stack and lets [syntax.Walk] go only one level down at a time.
-func (r reader) walk(root syntax.Node, visit func(syntax.Node)) {
+func walk(root syntax.Node, visit func(syntax.Node)) {
 	for stack := []syntax.Node{root}; len(stack) > 0; {
 		top := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		r.spend(1)
 		visit(top)
 		syntax.Walk(top, func(n syntax.Node) bool {
 			if n != nil && n != top {

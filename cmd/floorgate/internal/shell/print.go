@@ -50,9 +50,10 @@ func (r reader) printf(args []string) string {
 			if directive != "%" && len(args) > 0 {
 				arg, args = args[0], args[1:]
 			}
+			r.spendOn(arg)
 			b.WriteString(convert(directive, arg))
 		}
-		if r.spendOn(format); len(args) == 0 || len(args) == left {
+		if r.spendReading(format); len(args) == 0 || len(args) == left {
 			return b.String()
 		}
 	}

@@ -25,6 +25,7 @@ func (p *process) exit(r reader, s state) { p.exits = r.join(p.exits, s) }
 
 // newProcess reads body as a process of its own and returns the state in which it ends.
 func (r reader) newProcess(s state, body func(reader, state) outcome) state {
+	r.spend(callSteps)
 	r.process, r.loop = &process{exits: s.unreachable()}, nil
 	if r.frame != nil {
 		r.frame = &frame{outer: r.frame, returned: s.unreachable()} // a return ends only the subshell

@@ -113,10 +113,13 @@ type Analysis struct {
 
 // Bounds on the work. They are counts, so that load never changes a verdict.
 const (
-	MaxWork    = 400_000 // steps for one command
+	MaxWork    = 270_000 // steps for one command, each worth about half a microsecond
 	maxNesting = 400     // statements and expansions inside one another
 	maxValues  = 64      // of one variable, before the rest become unknown
-	bytesAStep = 64
+
+	copiedAStep  = 128 // bytes
+	scannedAStep = 16  // bytes
+	callSteps    = 4   // for recording an effect and judging it later
 )
 
 // exhausted is the panic that ends an analysis at a bound.
@@ -206,7 +209,9 @@ func (a *analyzer) spend(steps int) {
 	}
 }
 
-func (a *analyzer) spendOn(text string) { a.spend(1 + len(text)/bytesAStep) }
+// spendOn pays for copying text, and spendReading for looking at each of its bytes.
+func (a *analyzer) spendOn(text string)      { a.spend(1 + len(text)/copiedAStep) }
+func (a *analyzer) spendReading(text string) { a.spend(1 + len(text)/scannedAStep) }
 
 // deeper returns the reader for one more level of nesting.
 func (r reader) deeper() reader {
@@ -224,6 +229,7 @@ func (r reader) perhaps() reader {
 }
 
 func (r reader) site(s state) Site {
+	r.spend(callSteps)
 	return Site{Dirs: r.get(s, directory), Links: r.links, Depth: r.depth, Reach: r.reach}
 }
 
@@ -244,6 +250,9 @@ func (r reader) lose() { r.result.Lost = r.result.Lost || !r.guessing() }
 // mention records words that were used as data.
 func (r reader) mention(words ...string) {
 	if len(words) > 0 && !r.guessing() {
+		for _, w := range words {
+			r.spend(len(w) / scannedAStep)
+		}
 		r.result.Data = append(r.result.Data, words)
 	}
 }

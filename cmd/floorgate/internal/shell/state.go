@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,6 +22,15 @@ type binding struct {
 	values []string
 	prev   *binding
 	length int
+	// index holds this binding and all before it. Every indexEvery-th binding gets one when it is first passed.
+	index *index
+}
+
+const indexEvery = 32
+
+type index struct {
+	values map[key][]string
+	keys   []key
 }
 
 type key struct {
@@ -95,25 +105,76 @@ func (b *binding) depth() int {
 }
 
 func (s state) with(k key, values ...string) state {
-	s.top = &binding{k, values, s.top, s.top.depth() + 1}
+	s.top = &binding{key: k, values: values, prev: s.top, length: s.top.depth() + 1}
 	return s
 }
 
 func (s state) unreachable() state { return state{s.top, true} }
 
-// bindingsAStep is how many list entries are passed for the price of one step.
+// bindingsAStep is how many entries of a list are passed for the price of one step.
 const bindingsAStep = 32
 
 func (a *analyzer) get(s state, k key) []string {
-	b := s.top
-	for b != nil && b.key != k {
-		b = b.prev
-	}
-	a.spend((s.top.depth() - b.depth()) / bindingsAStep)
-	if b != nil {
-		return b.values
+	for b := s.top; b != nil; b = b.prev {
+		if b.key == k {
+			return b.values
+		}
+		if b.length%indexEvery == 0 {
+			if values, ok := a.indexAt(b).values[k]; ok {
+				return values
+			}
+			break
+		}
 	}
 	return a.initial(k)
+}
+
+func (a *analyzer) indexAt(top *binding) *index {
+	if top.index == nil {
+		top.index = a.buildIndex(top)
+	}
+	return top.index
+}
+
+func (a *analyzer) buildIndex(top *binding) *index {
+	var recent []*binding
+	built := &index{values: map[key][]string{}}
+	for b := top; b != nil; b = b.prev {
+		if b.index != nil {
+			built = &index{maps.Clone(b.index.values), slices.Clip(b.index.keys)}
+			break
+		}
+		recent = append(recent, b)
+	}
+	a.spend((len(recent) + len(built.keys)) / 2)
+	for _, b := range slices.Backward(recent) {
+		if _, seen := built.values[b.key]; !seen {
+			built.keys = append(built.keys, b.key)
+		}
+		built.values[b.key] = b.values
+	}
+	return built
+}
+
+// keys lists what the command has set of one kind.
+func (a *analyzer) keys(s state, of kind) (keys []key) {
+	b := s.top
+	for ; b != nil && b.length%indexEvery != 0; b = b.prev {
+		if b.kind == of && !slices.Contains(keys, b.key) {
+			keys = append(keys, b.key)
+		}
+	}
+	if b != nil {
+		recent := keys
+		for _, k := range a.indexAt(b).keys {
+			if k.kind == of && !slices.Contains(recent, k) {
+				keys = append(keys, k)
+			}
+		}
+		a.spend(len(b.index.keys) / bindingsAStep)
+	}
+	a.spend(len(keys) / 4)
+	return keys
 }
 
 // initial gives the value of a key that the command has not set.
@@ -143,95 +204,3 @@ func (a *analyzer) initial(k key) []string {
 // surely reports whether the key is on in every case, and possibly whether it is in some.
 func (a *analyzer) surely(s state, k key) bool   { return slices.Equal(a.get(s, k), []string{on}) }
 func (a *analyzer) possibly(s state, k key) bool { return slices.Contains(a.get(s, k), on) }
-
-// add makes more values possible for a key.
-func (a *analyzer) add(s state, k key, values ...string) state {
-	return s.with(k, a.union(a.get(s, k), values)...)
-}
-
-func (a *analyzer) union(x, y []string) []string {
-	a.spend(1 + len(x)*len(y)/bindingsAStep)
-	all := slices.Clip(x)
-	for _, v := range y {
-		if len(all) >= maxValues && !slices.Contains(all, v) {
-			v = word.Unknown
-		}
-		if !slices.Contains(all, v) {
-			all = append(all, v)
-		}
-	}
-	return all
-}
-
-// changed lists the keys that either state has set since they parted, and returns the point of parting.
-func (a *analyzer) changed(x, y state) ([]key, *binding) {
-	p, q := x.top, y.top
-	if p == q {
-		return nil, p
-	}
-	var keys []key
-	seen := map[key]bool{}
-	for p != q {
-		if p.depth() < q.depth() {
-			p, q = q, p
-		}
-		a.spend(1)
-		if !seen[p.key] {
-			seen[p.key] = true
-			keys = append(keys, p.key)
-		}
-		p = p.prev
-	}
-	return keys, p
-}
-
-// join returns the state after either x or y.
-func (a *analyzer) join(x, y state) state {
-	if x.dead != y.dead {
-		if x.dead {
-			return y
-		}
-		return x
-	}
-	keys, common := a.changed(x, y)
-	joined := state{common, x.dead}
-	for _, k := range keys {
-		joined = joined.with(k, a.union(a.get(x, k), a.get(y, k))...)
-	}
-	return joined
-}
-
-// grown lists the keys for which next allows a value that s does not.
-func (a *analyzer) grown(s, next state) []key {
-	keys, _ := a.changed(s, next)
-	return slices.DeleteFunc(keys, func(k key) bool {
-		before := a.get(s, k)
-		return len(a.union(before, a.get(next, k))) == len(before)
-	})
-}
-
-// keys lists what the command has set of one kind.
-func (a *analyzer) keys(s state, of kind) []key {
-	keys, _ := a.changed(s, state{})
-	return slices.DeleteFunc(keys, func(k key) bool { return k.kind != of })
-}
-
-// forget makes unknown every variable that the command has set.
-func (a *analyzer) forget(s state) state {
-	for _, k := range a.keys(s, variable) {
-		if k.name != "PWD" && k != positional && !slices.Equal(a.get(s, k), unknownValue) {
-			s = s.with(k, word.Unknown)
-		}
-	}
-	return s
-}
-
-// restore gives the keys the values that they have in before.
-func (a *analyzer) restore(o outcome, before state, keys ...key) outcome {
-	return o.each(func(s state) state {
-		for _, k := range keys {
-			s = s.with(k, a.get(before, k)...)
-		}
-		return s
-	})
-}

@@ -167,13 +167,14 @@ func (x *expansion) redirectOperand(redirect *syntax.Redirect) []string {
 	} else {
 		x.quoted(&b, redirect.Hdoc.Parts, "")
 	}
+	text := string(b.text)
 	if redirect.Op == syntax.DashHdoc {
 		var stripped strings.Builder
-		for line := range strings.Lines(b.text) {
+		for line := range strings.Lines(text) {
 			stripped.WriteString(strings.TrimLeft(line, "\t"))
 		}
-		b.text = stripped.String()
+		text = stripped.String()
 	}
-	x.mention(b.text)
-	return []string{b.text}
+	x.mention(text)
+	return []string{text}
 }

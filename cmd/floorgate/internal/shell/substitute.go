@@ -128,7 +128,7 @@ func (x *expansion) reexpand(text string) string {
 	}
 	b := builder{whole: true, plain: true}
 	x.quoted(&b, w.Parts, "")
-	return b.text
+	return string(b.text)
 }
 
 // hiddenProcess reads a process substitution that the parser kept as a literal.

@@ -62,7 +62,7 @@ func (x *expansion) trim(op syntax.ParExpOperator, value, pattern string) string
 	}
 	suffix := op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix
 	for n := range len(value) + 1 {
-		x.spend(1 + len(value)*len(pattern)/bytesAStep)
+		x.spend(1 + len(value)*len(pattern)/scannedAStep)
 		if op == syntax.RemLargePrefix || op == syntax.RemLargeSuffix {
 			n = len(value) - n
 		}

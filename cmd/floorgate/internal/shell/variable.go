@@ -44,7 +44,11 @@ func (r reader) assign(s state, name string, values ...string) state {
 	return s.with(k, values...)
 }
 
-func (x *expansion) assignment(a *syntax.Assign) { x.s = x.assign(x.s, a.Name.Value, x.assigned(a)) }
+func (x *expansion) assignment(a *syntax.Assign) {
+	value := x.assigned(a)
+	x.spendOn(value)
+	x.s = x.assign(x.s, a.Name.Value, value)
+}
 
 // assigned returns the value that a variable has after an assignment.
 func (x *expansion) assigned(a *syntax.Assign) string {

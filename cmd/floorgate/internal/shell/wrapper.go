@@ -167,7 +167,7 @@ func inputItems(input string, options []Option, byLine bool) []string {
 func (r reader) substituted(argv []string, placeholder, item string) []string {
 	replaced := make([]string, len(argv))
 	for i, arg := range argv {
-		r.spend(1 + (len(arg)+strings.Count(arg, placeholder)*len(item))/bytesAStep)
+		r.spend(1 + (len(arg)+strings.Count(arg, placeholder)*len(item))/copiedAStep)
 		replaced[i] = strings.ReplaceAll(arg, placeholder, item)
 	}
 	return replaced
