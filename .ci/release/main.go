@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"syscall"
 )
 
 const allTargets = "darwin/amd64 darwin/arm64 linux/amd64 linux/arm64 windows/amd64"
@@ -39,7 +40,7 @@ func main() {
 	if r.targets = strings.Fields(strings.ReplaceAll(*targets, ",", " ")); len(r.targets) == 0 {
 		r.targets = strings.Fields(allTargets)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := r.write(ctx)
 	stop()
 	if err != nil {
