@@ -69,6 +69,9 @@ type Reading struct {
 	ShellCalls   Words              `json:"shell_calls"`  // functions of those languages that start a command
 	DataPrograms Words              `json:"data_programs"`
 	DataVerbs    map[string]Words   `json:"data_verbs"` // what follows the verb is data
+	// RunningOptions are the exceptions to the two tables of data: options whose value is run.
+	RunningOptions map[string]Words `json:"running_options"`
+	FileRunners    Words            `json:"file_runners"` // they run the commands in a file
 }
 
 // Wrapper describes a program that runs the command in its arguments.

@@ -156,6 +156,7 @@ func (r reader) program(argv []string, s state) state {
 		return r.interpreter(name, args, s)
 	}
 	r.mention(args...)
+	r.runningOptions(name, args, s)
 	if !r.DataPrograms.Has(name) {
 		r.otherProgram(name, args, s)
 	}

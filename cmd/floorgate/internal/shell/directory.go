@@ -25,7 +25,7 @@ func (r reader) changeDirectory(builtin string, args []string, s state) outcome 
 				x.s = x.s.with(dirStack, listOf(append(x.stack(), from)...))
 			}
 		}
-		x.s = x.s.with(key{variable, "OLDPWD"}, from).with(directory, to).with(key{variable, "PWD"}, to)
+		x.s = x.set(x.set(x.set(x.s, key{variable, "OLDPWD"}, from), directory, to), key{variable, "PWD"}, to)
 		if builtin != "cd" || slices.Contains(operands, "-") {
 			x.emit(word.Unknown) // these print the directory
 		}

@@ -75,10 +75,10 @@ func (a *analyzer) grown(s, next state) []key {
 }
 
 // forget makes unknown every variable that the command has set.
-func (a *analyzer) forget(s state) state {
-	for _, k := range a.keys(s, variable) {
-		if k.name != "PWD" && k != positional && !slices.Equal(a.get(s, k), unknownValue) {
-			s = s.with(k, word.Unknown)
+func (r reader) forget(s state) state {
+	for _, k := range r.keys(s, variable) {
+		if k.name != "PWD" && k != positional && !slices.Equal(r.get(s, k), unknownValue) {
+			s = r.set(s, k, word.Unknown)
 		}
 	}
 	return s

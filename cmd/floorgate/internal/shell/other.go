@@ -29,7 +29,28 @@ func (r reader) otherProgram(name string, args []string, s state) {
 			r.guess(value, s)
 		}
 	}
+	if r.FileRunners.Has(name) {
+		for _, k := range r.keys(s, file) {
+			for _, text := range r.get(s, k) {
+				r.guess(text, s)
+			}
+		}
+	}
 	r.guessTails(args, s)
+}
+
+// runningOptions reads the options with which a program that takes data runs a command.
+func (r reader) runningOptions(name string, args []string, s state) {
+	running, ok := r.RunningOptions[name]
+	if !ok || !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, " ") }) {
+		return
+	}
+	options, _ := Options{Valued: running + " -m", Permute: true}.Split(args)
+	for _, o := range options {
+		if o.In(running) {
+			r.guess(o.Value, s)
+		}
+	}
 }
 
 // onlyOptions reports whether every word is an option or may be the value of one.

@@ -158,15 +158,17 @@ func quotedDelimiter(w *syntax.Word) bool { return w.Lit() == "" || strings.Cont
 // walk visits every node below root. Chains of operators nest without bound in the tree, so it keeps its
 // own stack and lets [syntax.Walk] go only one level down at a time.
 func walk(root syntax.Node, visit func(syntax.Node)) {
-	for stack := []syntax.Node{root}; len(stack) > 0; {
-		top := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
+	var top syntax.Node
+	stack := []syntax.Node{root}
+	push := func(n syntax.Node) bool {
+		if n != nil && n != top {
+			stack = append(stack, n)
+		}
+		return n == top
+	}
+	for len(stack) > 0 {
+		top, stack = stack[len(stack)-1], stack[:len(stack)-1]
 		visit(top)
-		syntax.Walk(top, func(n syntax.Node) bool {
-			if n != nil && n != top {
-				stack = append(stack, n)
-			}
-			return n == top
-		})
+		syntax.Walk(top, push)
 	}
 }

@@ -11,14 +11,8 @@ import (
 type process struct {
 	exits     state
 	traps     []trap
+	writes    []write // to variables, since the first trap was set
 	functions []*function
-}
-
-type trap struct {
-	text  string
-	depth int
-	// since is where the trap was set, if a signal can run it at any later time.
-	since *binding
 }
 
 func (p *process) exit(r reader, s state) { p.exits = r.join(p.exits, s) }
@@ -38,7 +32,7 @@ func (r reader) newProcess(s state, body func(reader, state) outcome) state {
 	for i := 0; i < len(r.process.traps); i++ { // a trap may set another
 		t, handler := r.process.traps[i], r.perhaps()
 		handler.depth = t.depth
-		handler.payload(t.text, r.anyTime(t.since, end))
+		handler.payload(t.text, r.whenTrapped(t, end))
 	}
 	r.readUncalled(end)
 	return end
@@ -107,50 +101,6 @@ func (r reader) payload(text string, s state) outcome {
 		o = either(r.forget(r.after(o)))
 	}
 	return o
-}
-
-// setTrap is the trap builtin. The handler is read when the process ends, with the variables of that time.
-func (r reader) setTrap(args []string, s state) outcome {
-	_, operands := Options{}.Split(args)
-	if len(operands) < 2 {
-		return either(s)
-	}
-	t := trap{text: operands[0], depth: r.depth}
-	if slices.ContainsFunc(operands[1:], func(signal string) bool { return signal != "0" && !strings.EqualFold(signal, "EXIT") }) {
-		t.since = s.top
-	}
-	if r.spend(len(r.process.traps)); !slices.Contains(r.process.traps, t) {
-		r.process.traps = append(r.process.traps, t)
-	}
-	if slices.ContainsFunc(operands[1:], runsBetweenCommands) {
-		s = r.repeat(s, func(s state) state { return r.after(r.perhaps().payload(operands[0], s)) })
-	}
-	return succeeded(s)
-}
-
-// anyTime returns end with the known values that its variables and directory have had since a binding.
-func (r reader) anyTime(since *binding, end state) state {
-	if since == nil {
-		return end
-	}
-	keys, parted := r.changed(state{top: since}, end)
-	all := end
-	for _, k := range keys {
-		values := r.get(state{top: since}, k)
-		for b := end.top; b != parted; b = b.prev {
-			if r.spend(1); b.key == k {
-				values = r.union(values, b.values)
-			}
-		}
-		if k.kind == variable || k == directory {
-			all = r.add(all, k, slices.DeleteFunc(slices.Clone(values), func(v string) bool { return !word.Known(v) })...)
-		}
-	}
-	return all
-}
-
-func runsBetweenCommands(signal string) bool {
-	return slices.Contains([]string{"DEBUG", "ERR", "ZERR", "RETURN"}, strings.ToUpper(signal))
 }
 
 // quote writes words as shell text that reads back as the same words.

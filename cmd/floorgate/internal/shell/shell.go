@@ -6,6 +6,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
@@ -163,6 +164,7 @@ func Analyze(command string, setting Setting) *Analysis {
 		a.result.Doubts = []Doubt{{Site{Reach: Here}, Oversize, command}}
 	} else {
 		a.read(withoutMarks(command))
+		a.dropPayloadsFromData()
 	}
 	return &a.result
 }
@@ -187,6 +189,25 @@ func (a *analyzer) read(command string) {
 		if parsed = parsed || cause == 0; zsh && !parsed {
 			r.doubt(cause, command, state{})
 		}
+	}
+}
+
+// dropPayloadsFromData leaves out the text that only passed as data on its way to a shell, since it has
+// been judged there.
+func (a *analyzer) dropPayloadsFromData() {
+	if !a.result.Lost {
+		return
+	}
+	judged := map[string]bool{}
+	for _, p := range a.result.Payloads {
+		judged[strings.TrimSpace(p.Text)] = p.Reach == Here && word.Known(p.Text)
+	}
+	isJudged := func(text string) bool { return judged[strings.TrimSpace(text)] }
+	for i, words := range a.result.Data {
+		if isJudged(strings.Join(words, " ")) {
+			words = nil
+		}
+		a.result.Data[i] = slices.DeleteFunc(slices.Clone(words), isJudged)
 	}
 }
 

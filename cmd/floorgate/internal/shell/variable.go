@@ -33,15 +33,15 @@ func (r reader) assign(s state, name string, values ...string) state {
 		return r.add(r.forget(s), key{variable, "HOME"}, word.Unknown)
 	case slices.Contains(attributes, altered):
 		s = r.expand(s, func(x *expansion) { x.subscript(x.choose(k, values...)) })
-		return s.with(k, word.Unknown)
+		values = unknownValue
 	case slices.Contains(attributes, readOnly):
-		return r.add(s, k, values...)
+		values = r.union(r.get(s, k), values)
 	case name == "PS4": // expanded before every traced command
 		s = r.expand(s, func(x *expansion) { x.reexpand(x.choose(k, values...)) })
 	case r.possibly(s, key{setting, "allexport"}):
 		s = s.with(key{exported, name}, on)
 	}
-	return s.with(k, values...)
+	return r.set(s, k, values...)
 }
 
 func (x *expansion) assignment(a *syntax.Assign) {

@@ -1,0 +1,69 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+type trap struct {
+	text   string
+	depth  int
+	set    state // when it was set
+	writes int   // of the process, by then
+	signal bool  // it may run at any time, and not only at the end
+}
+
+type write struct {
+	key
+	values []string
+}
+
+// set changes a variable or the directory, and tells the traps.
+func (r reader) set(s state, k key, values ...string) state {
+	if len(r.process.traps) > 0 {
+		r.process.writes = append(r.process.writes, write{k, values})
+	}
+	return s.with(k, values...)
+}
+
+// setTrap is the trap builtin. The handler is read when the process ends.
+func (r reader) setTrap(args []string, s state) outcome {
+	_, operands := Options{}.Split(args)
+	if len(operands) < 2 {
+		return either(s)
+	}
+	text, signals := operands[0], strings.Fields(strings.ToUpper(strings.Join(operands[1:], " ")))
+	r.process.traps = append(r.process.traps, trap{
+		text: text, depth: r.depth, set: s, writes: len(r.process.writes),
+		signal: slices.ContainsFunc(signals, func(signal string) bool { return signal != "0" && signal != "EXIT" }),
+	})
+	if slices.ContainsFunc(signals, runsBetweenCommands) {
+		s = r.repeat(s, func(s state) state { return r.after(r.perhaps().payload(text, s)) })
+	}
+	return succeeded(s)
+}
+
+func runsBetweenCommands(signal string) bool {
+	return signal == "DEBUG" || signal == "ERR" || signal == "ZERR" || signal == "RETURN"
+}
+
+// whenTrapped returns the state in which a handler runs. The end of the process also holds the paths on
+// which the trap was never set, so what has not been written since keeps its value from then.
+func (r reader) whenTrapped(t trap, end state) state {
+	writes := r.process.writes[t.writes:]
+	for _, k := range append(r.keys(t.set, variable), directory) {
+		if k == positional {
+			continue
+		}
+		r.spend(len(writes) / bindingsAStep)
+		if t.signal || !slices.ContainsFunc(writes, func(w write) bool { return w.key == k }) {
+			end = end.with(k, r.get(t.set, k)...)
+		}
+	}
+	for _, w := range writes {
+		if t.signal {
+			end = r.add(end, w.key, w.values...)
+		}
+	}
+	return end
+}
