@@ -1,0 +1,157 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
+)
+
+// agentFlags choose the agents and the settings that install, uninstall and status work on.
+type agentFlags struct {
+	agents              []harness.Name
+	home, project, root string
+}
+
+func (f *agentFlags) declare(flags *flag.FlagSet, project string) {
+	flags.Func("harness", "only the agent `NAME`: claude, codex, gemini, cursor or copilot (repeatable)", func(list string) error {
+		for text := range strings.SplitSeq(list, ",") {
+			name, err := harness.ParseName(text)
+			if err != nil {
+				return err
+			}
+			if !slices.Contains(f.agents, name) {
+				f.agents = append(f.agents, name)
+			}
+		}
+		return nil
+	})
+	folderFlag(flags, &f.project, "project", project)
+	folderFlag(flags, &f.home, "home", "use `DIR` as the home folder, and ignore the environment")
+	folderFlag(flags, &f.root, "root", "look for system-wide settings under `DIR` instead of /")
+}
+
+// folderFlag refuses an empty value, so that an unset variable in a script does not select the default.
+func folderFlag(flags *flag.FlagSet, dir *string, name, usage string) {
+	flags.Func(name, usage, func(text string) error {
+		if *dir = text; text == "" {
+			return errors.New("it names no folder")
+		}
+		return nil
+	})
+}
+
+// locate returns the site that the flags name, and sys as the owner of its home would have it.
+func (f *agentFlags) locate(sys system, args []string) (install.Site, system, error) {
+	if err := noArguments(args); err != nil {
+		return install.Site{}, sys, err
+	}
+	for _, dir := range []*string{&f.home, &f.project, &f.root} {
+		if *dir == "" {
+			continue
+		}
+		if err := sys.makeAbsolute(dir); err != nil {
+			return install.Site{}, sys, err
+		}
+		if info, err := os.Stat(*dir); err != nil || !info.IsDir() {
+			return install.Site{}, sys, fmt.Errorf("%s is not a folder", printable(*dir))
+		}
+	}
+	if f.home != "" {
+		sys.getenv = func(name string) string { return map[string]string{"HOME": f.home}[name] }
+	}
+	if !filepath.IsAbs(sys.home()) {
+		return install.Site{}, sys, errors.New("there is no home folder: set HOME or give --home")
+	}
+	return install.Site{Home: sys.home(), Project: f.project, Root: f.root, Getenv: sys.getenv}, sys, nil
+}
+
+// chosen returns the agents that were named, or else those that are present.
+func (f *agentFlags) chosen(site install.Site) ([]harness.Name, error) {
+	if len(f.agents) > 0 {
+		return f.agents, nil
+	}
+	found := slices.DeleteFunc(harness.Names(), func(name harness.Name) bool { return !install.Found(name, site) })
+	if len(found) == 0 {
+		return nil, errors.New("no coding agent was found: name one with --harness")
+	}
+	return found, nil
+}
+
+func (sys system) makeAbsolute(path *string) error {
+	cwd, err := sys.getwd()
+	if err != nil && !filepath.IsAbs(*path) {
+		return err
+	}
+	*path = filepath.Clean(absolute(cwd, *path))
+	return nil
+}
+
+// applyChange makes a change or, in a dry run, shows it. The verb says what happens to the file.
+func applyChange(out io.Writer, name harness.Name, c install.Change, dryRun bool, verb string) error {
+	if dryRun {
+		printLine(out, "%s: would be %s %s", install.Title(name), verb, c.File)
+		for _, line := range c.Diff() {
+			printLine(out, "%s", line)
+		}
+		return nil
+	}
+	if err := c.Apply(); err != nil {
+		return err
+	}
+	printLine(out, "%s: %s %s", install.Title(name), verb, c.File)
+	if c.Backup != "" {
+		printLine(out, "  Backup: %s", c.Backup)
+	}
+	printNotes(out, c.Notes)
+	return nil
+}
+
+// eachAgent goes on after a failure, so that one bad file does not leave the other agents unguarded.
+func eachAgent(sys system, verb string, agents []harness.Name, do func(harness.Name) error) error {
+	var failed error
+	for _, name := range agents {
+		if err := do(name); err != nil {
+			printLine(sys.stderr, "floorgate %s: %s: %v", verb, install.Title(name), err)
+			failed = exitStatus(exitFailure)
+		}
+	}
+	return failed
+}
+
+func printProblems(out io.Writer, problems []install.Problem) {
+	for _, p := range problems {
+		printLine(out, "  %s: %s. %s", map[bool]string{false: "Problem", true: "Your step"}[p.Pending], p.Cause, p.Fix)
+	}
+}
+
+func printNotes(out io.Writer, notes []string) {
+	for _, note := range notes {
+		printLine(out, "  Note: %s", note)
+	}
+}
+
+func printLine(out io.Writer, format string, args ...any) {
+	fmt.Fprintln(out, printable(fmt.Sprintf(format, args...)))
+}
+
+// printable escapes what a terminal would act on. It never shortens, so a path or a setting can be copied.
+func printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsPrint(r) || r == '\t' {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,126 @@
+package install
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+const (
+	maxSettingsBytes = 4 << 20
+	maxProgramBytes  = 128 << 20
+	maxLinks         = 40
+)
+
+// readFile looks before it opens, because opening a pipe would wait for ever.
+func readFile(path string, limit int64) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	if info.Size() > limit {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := io.ReadAll(io.LimitReader(f, limit))
+	return text, errors.Join(err, f.Close())
+}
+
+func executable(path string) bool {
+	_, err := exec.LookPath(path)
+	return err == nil
+}
+
+// CheckProgram says why a file cannot serve as the gate. It looks for the gate's vocabulary in the file,
+// which tells a gate from a stub but proves nothing about its origin.
+func CheckProgram(path string) error {
+	if !filepath.IsAbs(path) {
+		return fmt.Errorf("the program %s is not an absolute path", path)
+	}
+	text, err := readFile(path, maxProgramBytes)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("the program %s does not exist", path)
+	case err != nil:
+		return err
+	case !executable(path):
+		return fmt.Errorf("the program %s is not executable", path)
+	case !bytes.Contains(text, []byte("gate_vocabulary")):
+		return fmt.Errorf("the program %s is not floorgate", path)
+	}
+	return nil
+}
+
+// follow returns the file that a path leads to, even if that does not exist yet.
+func follow(path string) (string, error) {
+	for range maxLinks {
+		dir, name := filepath.Split(path)
+		if dir, err := filepath.EvalSymlinks(dir); err == nil {
+			path = filepath.Join(dir, name)
+		}
+		if info, _ := os.Lstat(path); info == nil || info.Mode()&fs.ModeSymlink == 0 {
+			return path, nil
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			return "", err
+		}
+		if !filepath.IsAbs(target) { // Join would drop a ".." that follows a link
+			target = filepath.Dir(path) + string(filepath.Separator) + target
+		}
+		path = target
+	}
+	return "", fmt.Errorf("%s: too many symbolic links", path)
+}
+
+// resolved returns a path without links, or as it is if it cannot be followed.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return filepath.Clean(path)
+}
+
+// replaceFile puts text at path in one step. The file gets the owner of like.
+func replaceFile(path string, text []byte, mode fs.FileMode, like fs.FileInfo) error {
+	f, err := os.CreateTemp(filepath.Dir(path), ".floorgate-*")
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(text)
+	if err = errors.Join(err, f.Chmod(mode), giveTo(f.Name(), like), f.Sync(), f.Close()); err == nil {
+		err = os.Rename(f.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(f.Name()))
+	}
+	return nil
+}
+
+// makeFolder creates a folder and those above it. Each gets the owner of its parent, so that root can
+// install for a user.
+func makeFolder(dir string, mode fs.FileMode) (fs.FileInfo, error) {
+	info, err := os.Stat(dir)
+	if !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
+		return info, err
+	}
+	parent, err := makeFolder(filepath.Dir(dir), mode)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Mkdir(dir, mode); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	return parent, giveTo(dir, parent)
+}

@@ -1,0 +1,183 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
+)
+
+func init() {
+	commands = append(commands, command{
+		name:    "status",
+		usage:   "[flags]",
+		summary: "Show whether each agent will call the gate, and what the gate has seen.\nExit 0 means that every agent found is wired. Nothing is run or written.",
+		example: "floorgate status --project ~/code/app",
+		setup: func(flags *flag.FlagSet) func(system, []string) error {
+			where := agentFlags{project: "."}
+			where.declare(flags, "the `DIR` in which the agent starts (default: the current one)")
+			asJSON := flags.Bool("json", false, "print one JSON object")
+			return func(sys system, args []string) error { return showStatus(sys, args, where, *asJSON) }
+		},
+	})
+}
+
+type statusReport struct {
+	Version int           `json:"version"`
+	Project string        `json:"project"`
+	Agents  []agentStatus `json:"agents"`
+	// Unattributed counts the lines of the fail-open record that name no agent.
+	Unattributed int      `json:"unattributed_fail_opens,omitempty"`
+	Errors       []string `json:"errors,omitempty"`
+}
+
+type agentStatus struct {
+	Harness      harness.Name      `json:"harness"`
+	State        string            `json:"state"`
+	Hooks        []hookStatus      `json:"hooks,omitempty"`
+	Problems     []install.Problem `json:"problems,omitempty"`
+	Notes        []string          `json:"notes,omitempty"`
+	FailOpens    *int              `json:"fail_opens,omitempty"` // nil if the count cannot be read
+	LastFailOpen time.Time         `json:"last_fail_open,omitzero"`
+	LastActivity time.Time         `json:"last_activity,omitzero"`
+}
+
+type hookStatus struct {
+	File       string   `json:"file"`
+	Program    string   `json:"program"`
+	Args       []string `json:"args"`
+	FailClosed bool     `json:"fail_closed"`
+}
+
+// The states of an agent.
+const (
+	agentWired    = "wired"
+	agentNotWired = "not wired"
+	agentNotFound = "not found"
+)
+
+func showStatus(sys system, args []string, where agentFlags, asJSON bool) error {
+	site, sys, err := where.locate(sys, args)
+	if err != nil {
+		return err
+	}
+	present, failure := where.chosen(site)
+	report := statusReport{Version: 1, Project: site.Project}
+	for _, name := range harness.Names() {
+		if slices.Contains(present, name) {
+			report.Agents = append(report.Agents, statusOf(sys, name, site))
+		} else if len(where.agents) == 0 {
+			report.Agents = append(report.Agents, agentStatus{Harness: name, State: agentNotFound})
+		}
+	}
+	report.addRecords(sys.stateDir())
+	if asJSON {
+		enc := json.NewEncoder(sys.stdout)
+		enc.SetIndent("", "  ")
+		failure = errors.Join(failure, enc.Encode(report))
+	} else {
+		report.print(sys.stdout)
+	}
+	if failure == nil && (len(report.Errors) > 0 || slices.ContainsFunc(report.Agents, func(a agentStatus) bool { return a.State == agentNotWired })) {
+		return exitStatus(exitFailure)
+	}
+	return failure
+}
+
+func statusOf(sys system, name harness.Name, site install.Site) agentStatus {
+	w := install.Check(name, site)
+	a := agentStatus{Harness: name, State: agentNotWired, Problems: w.Problems, Notes: w.Notes}
+	for _, h := range w.Hooks {
+		_, err := hookLayers(h.Args)
+		if err != nil {
+			a.Problems = append(a.Problems, install.Problem{
+				Cause: fmt.Sprintf("the hook in %s refuses every call, because its flags are wrong (%v)", h.File, err), Fix: `Run "floorgate install".`,
+			})
+			continue
+		}
+		a.State, a.Hooks = agentWired, append(a.Hooks, hookStatus{File: h.File, Program: h.Program, Args: h.Args, FailClosed: h.FailClosed})
+	}
+	return a
+}
+
+// hookLayers reads the arguments of a wired hook as the hook itself would.
+func hookLayers(args []string) (layerFlags, error) {
+	var layers layerFlags
+	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	layers.declare(flags)
+	flags.Func("harness", "", func(text string) error { _, err := harness.ParseName(text); return err })
+	if err := flags.Parse(args); err != nil {
+		return layers, err
+	}
+	return layers, noArguments(flags.Args())
+}
+
+func (r *statusReport) addRecords(stateDir string) {
+	last := map[string]time.Time{}
+	_, receiptsErr := receipt.Log{Dir: stateDir}.Each(func(made receipt.Receipt, _ []byte) error {
+		if made.Time.After(last[made.Harness]) {
+			last[made.Harness] = made.Time
+		}
+		return nil
+	})
+	tallies, counterErr := install.FailOpens(stateDir)
+	for _, err := range []error{receiptsErr, counterErr} {
+		if err != nil {
+			r.Errors = append(r.Errors, err.Error())
+		}
+	}
+	r.Unattributed = tallies[""].Count
+	for i := range r.Agents {
+		a := &r.Agents[i]
+		if a.LastActivity = last[string(a.Harness)]; counterErr == nil {
+			a.FailOpens, a.LastFailOpen = new(tallies[a.Harness].Count), tallies[a.Harness].Last
+		}
+	}
+}
+
+func (r *statusReport) print(out io.Writer) {
+	for _, a := range r.Agents {
+		printLine(out, "%s: %s", install.Title(a.Harness), a.State)
+		for _, h := range a.Hooks {
+			printLine(out, "  Settings: %s", h.File)
+			printLine(out, "  Hook: %s (fails %s)", strings.Join(append([]string{h.Program, "hook"}, h.Args...), " "),
+				map[bool]string{false: "open", true: "closed"}[h.FailClosed])
+		}
+		printProblems(out, a.Problems)
+		printNotes(out, a.Notes)
+		if a.State != agentNotFound || !a.LastFailOpen.IsZero() {
+			a.printRecords(out)
+		}
+	}
+	if r.Unattributed > 0 {
+		printLine(out, "Fail-open count of no known agent: %d", r.Unattributed)
+	}
+	for _, text := range r.Errors {
+		printLine(out, "Error: %s", text)
+	}
+}
+
+func (a agentStatus) printRecords(out io.Writer) {
+	switch {
+	case a.FailOpens == nil:
+		printLine(out, "  Fail-open count: unknown")
+	case a.LastFailOpen.IsZero():
+		printLine(out, "  Fail-open count: %d", *a.FailOpens)
+	default:
+		printLine(out, "  Fail-open count: %d, last at %s", *a.FailOpens, a.LastFailOpen.UTC().Format(time.RFC3339))
+	}
+	if a.LastActivity.IsZero() {
+		printLine(out, "  Last activity: no receipt")
+	} else {
+		printLine(out, "  Last activity: %s", a.LastActivity.UTC().Format(time.RFC3339))
+	}
+}

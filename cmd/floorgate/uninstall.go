@@ -1,0 +1,61 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
+)
+
+func init() {
+	commands = append(commands, command{
+		name:    "uninstall",
+		usage:   "[flags]",
+		summary: "Take the gate out of the agents' settings.\nEvery other setting is kept, and so are the receipts and the policy.",
+		example: "floorgate uninstall --harness codex",
+		setup: func(flags *flag.FlagSet) func(system, []string) error {
+			var u uninstaller
+			u.where.declare(flags, "change the settings of the project in `DIR`, not the user's")
+			flags.BoolVar(&u.dryRun, "dry-run", false, "show the difference and change nothing")
+			return u.run
+		},
+	})
+}
+
+type uninstaller struct {
+	where  agentFlags
+	dryRun bool
+}
+
+func (u *uninstaller) run(sys system, args []string) error {
+	site, _, err := u.where.locate(sys, args)
+	if err != nil {
+		return err
+	}
+	agents, _ := u.where.chosen(site)
+	if len(agents) == 0 {
+		printLine(sys.stdout, "No coding agent was found, so there is nothing to remove.")
+	}
+	err = eachAgent(sys, "uninstall", agents, func(name harness.Name) error { return u.unwire(sys, name, site) })
+	for _, name := range agents {
+		for _, file := range install.Check(name, site).Files {
+			if !u.dryRun {
+				printLine(sys.stdout, "%s still has a hook for floorgate in %s", install.Title(name), file)
+			}
+		}
+	}
+	return err
+}
+
+func (u *uninstaller) unwire(sys system, name harness.Name, site install.Site) error {
+	change, err := install.Unwire(name, site)
+	if err != nil {
+		return fmt.Errorf("%w; the file was left as it is", err)
+	}
+	if !change.Needed() {
+		printLine(sys.stdout, "%s: nothing to remove from %s", install.Title(name), change.File)
+		return nil
+	}
+	return applyChange(sys.stdout, name, change, u.dryRun, "removed from")
+}
