@@ -25,12 +25,14 @@ func init() {
 		setup: func(flags *flag.FlagSet) func(system, []string) error {
 			dir := flags.String("dir", ".", "the `FOLDER` in which the command would run")
 			project := flags.String("project", "", "the project's `FOLDER` (default: the git work tree around --dir)")
-			return func(sys system, args []string) error { return explain(sys, args, *dir, *project) }
+			var layers layerFlags
+			layers.declare(flags)
+			return func(sys system, args []string) error { return explain(sys, args, *dir, *project, layers) }
 		},
 	})
 }
 
-func explain(sys system, args []string, dir, project string) error {
+func explain(sys system, args []string, dir, project string, layers layerFlags) error {
 	text, err := commandArgument(sys, args)
 	if err != nil {
 		return err
@@ -43,14 +45,21 @@ func explain(sys system, args []string, dir, project string) error {
 	if req.Start = req.Dir; project != "" {
 		req.Project = absolute(cwd, project)
 	}
-	d := gate.Guard(time.After(gate.Deadline), func() gate.Decision { return decide(sys, req) })
+	g, err := layers.gate(sys)
+	if err != nil {
+		return err
+	}
+	d := gate.Guard(time.After(gate.Deadline), func() gate.Decision { return g.Decide(req) })
 	if d.Analysis != nil {
 		printSection(sys.stdout, "Commands found", commandLines(d.Analysis))
 	}
 	printSection(sys.stdout, "Rules", rulingLines(d.Rulings))
+	if d.Policy != "" {
+		fmt.Fprintln(sys.stdout, "Policy:", d.Policy)
+	}
 	fmt.Fprintln(sys.stdout, "Verdict:", d.Verdict)
-	if d.Verdict != ruling.Pass {
-		fmt.Fprintln(sys.stdout, d.Rulings[0].Instead)
+	for _, line := range d.Advice() {
+		fmt.Fprintln(sys.stdout, line)
 	}
 	return nil
 }
@@ -125,7 +134,11 @@ func commandLines(a *shell.Analysis) []string {
 func rulingLines(rulings []ruling.Ruling) []string {
 	var lines []string
 	for _, r := range rulings {
-		lines = append(lines, fmt.Sprintf("%-4s  %s: %s", r.Verdict, r.Rule, r.Why))
+		line := fmt.Sprintf("%-4s  %s: %s", r.Verdict, r.Rule, r.Why)
+		if r.LiftedBy != "" {
+			line += " (lifted by " + string(r.LiftedBy) + ")"
+		}
+		lines = append(lines, line)
 	}
 	return lines
 }

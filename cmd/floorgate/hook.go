@@ -7,12 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
 func init() {
@@ -38,24 +35,6 @@ type hook struct {
 	fallback harness.Name
 }
 
-// layerFlags choose the layers above the floor, and say where their files are.
-type layerFlags struct {
-	floorOnly, tripwire       bool
-	ledger, policy, policyKey string
-}
-
-func (f *layerFlags) declare(flags *flag.FlagSet) {
-	flags.BoolVar(&f.floorOnly, "floor-only", false, "apply the floor and no other layer")
-	flags.BoolVar(&f.tripwire, "tripwire", false, "arm the deletion tripwire")
-	flags.StringVar(&f.ledger, "ledger", "", "the tripwire's ledger `DIR` (default: ~/.claude/deletion-ledger)")
-	f.declarePolicy(flags)
-}
-
-func (f *layerFlags) declarePolicy(flags *flag.FlagSet) {
-	flags.StringVar(&f.policy, "policy", "", "the policy `FILE` (default: ~/.config/floorgate/policy.toml)")
-	flags.StringVar(&f.policyKey, "policy-key", "", "honour the policy only if it is signed for the public key in `FILE`")
-}
-
 // receiptDeadline is how long a stalled disk may hold up a reply that is already decided.
 const receiptDeadline = time.Second
 
@@ -70,12 +49,18 @@ func (h *hook) run(sys system, args []string) error {
 		if caller.Store(req.Harness); err != nil {
 			return gate.Failure(err)
 		}
-		return decide(sys, req)
+		g, err := h.layers.gate(sys)
+		if err != nil {
+			return gate.Failure(err)
+		}
+		return g.Settle(req, g.Decide(req))
 	})
 	if len(d.Rulings) > 0 {
 		gate.Guard(time.After(receiptDeadline), func() gate.Decision {
-			// A receipt that cannot be written never changes a verdict, and a pass must stay silent.
-			_ = receipt.Log{Dir: sys.stateDir()}.Append(receiptOf(d, caller.Load().(harness.Name)), sys.now())
+			for _, r := range d.Receipts(caller.Load().(harness.Name)) {
+				// A receipt that cannot be written never changes a verdict, and a pass must stay silent.
+				_ = receipt.Log{Dir: sys.stateDir()}.Append(r, sys.now())
+			}
 			return d
 		})
 	}
@@ -88,25 +73,4 @@ func (h *hook) request(sys system) (harness.Request, error) {
 		return harness.Request{Harness: h.fallback}, fmt.Errorf("the hook payload could not be read: %w", err)
 	}
 	return harness.Decode(payload, h.fallback, harness.Host{Getenv: sys.getenv, Getwd: sys.getwd})
-}
-
-func decide(sys system, req harness.Request) gate.Decision {
-	e, err := edges.Load()
-	if err != nil {
-		return gate.Failure(err)
-	}
-	g := gate.Gate{Edges: e, Vocabulary: edges.LoadVocabulary, Filesystem: locate.Disk{}, Home: sys.home(), TempDir: sys.getenv("TMPDIR")}
-	return g.Decide(req)
-}
-
-func receiptOf(d gate.Decision, caller harness.Name) receipt.Receipt {
-	r := d.Rulings[0]
-	made := receipt.Receipt{
-		Layer: string(r.Layer), Verdict: d.Verdict.String(), Class: string(r.Class), Escalated: d.Escalated,
-		Confidence: string(r.Confidence), Harness: string(caller),
-	}
-	if r.Rule != ruling.GateError {
-		made.Shape = r.Rule
-	}
-	return made
 }

@@ -3,8 +3,11 @@ package main
 import (
 	"cmp"
 	"io"
+	"os"
 	"path/filepath"
 	"time"
+
+	"golang.org/x/term"
 )
 
 // system is all that a command takes from its process.
@@ -14,6 +17,12 @@ type system struct {
 	getenv         func(string) string
 	getwd          func() (string, error)
 	now            func() time.Time
+}
+
+// atTerminal reports whether standard input is a terminal.
+func (sys system) atTerminal() bool {
+	f, ok := sys.stdin.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
 }
 
 func (sys system) home() string { return cmp.Or(sys.getenv("HOME"), sys.getenv("USERPROFILE")) }

@@ -3,7 +3,6 @@
 package gate
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
 )
@@ -23,6 +23,7 @@ type Gate struct {
 	Filesystem locate.Filesystem
 	Home       string
 	TempDir    string
+	Layers     *Layers // nil leaves the floor alone
 }
 
 // A Decision is the answer to one request.
@@ -32,39 +33,80 @@ type Decision struct {
 	// Rulings are the grounds, strictest first. There are none for an ordinary command.
 	Rulings  []ruling.Ruling
 	Analysis *shell.Analysis // nil unless a shell command was read
+	Policy   policy.State    // empty unless the policy was read
+
+	canAsk       bool
+	confirmation string // what the message says about floorgate confirm
+}
+
+// A call is a request with what has been worked out about it.
+type call struct {
+	harness.Request
+	analysis *shell.Analysis // nil unless the tool is a shell
+	locator  *locate.Locator
 }
 
 // Decide judges a request. It reads the filesystem and writes nothing.
 func (g *Gate) Decide(req harness.Request) Decision {
-	var d Decision
+	c := call{Request: req, locator: g.locator(req)}
+	d := Decision{canAsk: req.CanAsk}
 	if req.Tool == harness.Shell {
-		d.Analysis = g.analyze(req)
-		locator := locate.New(g.Filesystem, g.Edges, locate.Roots{Home: g.Home, Project: req.Project, Start: req.Start})
-		d.Rulings = floor.Judge(req.Command, d.Analysis, g.Edges, locator)
+		c.analysis = shell.Analyze(req.Command, g.setting(req.Dir))
+		d.Analysis, d.Rulings = c.analysis, floor.Judge(req.Command, c.analysis, g.Edges, c.locator)
 	}
-	if len(d.Rulings) == 0 {
-		d.Verdict = ruling.Pass
-		return d
-	}
-	vocabulary, err := g.Vocabulary()
-	if err != nil {
+	if err := g.holdToTiers(d.Rulings); err != nil {
 		return Failure(err)
 	}
-	for i, r := range d.Rulings {
-		d.Rulings[i].Verdict = tiered(r, vocabulary)
+	if worst, _ := ruling.Strictest(d.Rulings); worst.Verdict != ruling.Deny && g.Layers != nil && req.Tool != harness.Other {
+		above, state := g.above(c)
+		if err := g.holdToTiers(above); err != nil {
+			return Failure(err)
+		}
+		d.Rulings, d.Policy = append(d.Rulings, above...), state
 	}
+	return d.concluded()
+}
+
+// concluded orders the rulings and takes the verdict from them.
+func (d Decision) concluded() Decision {
 	slices.SortStableFunc(d.Rulings, func(a, b ruling.Ruling) int { return int(b.Verdict) - int(a.Verdict) })
-	if d.Verdict = d.Rulings[0].Verdict; d.Verdict == ruling.Ask && !req.CanAsk {
-		d.Verdict, d.Escalated = ruling.Deny, true
+	if d.Verdict, d.Escalated = ruling.Pass, false; len(d.Rulings) > 0 {
+		d.Verdict, d.Escalated = d.effect(d.Rulings[0])
 	}
 	return d
 }
 
-func (g *Gate) analyze(req harness.Request) *shell.Analysis {
-	return shell.Analyze(req.Command, shell.Setting{
-		Edges: g.Edges, Dir: absolute(req.Dir), Home: absolute(g.Home), TempDir: absolute(g.TempDir),
+// effect returns what a ruling comes to for this caller.
+func (d Decision) effect(r ruling.Ruling) (v ruling.Verdict, escalated bool) {
+	if r.Verdict == ruling.Ask && !d.canAsk {
+		return ruling.Deny, true
+	}
+	return r.Verdict, false
+}
+
+func (g *Gate) locator(req harness.Request) *locate.Locator {
+	return locate.New(g.Filesystem, g.Edges, locate.Roots{Home: g.Home, Project: req.Project, Start: req.Start})
+}
+
+func (g *Gate) setting(dir string) shell.Setting {
+	return shell.Setting{
+		Edges: g.Edges, Dir: absolute(dir), Home: absolute(g.Home), TempDir: absolute(g.TempDir),
 		Candidate: func(text string) bool { return floor.Candidate(g.Edges, text) != "" },
-	})
+	}
+}
+
+func (g *Gate) holdToTiers(rulings []ruling.Ruling) error {
+	if len(rulings) == 0 {
+		return nil
+	}
+	vocabulary, err := g.Vocabulary()
+	if err != nil {
+		return err
+	}
+	for i, r := range rulings {
+		rulings[i].Verdict = tiered(r, vocabulary)
+	}
+	return nil
 }
 
 func absolute(path string) string {
@@ -94,31 +136,4 @@ func Failure(cause error) Decision {
 		Layer: ruling.Floor, Rule: ruling.GateError, Verdict: ruling.Deny, Confidence: ruling.CandidateError,
 		Why: cause.Error(), Instead: "The call was not judged, so it is refused. If this repeats, tell the user.",
 	}}}
-}
-
-// maxReasons bounds the rulings that one message spells out.
-const maxReasons = 4
-
-// Message tells the agent the rule, the resolved target and what to do instead. It is empty for a pass.
-func (d Decision) Message() string {
-	var lines, advice []string
-	for _, r := range d.Rulings {
-		if r.Verdict == ruling.Pass || len(lines) == maxReasons {
-			break
-		}
-		action := "refused"
-		if d.Verdict == ruling.Ask {
-			action = "questioned"
-		}
-		if line := fmt.Sprintf("floorgate: %s by %s: %s.", action, r.Rule, r.Why); !slices.Contains(lines, line) {
-			lines = append(lines, line)
-		}
-		if !slices.Contains(advice, r.Instead) {
-			advice = append(advice, r.Instead)
-		}
-	}
-	if d.Escalated {
-		lines = append(lines, "This is a question for the user, but nobody can be asked here, so it is refused.")
-	}
-	return strings.Join(append(lines, advice...), "\n")
 }

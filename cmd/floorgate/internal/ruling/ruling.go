@@ -81,6 +81,12 @@ type Ruling struct {
 	Instead    string // the way forward
 }
 
+// Lifted returns the pass that takes the place of a question or a refusal.
+func (r Ruling) Lifted(by Lift) Ruling {
+	r.Verdict, r.Class, r.LiftedBy = Pass, "", by
+	return r
+}
+
 // Strictest returns the first of the strictest rulings, and false if there are none.
 func Strictest(rulings []Ruling) (Ruling, bool) {
 	var worst Ruling
@@ -90,4 +96,21 @@ func Strictest(rulings []Ruling) (Ruling, bool) {
 		}
 	}
 	return worst, len(rulings) > 0
+}
+
+// maxPerRule bounds the rulings of one rule that [Add] keeps.
+const maxPerRule = 100
+
+// Add appends a ruling unless it is there already, or its rule has said enough.
+func Add(rulings []Ruling, r Ruling) []Ruling {
+	sameRule := 0
+	for _, earlier := range rulings {
+		if earlier.Rule == r.Rule {
+			sameRule++
+		}
+		if earlier == r || sameRule == maxPerRule {
+			return rulings
+		}
+	}
+	return append(rulings, r)
 }

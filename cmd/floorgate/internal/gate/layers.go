@@ -1,0 +1,115 @@
+package gate
+
+import (
+	"slices"
+	"time"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gitcall"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// Layers holds what the layers above the floor depend on. Nothing in it is called before the floor has
+// been decided, or at all if the floor refuses.
+type Layers struct {
+	Policy        func() policy.Loaded
+	Own           func() policy.Own
+	Getenv        func(string) string
+	Now           func() time.Time
+	Confirmations confirm.Store
+}
+
+// above returns the rulings of the layers above the floor.
+func (g *Gate) above(c call) ([]ruling.Ruling, policy.State) {
+	p := g.Layers.Policy()
+	// A locator of their own, so that what the floor spent of its bounds leaves no target unresolved here.
+	machine := policy.Machine{Locator: g.locator(c.Request), Home: absolute(g.Home), Getenv: g.Layers.Getenv, Own: g.Layers.Own()}
+	var rulings []ruling.Ruling
+	if c.Tool == harness.FileWrite {
+		dir := absolute(c.Dir)
+		if dir == "" {
+			dir = word.Unknown
+		}
+		rulings = policy.JudgeFiles(shell.Site{Dirs: []string{dir}, Reach: shell.Here}, c.Paths, p.Policy, machine)
+	} else {
+		effects := g.effects(c)
+		rulings = append(policy.Judge(effects, p.Policy, machine), confirm.Judge(effects, confirm.Gates{Off: p.Unconfirmed}, c.locator)...)
+	}
+	for i, r := range rulings {
+		if p.Observe && r.Verdict != ruling.Pass {
+			rulings[i] = r.Lifted(ruling.Observed)
+		}
+	}
+	return rulings, p.State
+}
+
+// maxScripts bounds the texts that git hands to a shell and that are read, for one command.
+const maxScripts = 16
+
+// effects returns what a command does, with the commands that git and project runners start for it. The
+// floor only guesses at those, and only when they hold one of its candidates.
+func (g *Gate) effects(c call) *shell.Analysis {
+	var all shell.Analysis
+	add := func(a *shell.Analysis) {
+		all.Calls, all.Deletes, all.Writes = join(all.Calls, a.Calls), join(all.Deletes, a.Deletes), join(all.Writes, a.Writes)
+	}
+	if c.analysis != nil {
+		add(c.analysis)
+	}
+	for i, scripts := 0, 0; i < len(all.Calls); i++ {
+		parent := all.Calls[i]
+		if parent.Reach != shell.Here {
+			continue
+		}
+		if argv := started(parent); len(argv) > 0 {
+			all.Calls = append(all.Calls, shell.Call{Site: parent.Site, Name: word.Program(argv[0]), Args: argv[1:], Input: parent.Input})
+		}
+		git, _ := gitcall.Read(parent)
+		for _, text := range git.Scripts() {
+			if scripts++; scripts <= maxScripts && len(git.Dirs) > 0 {
+				add(shell.Analyze(word.Literal(text), g.setting(git.Dirs[0])))
+			}
+		}
+	}
+	return &all
+}
+
+// join appends without a copy to nothing, and never writes into the first slice that it is given.
+func join[T any](list, more []T) []T {
+	if len(list) == 0 {
+		return slices.Clip(more)
+	}
+	return append(list, more...)
+}
+
+// started returns the command that a project's runner starts, if the call is one.
+func started(c shell.Call) []string {
+	var verb string
+	switch c.Name {
+	case "xcrun":
+	case "uv", "poetry", "pipenv", "pdm", "conda":
+		verb = "run"
+	case "bundle", "pnpm", "yarn", "direnv", "mise":
+		verb = "exec"
+	default:
+		return nil
+	}
+	args := c.Args
+	if verb != "" {
+		if len(args) == 0 || args[0] != verb {
+			return nil
+		}
+		args = args[1:]
+	}
+	if c.Name == "mise" {
+		return args[slices.Index(args, "--")+1:]
+	} else if c.Name == "direnv" && len(args) > 0 {
+		return args[1:] // after its folder
+	}
+	_, argv := shell.Options{Valued: "-n -p --name --python --with --sdk --project --directory"}.Split(args)
+	return argv
+}

@@ -1,0 +1,75 @@
+package gate_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/corpus"
+)
+
+// layered puts the layers above a gate's floor, under the given policy.
+func layered(g *gate.Gate, p policy.Policy) *gate.Gate {
+	own := policy.Own{Binary: g.Home + "/tools/floorgate", Files: []string{"/srv/gate/policy.toml"}}
+	g.Layers = &gate.Layers{
+		Policy: func() policy.Loaded { return policy.Loaded{Policy: p, State: policy.Unsigned} },
+		Own:    func() policy.Own { return own },
+		Getenv: func(name string) string { return map[string]string{"CODEX_HOME": "/srv/codex"}[name] },
+		Now:    time.Now, Confirmations: confirm.Store{},
+	}
+	return g
+}
+
+// isAbove reports whether a vector tests a layer above the floor.
+func isAbove(v corpus.Vector) bool {
+	layer, _, _ := strings.Cut(v.Claim, ".")
+	return layer == "policy" || layer == "confirm" || layer == "layers"
+}
+
+// The floor's vectors hold as well, so the layers stop nothing that the floor promises to pass.
+func TestVectorsHoldUnderTheDefaultLayers(t *testing.T) {
+	t.Parallel()
+	for _, v := range must(corpus.Load()) {
+		g, req := prepare(realEdges(), v)
+		if d := layered(g, policy.Policy{}).Decide(req); fault(v, d) != "" {
+			t.Errorf("%s: %.300q: %s\n%s", v.ID, v.Command, fault(v, d), d.Message())
+		}
+	}
+}
+
+func TestLayersLeaveAgentsToWork(t *testing.T) {
+	commands, n := traffic(t, "agent-claude-code.jsonl", "agent-openhands.jsonl"), 0
+	for _, r := range commands {
+		g, req := r.prepare()
+		if d := layered(g, policy.Policy{}).Decide(req); d.Verdict != ruling.Pass {
+			n++
+			t.Logf("%v %.200q: %s: %s", d.Verdict, r.Command, d.Rulings[0].Rule, d.Rulings[0].Why)
+		}
+	}
+	t.Logf("%d of %d commands are stopped", n, len(commands))
+	if n == 0 || n*100 > len(commands) {
+		t.Errorf("the default layers stop %d of %d commands, want some and at most 1 in 100", n, len(commands))
+	}
+}
+
+func BenchmarkAgentTraffic(b *testing.B) {
+	commands := traffic(b, "agent-claude-code.jsonl", "agent-openhands.jsonl")
+	for _, name := range []string{"floor", "layers"} {
+		gates, requests := make([]*gate.Gate, len(commands)), make([]harness.Request, len(commands))
+		for i, r := range commands {
+			if gates[i], requests[i] = r.prepare(); name == "layers" {
+				layered(gates[i], policy.Policy{})
+			}
+		}
+		b.Run(name, func(b *testing.B) {
+			for i := 0; b.Loop(); i = (i + 1) % len(commands) {
+				gates[i].Decide(requests[i])
+			}
+		})
+	}
+}

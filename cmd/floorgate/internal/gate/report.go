@@ -1,0 +1,93 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+)
+
+// maxReasons bounds the rulings of one rule that a message spells out.
+const maxReasons = 4
+
+// stops returns the rulings that a message names.
+func (d Decision) stops() []ruling.Ruling {
+	var stops []ruling.Ruling
+	count := map[string]int{}
+	for _, r := range d.Rulings {
+		repeated := slices.ContainsFunc(stops, func(s ruling.Ruling) bool { return s.Rule == r.Rule && s.Why == r.Why })
+		if r.Verdict != ruling.Pass && !repeated && count[r.Rule] < maxReasons {
+			stops = append(stops, r)
+			count[r.Rule]++
+		}
+	}
+	return stops
+}
+
+// Message tells the agent each rule, its resolved target and all that is needed to go on. It is empty for
+// a pass.
+func (d Decision) Message() string {
+	if d.Verdict == ruling.Pass {
+		return ""
+	}
+	var lines []string
+	for _, r := range d.stops() {
+		action := "refused"
+		if v, _ := d.effect(r); v == ruling.Ask {
+			action = "questioned"
+		}
+		lines = append(lines, fmt.Sprintf("floorgate: %s by %s: %s.", action, r.Rule, r.Why))
+	}
+	if d.Escalated || !d.canAsk && d.confirmation != "" && slices.ContainsFunc(d.Rulings, isQuestion) {
+		lines = append(lines, "This is a question for the user, but nobody can be asked here, so it is refused.")
+	}
+	if d.confirmation != "" {
+		lines = append(lines, d.confirmation)
+	}
+	lines = append(lines, d.Advice()...)
+	if d.Policy == policy.Stale || d.Policy == policy.Forged || d.Policy == policy.Malformed {
+		lines = append(lines, "The policy is "+string(d.Policy)+", so the defaults apply. floorgate policy show says why.")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func isQuestion(r ruling.Ruling) bool { return r.Verdict == ruling.Ask }
+
+// Advice returns the ways forward, each once.
+func (d Decision) Advice() []string {
+	var advice []string
+	for _, r := range d.stops() {
+		if !slices.Contains(advice, r.Instead) {
+			advice = append(advice, r.Instead)
+		}
+	}
+	return advice
+}
+
+// Receipts returns one receipt for each layer that decided something, with that layer's own verdict. The
+// receipt of the layer that decided the call is last.
+func (d Decision) Receipts(caller harness.Name) []receipt.Receipt {
+	var receipts []receipt.Receipt
+	for _, r := range d.Rulings {
+		if slices.ContainsFunc(receipts, func(made receipt.Receipt) bool { return made.Layer == string(r.Layer) }) {
+			continue
+		}
+		verdict, escalated := d.effect(r)
+		made := receipt.Receipt{
+			Layer: string(r.Layer), Verdict: verdict.String(), Class: string(r.Class), Escalated: escalated,
+			LiftedBy: string(r.LiftedBy), Confidence: string(r.Confidence), Harness: string(caller),
+		}
+		if r.Layer != ruling.Floor {
+			made.Rule, made.Policy = r.Rule, string(d.Policy)
+		} else if r.Rule != ruling.GateError {
+			made.Shape = r.Rule
+		}
+		receipts = append(receipts, made)
+	}
+	slices.Reverse(receipts)
+	return receipts
+}

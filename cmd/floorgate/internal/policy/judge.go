@@ -1,0 +1,89 @@
+package policy
+
+import (
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
+)
+
+// The rules.
+const (
+	NamedInstall = "named_install"
+	ConfigWrite  = "executable_config_write"
+	SelfApproval = "self_approval"
+)
+
+// A Machine is what the rules know of their surroundings. Paths are absolute, with slashes.
+type Machine struct {
+	Locator *locate.Locator
+	Home    string
+	Getenv  func(string) string // for the variables that move a program's settings
+	Own
+}
+
+// Own says where the gate itself is kept.
+type Own struct {
+	Binary string
+	Files  []string // and folders
+}
+
+// judge collects the rulings on one tool call.
+type judge struct {
+	Machine
+	policy  Policy
+	rulings []ruling.Ruling
+	judged  map[touch]bool
+	refused map[Registry]nameIndex
+	places  []place // nil until something is written
+}
+
+// Judge returns a ruling for each part of a command that the policy stops. It ignores the mode.
+func Judge(a *shell.Analysis, p Policy, m Machine) []ruling.Ruling {
+	j := &judge{Machine: m, policy: p}
+	for _, c := range a.Calls {
+		if c.Reach == shell.Here {
+			c.Name = strings.TrimSuffix(c.Name, ".exe")
+			j.install(c.Name, c.Args)
+			j.ownVerb(c)
+			j.settingsVerb(c)
+			j.fileOperands(c)
+		}
+	}
+	for _, w := range a.Writes {
+		if w.Reach == shell.Here {
+			j.change(w.Site, write, w.Target)
+		}
+	}
+	for _, d := range a.Deletes {
+		if d.Reach == shell.Here && !d.Unsure {
+			j.change(d.Site, removeTree, d.Target)
+		}
+	}
+	return j.rulings
+}
+
+// JudgeFiles is [Judge] for a tool that writes the named files from a site.
+func JudgeFiles(site shell.Site, paths []string, p Policy, m Machine) []ruling.Ruling {
+	j := &judge{Machine: m, policy: p}
+	for _, path := range paths {
+		if rest, ok := strings.CutPrefix(path, "~/"); ok { // some tools expand it
+			j.change(site, write, m.Home+"/"+rest)
+		}
+		j.change(site, write, path)
+	}
+	return j.rulings
+}
+
+func (j *judge) rule(r ruling.Ruling) {
+	r.Layer = ruling.Policy
+	j.rulings = ruling.Add(j.rulings, r)
+}
+
+func (j *judge) ask(why string) {
+	j.rule(ruling.Ruling{
+		Rule: ConfigWrite, Verdict: ruling.Ask, Class: ruling.ConfigWrite, Why: why,
+		Instead: "Reading it is free. A change needs the user's consent, or the user can make it.",
+	})
+}
