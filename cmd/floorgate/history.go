@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -17,12 +18,12 @@ func init() {
 	commands = append(commands, command{
 		name:    "history",
 		usage:   "[flags]",
-		summary: "List the gate's receipts, oldest first.",
+		summary: "List the gate's receipts and the events of supervised runs, oldest first.",
 		example: "floorgate history --events floor",
 		setup: func(flags *flag.FlagSet) func(system, []string) error {
 			var h history
 			flags.BoolVar(&h.json, "json", false, "print the receipts as they are stored, one JSON object a line")
-			flags.Func("events", "show only one `KIND` of event: floor", func(kind string) error {
+			flags.Func("events", "show only one `KIND` of event: floor, for the hook's floor and those of supervised runs", func(kind string) error {
 				if h.floorOnly = true; kind != "floor" {
 					return errors.New(`the only kind is "floor"`)
 				}
@@ -46,7 +47,7 @@ func (h *history) run(sys system, args []string) error {
 	out, shown := bufio.NewWriter(sys.stdout), 0
 	damaged, err := log.Each(func(r receipt.Receipt, line []byte) (err error) {
 		switch {
-		case h.floorOnly && r.Layer != "floor":
+		case h.floorOnly && r.Layer != string(ruling.Floor) && r.Layer != string(ruling.Run):
 			return nil
 		case h.json:
 			_, err = fmt.Fprintf(out, "%s\n", line)
@@ -71,6 +72,13 @@ func historyLine(r receipt.Receipt) string {
 	if r.Escalated {
 		notes = append(notes, "escalated")
 	}
-	return word.Show(fmt.Sprintf("%s  %-4s  %-8s  %-23s  %s", r.Time.UTC().Format(time.RFC3339), r.Verdict, r.Layer,
-		cmp.Or(r.Shape, "-"), strings.Join(strings.Fields(strings.Join(notes, " ")), " ")))
+	if r.Policy != "" {
+		notes = append(notes, "policy="+r.Policy)
+	}
+	if r.LiftedBy != "" {
+		notes = append(notes, "lifted_by="+r.LiftedBy)
+	}
+	line := fmt.Sprintf("%s  %-4s  %-8s  %-23s  %s", r.Time.UTC().Format(time.RFC3339), r.Verdict, r.Layer,
+		cmp.Or(r.Shape, r.Rule, "-"), strings.Join(strings.Fields(strings.Join(notes, " ")), " "))
+	return word.Show(strings.TrimSpace(line))
 }

@@ -1,0 +1,82 @@
+//go:build unix
+
+package lifeline
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// The descriptors that a helper inherits.
+const (
+	lineFD   = 3
+	reportFD = 4
+)
+
+const (
+	// These two leave half of the promised three seconds to a busy machine.
+	terminateGrace = time.Second
+	hangUpGrace    = 500 * time.Millisecond
+
+	pollInterval = 10 * time.Millisecond
+)
+
+// Become tells the shim this process's id and then turns into the program. In that order, there is no
+// moment at which the program runs and the shim does not know of it. It returns only on a failure.
+func Become(path string, args []string) error {
+	report := os.NewFile(reportFD, "lifeline")
+	if _, err := fmt.Fprintln(report, os.Getpid()); errors.Join(err, report.Close()) != nil {
+		return errors.New("the lifeline's shim is not running")
+	}
+	return syscall.Exec(path, args, os.Environ())
+}
+
+// Watch is the shim. It waits for the supervisor's death and ends the program's group. It reports
+// whether a program had been started.
+func Watch() bool {
+	signal.Ignore(syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
+	var leader group
+	if _, err := fmt.Fscanln(os.Stdin, &leader); err != nil || leader <= 1 || !awaitEnd(lineFD) {
+		return false
+	}
+	leader.end()
+	return true
+}
+
+// awaitEnd reports whether the descriptor reached its end. The program shares the pipe's flags, and
+// may make it non-blocking at any time.
+func awaitEnd(fd int) bool {
+	for {
+		n, err := syscall.Read(fd, make([]byte, 64))
+		switch {
+		case errors.Is(err, syscall.EAGAIN), errors.Is(err, syscall.EINTR):
+			time.Sleep(10 * pollInterval)
+		case n <= 0:
+			return err == nil
+		}
+	}
+}
+
+// A group is a process group, named by its leader's id.
+type group int
+
+// signal reports whether the group had a member to take the signal.
+func (g group) signal(s syscall.Signal) bool { return syscall.Kill(-int(g), s) == nil }
+
+// end asks, then hangs up, then kills. An interactive shell ignores the first, but hands the second on to
+// its jobs, which have groups of their own.
+func (g group) end() {
+	_ = g.survives(syscall.SIGTERM, terminateGrace) && g.survives(syscall.SIGHUP, hangUpGrace) && g.signal(syscall.SIGKILL)
+}
+
+func (g group) survives(s syscall.Signal, grace time.Duration) bool {
+	alive := g.signal(s) && g.signal(syscall.SIGCONT)
+	for deadline := time.Now().Add(grace); alive && time.Now().Before(deadline); alive = g.signal(0) {
+		time.Sleep(pollInterval)
+	}
+	return alive
+}

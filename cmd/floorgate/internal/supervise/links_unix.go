@@ -1,0 +1,14 @@
+//go:build unix
+
+package supervise
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+// hasOtherNames reports whether a file has hard links.
+func hasOtherNames(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return !ok || stat.Nlink > 1
+}
