@@ -1,0 +1,169 @@
+package floor
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/powershell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// JudgeWindows is [Judge] for the PowerShell and cmd text in a command. Project is the folder that the
+// agent names, or empty.
+func JudgeWindows(command string, a *powershell.Analysis, project string, e *edges.Edges, l *locate.Locator) []ruling.Ruling {
+	j := &judge{Edges: e, locator: l}
+	for _, d := range a.Doubts {
+		j.doubt(d)
+		j.windowsDoubt(d)
+	}
+	for _, d := range a.Deletes {
+		if powershell.IsWindows(d.Target) {
+			root := powershell.Absolute(word.Unknown, "", cmp.Or(project, a.Dir))
+			j.windowsDelete(d, windowsPlaces{&e.Delete.Windows, a.Home, root})
+			continue
+		}
+		site := d.Site
+		site.Dirs = []string{"/"}
+		for _, t := range l.Resolve(site, d.Target) {
+			j.delete(site, t)
+		}
+	}
+	for _, f := range a.Formats {
+		j.deny(f.Site, MakeFilesystem, f.Program+" would erase a volume", leaveToUser)
+	}
+	for _, native := range a.Native {
+		j.rulings = append(j.rulings, Judge(native.Text, native.Analysis, e, l)...)
+	}
+	if a.Lost {
+		j.windowsLost(strings.Join(a.Data, " "))
+	}
+	if len(j.rulings) > 0 {
+		return j.rulings
+	}
+	if shape := windowsCandidate(e, command); shape != "" {
+		j.rule(shell.Site{Reach: shell.Here}, ruling.Ruling{Rule: shape, Verdict: ruling.Pass, Why: "text looks like this shape, but nothing runs it as such"})
+	}
+	return j.rulings
+}
+
+func windowsCandidate(e *edges.Edges, text string) string {
+	switch powershell.Candidate(e, text) {
+	case powershell.Deleting, powershell.Mirroring:
+		return RecursiveDelete
+	case powershell.Formatting:
+		return MakeFilesystem
+	}
+	return ""
+}
+
+// windowsDoubt refuses a candidate that only Windows has, in text that could not be read.
+func (j *judge) windowsDoubt(d shell.Doubt) {
+	shape := windowsCandidate(j.Edges, d.Text)
+	if shape == "" || Candidate(j.Edges, d.Text) != "" {
+		return
+	}
+	confidence, why := ruling.ParseFailed, "cannot be parsed"
+	switch d.Cause {
+	case shell.Oversize:
+		confidence, why = ruling.Oversize, "is too large to be parsed"
+	case shell.TooDeep:
+		confidence, why = ruling.Reparsed, "nests shells too deeply to be followed"
+	case shell.TooComplex:
+		why = "is too intricate to be followed"
+	}
+	j.rule(d.Site, ruling.Ruling{
+		Rule: shape, Verdict: ruling.Deny, Confidence: confidence,
+		Why:     "the command holds text that looks destructive on Windows, and it " + why,
+		Instead: "Check its quotes and brackets, and split it into short, plain commands. Write long text with a file tool.",
+	})
+}
+
+func (j *judge) windowsLost(data string) {
+	if shape := cmp.Or(windowsCandidate(j.Edges, data), Candidate(j.Edges, data)); shape != "" {
+		j.rule(shell.Site{Reach: shell.Here}, ruling.Ruling{
+			Rule: shape, Verdict: ruling.Ask, Class: ruling.Untraced,
+			Why:     "the command holds text that looks destructive, and PowerShell or cmd runs text that could not be followed",
+			Instead: "Write out the commands that are to run, or split the two parts.",
+		})
+	}
+}
+
+func (j *judge) windowsDelete(d powershell.Delete, places windowsPlaces) {
+	if !word.Known(d.Target) {
+		j.delete(d.Site, locate.Target{Path: d.Target})
+		return
+	}
+	r := ruling.Ruling{Rule: RecursiveDelete, Verdict: ruling.Pass, Why: "a recursive delete reaches " + word.Show(d.Target)}
+	if location := places.locate(d.Target); location != 0 {
+		r.Verdict, r.Why = ruling.Deny, r.Why+", which is "+location.String()
+		r.Instead = "Delete only the folder that is meant. If this must go, ask the user to delete it."
+	}
+	j.rule(d.Site, r)
+}
+
+// windowsPlaces locates Windows paths by their text alone.
+type windowsPlaces struct {
+	*edges.Windows
+	home, project string
+}
+
+// locate returns the protected location that a target can reach, or 0.
+func (p windowsPlaces) locate(target string) locate.Location {
+	names := windowsNames(target)
+	contents := false
+	for last := len(names) - 1; last > 0 && isEverything(names[last]); last-- {
+		names, contents = names[:last], true
+	}
+	home, project := windowsNames(p.home), windowsNames(p.project)
+	// Only a drive, or the share that stands for one, has system folders and homes.
+	onDrive := len(names) > 1 && (strings.HasSuffix(names[0], ":/") || strings.HasSuffix(names[0], "$/"))
+	among := func(table edges.Words) bool {
+		return onDrive && table.Any(func(entry string) bool { return fits(names[1], entry) })
+	}
+	inHomes := among(p.Homes)
+	switch {
+	case len(names) == 1:
+		return locate.Volume
+	case onDrive && p.Temporary.Any(func(entry string) bool { return strings.HasPrefix(strings.Join(names[1:], "/")+"/", entry+"/") }):
+		return 0
+	case among(p.SystemTrees), len(names) == 2 && among(p.SystemFolders):
+		return locate.System
+	case inHomes && len(names) <= 3, leadsTo(names, home):
+		return locate.Home
+	case contents && slices.Equal(names, project):
+		return 0
+	case inHomes && len(names) == 4, len(names) == len(home)+1 && leadsTo(names[:len(home)], home):
+		return locate.Home
+	case leadsTo(names, project):
+		return locate.ProjectRoot
+	}
+	return 0
+}
+
+// windowsNames returns the root and the names of a Windows path in lower case, and nil for any other path.
+func windowsNames(p string) []string {
+	if !powershell.IsWindows(p) {
+		return nil
+	}
+	root, names := powershell.SplitRoot(strings.ToLower(p))
+	return append([]string{root}, names...)
+}
+
+func isEverything(name string) bool {
+	return word.IsFound(name) || word.IsGlob(name) && strings.Trim(name, word.Star+word.StarDot+".") == ""
+}
+
+// fits reports whether a name, which may be a glob, can be a table's entry. There ? stands for a space or a digit.
+func fits(name, entry string) bool {
+	return word.Match(word.Pattern(entry), name) || word.Match(name, strings.ReplaceAll(entry, "?", " "))
+}
+
+// leadsTo reports whether names, which may be globs, can be a folder or lie above it.
+func leadsTo(names, folder []string) bool {
+	return len(names) > 0 && len(names) <= len(folder) && slices.EqualFunc(names, folder[:len(names)], word.Match)
+}

@@ -1,0 +1,262 @@
+// Package powershell works out what PowerShell and cmd text can delete or format, without running any of it.
+//
+// It is much smaller than package shell, and follows the same rules: it reports effects and doubts, judges
+// nothing, reads no file, and bounds its work by counts. Every string that it returns is a word in the sense
+// of package word.
+package powershell
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+)
+
+// Setting is what is known before the command starts.
+type Setting struct {
+	shell.Setting
+	Dir, Home string // as the agent gives them, in the form of Unix or of Windows
+}
+
+// A Call is a command of PowerShell or cmd.
+type Call struct {
+	Name string // in lower case, without a folder or .exe
+	Args []string
+}
+
+// A Delete is one target of a recursive delete.
+type Delete struct {
+	shell.Site
+	Program string
+	Target  string // as [Absolute] gives it
+	// Namesakes is set if files of the target's name go from all the folders beside it too, as with del /s.
+	Namesakes bool
+}
+
+// A Format is a command that formats or clears a volume.
+type Format struct {
+	shell.Site
+	Program string
+}
+
+// Native is the reading of the ordinary programs that PowerShell or cmd text starts, such as git.
+type Native struct {
+	Text string // the same calls, written for bash
+	*shell.Analysis
+}
+
+// Analysis is all that the PowerShell and cmd text in a command can do.
+type Analysis struct {
+	Dir, Home string // as [Absolute] gives them
+	Calls     []Call
+	Deletes   []Delete
+	Formats   []Format
+	Native    []Native
+	Doubts    []shell.Doubt
+	// Lost is set when something runs text that could not be followed. Any of Data may then be a command.
+	Lost bool
+	Data []string
+}
+
+// Bounds on the work.
+const (
+	maxWork    = 400_000
+	maxValues  = 64
+	bytesAStep = 64
+)
+
+// exhausted is the panic that ends an analysis at a bound.
+type exhausted struct{}
+
+// analyzer holds what all readings of one command share.
+type analyzer struct {
+	Setting
+	result      Analysis
+	work        int
+	functions   map[string]term
+	native      strings.Builder // calls that package shell has yet to read
+	nativeDepth int
+}
+
+// A reader interprets syntax. It is passed by value, so a change to a field holds for what is read below.
+type reader struct {
+	*analyzer
+	*state
+	reach          shell.Reach
+	depth, nesting int
+	// alsoBash is set for text that has been read as bash too, and inLaunch for a payload of such text.
+	alsoBash, inLaunch bool
+	text               string
+}
+
+// state is what a statement can change. Each part is a set of possible values.
+type state struct {
+	dirs      []string
+	variables map[string][]string
+}
+
+// Analyze reads a command. For a PowerShell tool, bash is nil. For a Bash tool it is that reading, whose
+// calls of pwsh, powershell and cmd are followed. The text is then tried as PowerShell too, since some
+// agents report both shells as Bash.
+func Analyze(command string, bash *shell.Analysis, setting Setting) *Analysis {
+	a := &analyzer{Setting: setting}
+	a.result.Dir = Absolute(word.Unknown, "", setting.Dir)
+	a.result.Home = Absolute(word.Unknown, "", setting.Home)
+	r := reader{analyzer: a, reach: shell.Here}
+	if len(command) > setting.Edges.MaxCommandBytes {
+		r.doubt(shell.Oversize, command)
+		return &a.result
+	}
+	r.bounded(command, func() {
+		r.readTool(withoutMarks(command), bash)
+		for a.native.Len() > 0 {
+			r.readNative()
+		}
+	})
+	return &a.result
+}
+
+func (r reader) bounded(command string, read func()) {
+	defer func() {
+		switch p := recover(); p {
+		case nil:
+		case exhausted{}:
+			r.doubt(shell.TooComplex, command)
+			if r.native.Len() > 0 {
+				r.analyzeNative()
+			}
+		default:
+			panic(p)
+		}
+	}()
+	read()
+}
+
+func (r reader) readTool(command string, bash *shell.Analysis) {
+	list, cause := parse(command)
+	if bash != nil {
+		r.launches(bash, 0)
+		r.alsoBash = !slices.ContainsFunc(bash.Doubts, unparsedCommand)
+		for _, d := range bash.Doubts {
+			if !unparsedCommand(d) {
+				r.result.Doubts = append(r.result.Doubts, d)
+			}
+		}
+	}
+	if cause == shell.Unparseable && r.alsoBash {
+		return
+	}
+	r.state, r.text = &state{dirs: []string{r.result.Dir}}, command
+	if r.list(list); cause != 0 {
+		r.doubt(cause, command)
+	}
+}
+
+func unparsedCommand(d shell.Doubt) bool { return d.Depth == 0 && d.Cause == shell.Unparseable }
+
+// withoutMarks keeps the command's own bytes from being taken for marks.
+func withoutMarks(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == 0 || word.IsMark(r) {
+			return rune(word.Unknown[0])
+		}
+		return r
+	}, text)
+}
+
+// payload reads text as PowerShell, one level deeper.
+func (r reader) payload(text string) {
+	r, ok := r.inPayload(text)
+	if !ok {
+		return
+	}
+	list, cause := parse(text)
+	if r.list(list); cause != 0 {
+		r.doubt(cause, text)
+	}
+}
+
+// inPayload returns the reader for a payload, and false past the published depth.
+func (r reader) inPayload(text string) (reader, bool) {
+	r.spend(1 + len(text)/8)
+	r.result.Lost = r.result.Lost || !word.Known(text) && !r.inLaunch
+	if r.depth, r.text = r.depth+1, text; r.depth > r.Edges.ReparseDepth {
+		r.doubt(shell.TooDeep, text)
+		return r, false
+	}
+	return r, true
+}
+
+func (r reader) doubt(cause shell.Cause, text string) {
+	if !r.inLaunch {
+		r.result.Doubts = append(r.result.Doubts, shell.Doubt{Site: r.site(), Cause: cause, Text: text})
+	}
+}
+
+func (r reader) site() shell.Site { return shell.Site{Depth: r.depth, Reach: r.reach} }
+
+func (a *analyzer) spend(steps int) {
+	if a.work += steps; a.work > maxWork {
+		panic(exhausted{})
+	}
+}
+
+// deeper returns the reader for one more level of nesting.
+func (r reader) deeper() reader {
+	r.spend(1)
+	if r.nesting++; r.nesting > 2*maxNesting {
+		panic(exhausted{})
+	}
+	return r
+}
+
+// forked returns a reader whose changes do not reach r.
+func (r reader) forked() reader {
+	r.spend(len(r.variables) / 4)
+	r.state = &state{dirs: r.dirs, variables: maps.Clone(r.variables)}
+	return r
+}
+
+// join adds what a fork may have changed, and reports whether that was anything.
+func (r reader) join(fork reader) (changed bool) {
+	dirs := r.union(r.dirs, fork.dirs)
+	changed, r.dirs = len(dirs) != len(r.dirs), dirs
+	for name, values := range fork.variables {
+		if before := r.get(name); !slices.Equal(before, values) {
+			after := r.union(before, values)
+			r.set(name, after)
+			changed = changed || len(after) != len(before)
+		}
+	}
+	return changed
+}
+
+func unknown() []string { return []string{word.Unknown} }
+
+// union returns the values of both sets. Past a bound the rest become unknown.
+func (a *analyzer) union(set, more []string) []string {
+	a.spend(1 + len(more)/4)
+	set = slices.Clip(set)
+	for _, v := range more {
+		if len(set) >= maxValues {
+			v = word.Unknown
+		}
+		if !slices.Contains(set, v) {
+			set = append(set, v)
+		}
+	}
+	return set
+}
+
+// product joins each of heads to each of tails.
+func (a *analyzer) product(heads []string, glue string, tails []string) (joined []string) {
+	for _, head := range heads {
+		for _, tail := range tails {
+			a.spend((len(head) + len(tail)) / bytesAStep)
+			joined = a.union(joined, []string{head + glue + tail})
+		}
+	}
+	return joined
+}
