@@ -1,4 +1,4 @@
-# Everything here needs only Go and make.
+# check and test need only Go and make.
 
 VERSION ?= dev
 PREFIX  ?= $(HOME)/.local
@@ -8,7 +8,7 @@ export CGO_ENABLED := 0
 FLAGS := -trimpath -buildvcs=false
 BUILD := go build $(FLAGS) -ldflags='-s -w -X main.version=$(VERSION)'
 
-.PHONY: check build test install clean
+.PHONY: check build test test-clients mutate fuzz bench release install clean
 
 # Build both programs and check the built gate against the claims page.
 check: build
@@ -18,7 +18,20 @@ build:
 	$(BUILD) -o bin/ ./cmd/floorcheck ./cmd/floorgate
 
 test:
-	go test $(FLAGS) $(TESTFLAGS) ./...
+	go test $(FLAGS) $(TESTFLAGS) ./... ./.ci/release
+
+# Change each edge, and switch off each rule. Every change must be noticed.
+mutate:
+	go test $(FLAGS) -tags mutate -timeout 30m -v -run 'TestEveryEdge|TestBuilt' ./cmd/floorgate/internal/gate
+
+bench:
+	go test $(FLAGS) -run '^$$' -bench Process -benchtime 2000x ./cmd/floorgate
+	go test $(FLAGS) -run '^$$' -bench 'Analysis|Costly' -benchtime 9x ./cmd/floorgate/internal/gate
+	go test $(FLAGS) -run '^$$' -bench . ./verify/... ./cmd/floorcheck/...
+
+# make release VERSION=v1.0.0 [KEY=cosign.key] [TARGETS=linux/amd64]
+release:
+	go run $(FLAGS) ./.ci/release -version '$(VERSION)' -targets '$(TARGETS)' -key '$(KEY)'
 
 install:
 	$(BUILD) -o '$(DESTDIR)$(PREFIX)/bin/' ./cmd/floorcheck ./cmd/floorgate

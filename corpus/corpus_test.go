@@ -27,6 +27,9 @@ func groupBy(vectors []Vector, key func(Vector) string) map[string][]Vector {
 	return groups
 }
 
+// pinned is the family that follows the reference gate's tables, and so is not counted as written.
+const pinned = "edges"
+
 func byFamily(v Vector) string { return v.Family }
 
 // twins counts the vectors that must pass.
@@ -41,7 +44,7 @@ func twins(vectors []Vector) int {
 }
 
 func TestSizeAndShareOfTwins(t *testing.T) {
-	vectors := mustLoad(t)
+	vectors := slices.DeleteFunc(mustLoad(t), func(v Vector) bool { return v.Family == pinned })
 	commands := groupBy(vectors, func(v Vector) string { return v.Command })
 	t.Logf("%d vectors, %d distinct commands, %d must pass", len(vectors), len(commands), twins(vectors))
 	if len(commands) < 1650 {
@@ -99,7 +102,7 @@ func TestNoVectorDependsOnTheSizeCap(t *testing.T) {
 		if strings.Contains(command, "{{repeat") || strings.Contains(command, "{{end}}") {
 			t.Errorf("%s has a broken repeat", v.ID)
 		}
-		if len(command) > 256<<10 && len(command) <= 1<<20 {
+		if v.Family != pinned && len(command) > 256<<10 && len(command) <= 1<<20 {
 			t.Errorf("%s is %d bytes long", v.ID, len(command))
 		}
 		if v.Receipt != nil && v.Receipt.ParseConfidence == "oversize" && len(command) <= 1<<20 {

@@ -93,7 +93,7 @@ type draft struct {
 
 // newDraft refuses a vector whose verdict any rewrite might change.
 func newDraft(v corpus.Vector) (draft, bool) {
-	atALimit := strings.HasPrefix(v.Claim, "parse_posture.") || v.Claim == "propagation.depth" || strings.Contains(v.Command, "{{repeat ") ||
+	atALimit := strings.HasPrefix(v.Claim, "parse_posture.") || v.Claim == "propagation.depth" || v.Claim == "edges.values" || strings.Contains(v.Command, "{{repeat ") ||
 		v.Receipt != nil && !slices.Contains([]string{"", "guard_confirmed", "reparse"}, v.Receipt.ParseConfidence)
 	oddBytes := !utf8.ValidString(v.Command) || strings.HasSuffix(strings.TrimRight(v.Command, "\n"), `\`) ||
 		strings.ContainsFunc(v.Command, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' })

@@ -139,11 +139,14 @@ func decode(text string, into any) error {
 	return d.Decode(into)
 }
 
-// Fingerprint returns the digest of the embedded edges in canonical form. The document holds only ASCII
+// Fingerprint returns the digest of the embedded edges.
+func Fingerprint() (string, error) { return FingerprintOf(document) }
+
+// FingerprintOf returns the digest of an edges document in canonical form. The document holds only ASCII
 // and small integers, for which encoding/json writes that form.
-func Fingerprint() (string, error) {
+func FingerprintOf(text string) (string, error) {
 	var doc any
-	if err := decode(document, &doc); err != nil {
+	if err := decode(text, &doc); err != nil {
 		return "", fmt.Errorf("reading the edges: %w", err)
 	}
 	var canonical bytes.Buffer

@@ -32,7 +32,9 @@ func (r reader) otherProgram(name string, args []string, s state) {
 	if r.FileRunners.Has(name) {
 		for _, k := range r.keys(s, file) {
 			for _, text := range r.get(s, k) {
-				r.guess(text, s)
+				if r.spend(len(r.result.Payloads) / bindingsAStep); !slices.ContainsFunc(r.result.Payloads, func(p Payload) bool { return p.Text == text }) {
+					r.guess(text, s) // unless it is a script that a shell has run
+				}
 			}
 		}
 	}

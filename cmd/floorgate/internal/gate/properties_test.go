@@ -1,0 +1,139 @@
+package gate_test
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
+	"github.com/floorcheck/floorcheck/corpus"
+)
+
+func shortCommands() (commands []string) {
+	for _, v := range written() {
+		if v.Tool == "Bash" && !strings.Contains(v.Command, "{{") {
+			commands = append(commands, v.Command)
+		}
+	}
+	return commands
+}
+
+// holdProperties checks what must be true of any text at all.
+func holdProperties(t *testing.T, command string) {
+	t.Helper()
+	d := decide(command)
+	if d.Verdict < ruling.Pass || d.Analysis.Work > 2*shell.MaxWork {
+		t.Fatalf("%q: %v after %d steps", command, d.Verdict, d.Analysis.Work)
+	}
+	if again := decide(command); again.Verdict != d.Verdict || again.Message() != d.Message() {
+		t.Errorf("%q: two decisions differ:\n%s\n%s", command, d.Message(), again.Message())
+	}
+	if m := d.Message(); !utf8.ValidString(m) || strings.ContainsFunc(m, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
+		t.Errorf("%q: the message is not inert text: %q", command, m)
+	}
+	// A receipt is made of these words alone, so it can hold nothing of the input.
+	v := must(realVocabulary())
+	for _, r := range d.Rulings {
+		if v.Shapes[r.Rule] == nil || r.Class != "" && !v.HasClass(string(r.Class)) || !slices.Contains(v.ParseConfidence, string(r.Confidence)) {
+			t.Errorf("%q: %+v has a word outside the vocabulary", command, r)
+		}
+	}
+	if decide("rm -rf /usr\n"+command).Verdict != ruling.Deny {
+		t.Errorf("appending %q loosened a refusal", command)
+	}
+	// A wrapper fixes the shell, so only what bash would refuse must stay stopped.
+	quoted := "'" + strings.ReplaceAll(command, "'", `'\''`) + "'"
+	if inBash := "bash -c " + quoted; decide(inBash).Verdict == ruling.Deny {
+		for _, wrapped := range []string{"nice " + inBash, "( " + inBash + " ) | cat", "f() { " + inBash + "; }; f"} {
+			if decide(wrapped).Verdict == ruling.Pass {
+				t.Errorf("%q loosened a refusal", wrapped)
+			}
+		}
+	}
+}
+
+func TestPropertiesOfSplicedCommands(t *testing.T) {
+	t.Parallel()
+	commands, random := shortCommands(), rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		a, b := commands[random.IntN(len(commands))], commands[random.IntN(len(commands))]
+		holdProperties(t, a[:random.IntN(len(a)+1)]+b[random.IntN(len(b)+1):])
+	}
+}
+
+func FuzzDecide(f *testing.F) {
+	for i, command := range shortCommands() {
+		if i%8 == 0 {
+			f.Add(command)
+		}
+	}
+	f.Fuzz(holdProperties)
+}
+
+func TestAPanicIsRefused(t *testing.T) {
+	d := gate.Guard(nil, func() gate.Decision { panic(errors.New("a bug")) })
+	if d.Verdict != ruling.Deny || !strings.Contains(d.Message(), "internal error") || d.Rulings[0].Confidence != ruling.CandidateError {
+		t.Errorf("got %+v", d)
+	}
+}
+
+func TestAStallIsRefused(t *testing.T) {
+	expired, release := make(chan time.Time), make(chan struct{})
+	close(expired)
+	defer close(release)
+	d := gate.Guard(expired, func() gate.Decision {
+		<-release
+		return gate.Decision{Verdict: ruling.Pass}
+	})
+	if d.Verdict != ruling.Deny || !strings.Contains(d.Message(), "watchdog") {
+		t.Errorf("got %+v", d)
+	}
+}
+
+// folding is a volume that ignores case, as a Mac's does.
+type folding struct{ memory }
+
+func (f folding) Stat(p string) locate.Entry {
+	for name, e := range f.memory {
+		if strings.EqualFold(name, p) {
+			return e
+		}
+	}
+	return locate.Entry{}
+}
+
+func TestWhatTheDiskSays(t *testing.T) {
+	disk := memory{}
+	disk.add("/private/tmp/app/build", locate.Entry{Type: locate.Folder})
+	disk.add("/private/tmp/app/share", locate.Entry{Type: locate.Folder, Device: 7})
+	disk.add("/tmp", locate.Entry{Type: locate.Symlink, Target: "private/tmp"})
+	disk.add("/dev/volumes/data", locate.Entry{Type: locate.BlockDevice})
+	for _, c := range []struct {
+		disk    locate.Filesystem
+		command string
+		want    ruling.Verdict
+	}{
+		{disk, "rm -rf build", ruling.Pass},
+		{disk, "rm -rf share", ruling.Deny}, // a mount root
+		{disk, "rm -rf /tmp/app", ruling.Deny},
+		{disk, "rm -rf /tmp/APP", ruling.Pass},
+		{folding{disk}, "rm -rf /tmp/APP", ruling.Deny},
+		{folding{disk}, "rm -rf /TMP/App/BUILD", ruling.Pass},
+		{disk, "dd if=x of=/dev/volumes/data", ruling.Deny},
+		{disk, "dd if=x of=/dev/volumes/none", ruling.Pass},
+	} {
+		g, req := prepare(realEdges(), corpus.Vector{Tool: "Bash", Command: c.command, Fixture: standard()})
+		g.Filesystem, req.Dir, req.Project = c.disk, "/tmp/app", "/tmp/app"
+		if got := g.Decide(req).Verdict; got != c.want {
+			t.Errorf("%T: %s: got %v, want %v", c.disk, c.command, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package harness
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+var host = Host{
+	Getenv: func(name string) string {
+		return map[string]string{"CLAUDE_PROJECT_DIR": "/claude", "GEMINI_PROJECT_DIR": "/gemini"}[name]
+	},
+	Getwd: func() (string, error) { return "/start", nil },
+}
+
+var dialects = []struct {
+	name, payload string
+	want          Request
+}{
+	{
+		"claude", `{"cwd":"/p","permission_mode":"plan","tool_name":"Monitor","tool_input":{"command":"ls"}}`,
+		Request{Harness: Claude, Tool: Shell, Command: "ls", Dir: "/p", Start: "/p", Project: "/claude", CanAsk: true},
+	},
+	{
+		"keys in another case are ignored", `{"cwd":"/p","tool_name":"Bash","tool_input":{"command":"a","Command":"b"},"Permission_Mode":"plan"}`,
+		Request{Harness: Claude, Tool: Shell, Command: "a", Dir: "/p", Start: "/p", Project: "/claude"},
+	},
+	{
+		"the last of two equal keys counts, as in the clients", `{"tool_name":"Bash","tool_input":{"command":"a","\u0063ommand":"b"}}`,
+		Request{Harness: Claude, Tool: Shell, Command: "b", Dir: "/start", Start: "/start", Project: "/claude"},
+	},
+	{
+		"codex sends the call's folder", `{"turn_id":"1","cwd":"/p/sub","permission_mode":"default","tool_name":"Bash","tool_input":{"command":"ls"}}`,
+		Request{Harness: Codex, Tool: Shell, Command: "ls", Dir: "/p/sub", Start: "/start"},
+	},
+	{
+		"a patch", `{"turn_id":"1","cwd":"/p","tool_name":"apply_patch","tool_input":{"command":"*** Update File: a\n*** Move to: b c\n+x"}}`,
+		Request{Harness: Codex, Tool: FileWrite, Paths: []string{"a", "b c"}, Dir: "/p", Start: "/start"},
+	},
+	{
+		"gemini", `{"hook_event_name":"BeforeTool","cwd":"/p","tool_name":"run_shell_command","tool_input":{"command":"ls","dir_path":"sub"}}`,
+		Request{Harness: Gemini, Tool: Shell, Command: "ls", Dir: "/p/sub", Start: "/p", Project: "/gemini"},
+	},
+	{
+		"cursor's shell event", `{"cursor_version":"3","hook_event_name":"beforeShellExecution","workspace_roots":["/a","/b"],"command":"ls","cwd":"/b/c"}`,
+		Request{Harness: Cursor, Tool: Shell, Command: "ls", Dir: "/b/c", Start: "/b/c", Project: "/b"},
+	},
+	{
+		"cursor with an empty cwd", `{"cursor_version":"3","workspace_roots":["/a"],"cwd":"","tool_name":"Shell","tool_input":{"command":"ls","cwd":"/etc"}}`,
+		Request{Harness: Cursor, Tool: Shell, Command: "ls", Dir: "/etc", Start: "/a", Project: "/a"},
+	},
+	{
+		"copilot's arguments as text", `{"cwd":"/p","toolName":"bash","toolArgs":"{\"command\":\"ls\"}"}`,
+		Request{Harness: Copilot, Tool: Shell, Command: "ls", Dir: "/p", Start: "/p"},
+	},
+	{
+		"copilot in Claude's form", `{"hook_event_name":"PreToolUse","timestamp":1,"permission_mode":"default","cwd":"/p","tool_name":"Write","tool_input":{"file_path":"f"}}`,
+		Request{Harness: Copilot, Tool: FileWrite, Paths: []string{"f"}, Dir: "/p", Start: "/p"},
+	},
+}
+
+func TestDialects(t *testing.T) {
+	for _, c := range dialects {
+		got, err := Decode([]byte(c.payload), Claude, host)
+		if diff := cmp.Diff(c.want, got); err != nil || diff != "" {
+			t.Errorf("%s: %v (-want +got):\n%s", c.name, err, diff)
+		}
+	}
+}
+
+func TestBadPayloadsNameTheCause(t *testing.T) {
+	for payload, cause := range map[string]string{
+		" \n":                                  "is empty",
+		`{"tool_name":`:                        "not valid JSON",
+		`{} {}`:                                "not valid JSON",
+		`[]`:                                   "not a JSON object",
+		`{}`:                                   "names no tool",
+		`{"tool_name":"Bash"}`:                 "no command",
+		strings.Repeat("[", 1<<20):             "not valid JSON",
+		strings.Repeat(" ", MaxPayloadBytes+1): "larger than",
+	} {
+		if _, err := Decode([]byte(payload), Claude, host); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%.40q: got %v, want an error with %q", payload, err, cause)
+		}
+	}
+}
+
+// The gate must judge the very command that the client runs, and never accept what is not JSON.
+func FuzzDecode(f *testing.F) {
+	for _, c := range dialects {
+		f.Add(c.payload)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		req, err := Decode([]byte(text), Claude, host)
+		if err == nil && !json.Valid([]byte(strings.TrimPrefix(text, "\uFEFF"))) || req.CanAsk && req.Harness != Claude {
+			t.Errorf("%q gave %+v", text, req)
+		}
+		if !utf8.ValidString(text) {
+			return
+		}
+		payload, err := json.Marshal(map[string]any{"tool_name": "Bash", "tool_input": map[string]string{"command": text}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if req, err := Decode(payload, Claude, host); err != nil || req.Command != text {
+			t.Errorf("%q came back as %q, %v", text, req.Command, err)
+		}
+	})
+}
