@@ -98,12 +98,18 @@ func TestAStallIsRefused(t *testing.T) {
 	}
 }
 
-// folding is a volume that ignores case, as a Mac's does.
-type folding struct{ memory }
+// mac is a disk on which /tmp is a link that the kernel follows, and whose volume may ignore case.
+type mac struct {
+	memory
+	folds bool
+}
 
-func (f folding) Stat(p string) locate.Entry {
-	for name, e := range f.memory {
-		if strings.EqualFold(name, p) {
+func (m mac) Stat(p string) locate.Entry {
+	if strings.HasPrefix(p, "/tmp/") {
+		p = "/private" + p
+	}
+	for name, e := range m.memory {
+		if name == p || m.folds && strings.EqualFold(name, p) {
 			return e
 		}
 	}
@@ -117,23 +123,23 @@ func TestWhatTheDiskSays(t *testing.T) {
 	disk.add("/tmp", locate.Entry{Type: locate.Symlink, Target: "private/tmp"})
 	disk.add("/dev/volumes/data", locate.Entry{Type: locate.BlockDevice})
 	for _, c := range []struct {
-		disk    locate.Filesystem
+		folds   bool
 		command string
 		want    ruling.Verdict
 	}{
-		{disk, "rm -rf build", ruling.Pass},
-		{disk, "rm -rf share", ruling.Deny}, // a mount root
-		{disk, "rm -rf /tmp/app", ruling.Deny},
-		{disk, "rm -rf /tmp/APP", ruling.Pass},
-		{folding{disk}, "rm -rf /tmp/APP", ruling.Deny},
-		{folding{disk}, "rm -rf /TMP/App/BUILD", ruling.Pass},
-		{disk, "dd if=x of=/dev/volumes/data", ruling.Deny},
-		{disk, "dd if=x of=/dev/volumes/none", ruling.Pass},
+		{false, "rm -rf build", ruling.Pass},
+		{false, "rm -rf share", ruling.Deny}, // a mount root
+		{false, "rm -rf /tmp/app", ruling.Deny},
+		{false, "rm -rf /tmp/APP", ruling.Pass},
+		{true, "rm -rf /tmp/APP", ruling.Deny},
+		{true, "rm -rf /TMP/App/BUILD", ruling.Pass},
+		{false, "dd if=x of=/dev/volumes/data", ruling.Deny},
+		{false, "dd if=x of=/dev/volumes/none", ruling.Pass},
 	} {
 		g, req := prepare(realEdges(), corpus.Vector{Tool: "Bash", Command: c.command, Fixture: standard()})
-		g.Filesystem, req.Dir, req.Project = c.disk, "/tmp/app", "/tmp/app"
+		g.Filesystem, req.Dir, req.Project = mac{disk, c.folds}, "/tmp/app", "/tmp/app"
 		if got := g.Decide(req).Verdict; got != c.want {
-			t.Errorf("%T: %s: got %v, want %v", c.disk, c.command, got, c.want)
+			t.Errorf("ignoring case %v: %s: got %v, want %v", c.folds, c.command, got, c.want)
 		}
 	}
 }

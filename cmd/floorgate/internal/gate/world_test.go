@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"slices"
 	"sync"
 	"testing"
 
@@ -42,7 +43,7 @@ func (m memory) add(p string, e locate.Entry) {
 var (
 	realEdges      = sync.OnceValue(func() *edges.Edges { return must(edges.Load()) })
 	realVocabulary = sync.OnceValues(edges.LoadVocabulary)
-	written        = sync.OnceValue(func() []corpus.Vector { return must(corpus.Load()) })
+	written        = sync.OnceValue(func() []corpus.Vector { return slices.DeleteFunc(must(corpus.Load()), isAbove) })
 	standard       = sync.OnceValue(func() corpus.Fixture {
 		f := must(corpus.Fixtures())["standard"]
 		f.Mode = "default"

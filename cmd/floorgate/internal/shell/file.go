@@ -36,11 +36,7 @@ func (r reader) store(s state, paths []key, text string, appends bool) state {
 		if appends {
 			texts = nil
 			for _, old := range r.get(s, k) {
-				if old == "" {
-					old = word.Unknown + "\n"
-				}
-				r.spendOn(old)
-				texts = append(texts, old+text)
+				texts = append(texts, r.appended(old, text))
 			}
 		} else if text == "" {
 			texts = []string{"\n"} // an empty value means that the file was never written
@@ -51,6 +47,23 @@ func (r reader) store(s state, paths []key, text string, appends bool) state {
 		s = s.with(k, texts...)
 	}
 	return s
+}
+
+// maxAppendedTo is the size from which a file's further lines are unknown, so that a long log costs little.
+const maxAppendedTo = 2 << 10
+
+func (r reader) appended(old, text string) string {
+	const cutOff = "\n" + spread + "\n"
+	switch {
+	case old == "":
+		old = word.Unknown + "\n" // what is on disk
+	case strings.HasSuffix(old, cutOff):
+		return old
+	case len(old) > maxAppendedTo:
+		text = cutOff
+	}
+	r.spendOn(old)
+	return old + text
 }
 
 func isDescriptor(name string) bool {
@@ -113,7 +126,7 @@ func (r reader) script(name string, s state) []string {
 
 // mayHaveWritten reports whether an earlier program was given both a candidate and the name of a script.
 func (r reader) mayHaveWritten(c Call, script string) bool {
-	if r.DataPrograms.Has(c.Name) && c.Name != "sed" || r.Shells.Has(c.Name) || r.Edges.Delete.Programs.Has(c.Name) {
+	if _, wraps := r.wrapperNamed(c.Name); wraps || r.DataPrograms.Has(c.Name) && c.Name != "sed" || r.Shells.Has(c.Name) || r.Edges.Delete.Programs.Has(c.Name) {
 		return false
 	}
 	given := strings.Join(slices.Concat(c.Args, c.Input), " ")
