@@ -67,8 +67,16 @@ func onlyOptions(args []string) bool {
 
 func (r reader) isCandidate(words ...string) bool {
 	text := strings.Join(words, " ")
-	r.spendReading(text)
-	return r.Candidate(text)
+	if r.spendOn(text); text == r.harmless {
+		return false
+	}
+	if r.spendReading(text); r.Candidate(text) {
+		return true
+	}
+	if len(text) > len(r.harmless) {
+		r.harmless = text
+	}
+	return false
 }
 
 // supposing returns the reader for text that may or may not be run.

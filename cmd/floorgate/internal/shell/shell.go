@@ -135,6 +135,7 @@ type analyzer struct {
 	removed   bool // some file or folder may have been removed
 	functions []*function
 	consumers []consumer
+	harmless  string   // the longest text found to be no candidate, which is apt to come up again
 	running   []string // base names of the scripts on disk that concurrent jobs run
 }
 
