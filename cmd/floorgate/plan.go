@@ -7,7 +7,6 @@ import (
 	"os"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/workspace"
 )
 
@@ -51,7 +50,7 @@ func listPlans(sys system, root string) error {
 		} else if p.Active {
 			status = "active"
 		}
-		fmt.Fprintf(sys.stdout, "%-7s  %s  %s\n", status, word.Show(p.Name), word.Show(about))
+		fmt.Fprintf(sys.stdout, "%-7s  %s  %s\n", status, printable(p.Name), printable(about))
 	}
 	if len(plans) == 0 && err == nil {
 		fmt.Fprintln(sys.stderr, "No plans in", supervise.PlansDir)
@@ -70,6 +69,6 @@ func finishPlan(sys system, root, name string) error {
 	if err := plans[0].MarkDone(); err != nil {
 		return err
 	}
-	fmt.Fprintln(sys.stdout, word.Show(plans[0].Name), "is done.")
+	fmt.Fprintln(sys.stdout, printable(plans[0].Name), "is done.")
 	return nil
 }

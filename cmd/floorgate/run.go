@@ -10,11 +10,12 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/lifeline"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/workspace"
 )
 
@@ -36,6 +37,7 @@ func init() {
 				r.goal = &goal
 				return nil
 			})
+			folderFlag(flags, &r.root, "root", "look for the agent's system-wide settings under `DIR` instead of /")
 			return r.run
 		},
 	}, command{
@@ -49,6 +51,7 @@ func init() {
 type supervisedRun struct {
 	supervise.Request
 	goal *string
+	root string
 }
 
 func (r *supervisedRun) run(sys system, args []string) (err error) {
@@ -70,7 +73,7 @@ func (r *supervisedRun) run(sys system, args []string) (err error) {
 		return err
 	}
 	s := sys.supervisor()
-	s.Helper = []string{self, helperVerb}
+	s.Helper, s.Wired = []string{self, helperVerb}, r.wired
 	ctx, stop := signal.NotifyContext(context.Background(), lifeline.Interrupts()...)
 	defer stop()
 	code, err := r.start(ctx, sys, s)
@@ -86,7 +89,7 @@ func (r *supervisedRun) start(ctx context.Context, sys system, s supervise.Super
 	}
 	path, code, err := s.Advise(ctx, r.Request, *r.goal)
 	if path != "" {
-		fmt.Fprintln(sys.stdout, word.Show(path))
+		fmt.Fprintln(sys.stdout, printable(path))
 		fmt.Fprintln(sys.stderr, "floorgate: This plan is now active. Read and edit it before you start a run.")
 	}
 	return code, err
@@ -103,7 +106,7 @@ func reportRefusal(sys system, err error) error {
 
 func (sys system) supervisor() supervise.Supervisor {
 	return supervise.Supervisor{
-		StateDir: sys.stateDir(), Workspaces: sys.workspaces(), Env: os.Environ(), Wired: wired, Now: sys.now, Notes: sys.stderr,
+		StateDir: sys.stateDir(), Workspaces: sys.workspaces(), Env: os.Environ(), Now: sys.now, Notes: sys.stderr,
 	}
 }
 
@@ -116,8 +119,20 @@ func (sys system) workspaces() workspace.Store {
 	return store
 }
 
-func wired(agent harness.Name, _ []string, _, _ string) error {
-	return fmt.Errorf("the hook of %s cannot be checked", agent)
+// wired returns why an agent that starts in dir would not ask the gate about git.
+func (r *supervisedRun) wired(agent harness.Name, getenv func(string) string, dir string) error {
+	w := install.Check(agent, install.Site{Home: getenv("HOME"), Project: dir, Root: r.root, Getenv: getenv})
+	var why strings.Builder
+	for _, h := range w.Hooks {
+		if layers, err := hookLayers(h.Args); err == nil && !layers.floorOnly {
+			return nil
+		}
+		printLine(&why, "  Problem: the hook in %s has --floor-only or a wrong flag, so it asks for no confirmations.", h.File)
+	}
+	printProblems(&why, w.Problems)
+	return fmt.Errorf("the hook of %s is not wired in the folder where it would run.\n%s"+
+		"A worktree has only the committed project settings. Wire the hook for your user with floorgate install --harness %s",
+		install.Title(agent), why.String(), agent)
 }
 
 func runHelper(sys system, args []string) error {
@@ -127,7 +142,7 @@ func runHelper(sys system, args []string) error {
 		return nil
 	case len(args) > 2 && args[0] == lifeline.StartRole:
 		err := lifeline.Become(args[1], args[2:])
-		fmt.Fprintf(sys.stderr, "floorgate run: %s could not be started: %v\n", word.Show(args[1]), err)
+		fmt.Fprintf(sys.stderr, "floorgate run: %s could not be started: %v\n", printable(args[1]), err)
 		if errors.Is(err, fs.ErrNotExist) {
 			return exitStatus(127) // as a shell would
 		}

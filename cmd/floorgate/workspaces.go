@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/workspace"
 )
 
@@ -55,13 +54,13 @@ func manageWorkspaces(sys system, args []string) error {
 		ids = slices.Compact(slices.Sorted(slices.Values(args[1:])))
 	}
 	if len(ids) == 0 {
-		fmt.Fprintln(sys.stderr, "No workspaces in", word.Show(store.Dir))
+		fmt.Fprintln(sys.stderr, "No workspaces in", printable(store.Dir))
 	}
 	var failure error
 	for _, id := range ids {
 		text, state, err := visitWorkspace(store, id, list)
 		if err != nil {
-			text = "unknown      " + word.Show(id) + "\n" + word.Show(err.Error())
+			text = "unknown      " + printable(id) + "\n" + printable(err.Error())
 		}
 		if err != nil || named && state != workspace.Finished {
 			failure = exitStatus(exitFailure)
@@ -79,17 +78,17 @@ func visitWorkspace(store workspace.Store, id string, list bool) (string, worksp
 	}
 	if list {
 		state, err := w.State(context.Background())
-		text := fmt.Sprintf("%-11s  %s\nfrom    %s\nwork    %s", state, word.Show(id), word.Show(w.Source), word.Show(w.Tree()))
+		text := fmt.Sprintf("%-11s  %s\nfrom    %s\nwork    %s", state, printable(id), printable(w.Source), printable(w.Tree()))
 		if w.Mirror {
-			text += "\nmirror  " + word.Show(w.GitDir())
+			text += "\nmirror  " + printable(w.GitDir())
 		}
 		return text, state, err
 	}
 	state, err := w.Clean(context.Background())
 	if state == workspace.Finished {
-		return "removed      " + word.Show(id), state, err
+		return "removed      " + printable(id), state, err
 	}
-	return "kept         " + word.Show(id) + "\n" + map[workspace.State]string{
+	return "kept         " + printable(id) + "\n" + map[workspace.State]string{
 		workspace.Running:     "It is still running.",
 		workspace.Uncommitted: "It holds uncommitted files or another worktree. Commit, move or delete them.",
 		workspace.Unmerged:    "It holds unmerged commits. Merge them, or keep them under a branch or tag of your own.",

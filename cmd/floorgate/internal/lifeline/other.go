@@ -18,6 +18,6 @@ func (*Line) Run(context.Context, Program) (int, error) { return 0, errors.ErrUn
 func (*Line) Close()                                    {}
 func Interrupts() []os.Signal                           { return []os.Signal{os.Interrupt} }
 func Become(string, []string) error                     { return errors.ErrUnsupported }
-func Watch() bool                                       { return false }
+func Watch(func())                                      {}
 func Hold(string) (*os.File, error)                     { return nil, errors.ErrUnsupported }
 func Held(string) bool                                  { return false }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -35,16 +36,18 @@ func Become(path string, args []string) error {
 	return syscall.Exec(path, args, os.Environ())
 }
 
-// Watch is the shim. It waits for the supervisor's death and ends the program's group. It reports
-// whether a program had been started.
-func Watch() bool {
+// Watch is the shim. It waits for the supervisor's death and ends the program's group, if a program was
+// started. Meanwhile it calls cut, which cannot delay that.
+func Watch(cut func()) {
 	signal.Ignore(syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
 	var leader group
 	if _, err := fmt.Fscanln(os.Stdin, &leader); err != nil || leader <= 1 || !awaitEnd(lineFD) {
-		return false
+		return
 	}
-	leader.end()
-	return true
+	var ending sync.WaitGroup
+	ending.Go(leader.end)
+	cut()
+	ending.Wait()
 }
 
 // awaitEnd reports whether the descriptor reached its end. The program shares the pipe's flags, and

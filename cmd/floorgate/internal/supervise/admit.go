@@ -204,7 +204,8 @@ func (r *run) setGates(ctx context.Context) (lift ruling.Lift, err error) {
 	if agent, args, ok := recognise(r.Program); ok {
 		// A launcher's NAME=VALUE arguments reach the agent too.
 		env := slices.Concat(r.program.Env, r.Program[:len(r.Program)-len(args)])
-		if err := cmp.Or(checkSwitches(agent, args, env), r.Wired(agent, env, r.top, r.program.Dir)); err != nil {
+		getenv := func(name string) string { return lookup(env, name) }
+		if err := cmp.Or(checkSwitches(agent, args, getenv), r.Wired(agent, getenv, r.program.Dir)); err != nil {
 			return "", err
 		}
 		if !slices.Contains(args, promptArgument) {

@@ -35,7 +35,7 @@ func agentNamed(program string) (harness.Name, bool) {
 }
 
 // checkSwitches finds a flag or variable with which an agent skips the hooks in its settings.
-func checkSwitches(agent harness.Name, args, env []string) error {
+func checkSwitches(agent harness.Name, args []string, getenv func(string) string) error {
 	var flags, variables []string
 	switch agent {
 	case harness.Claude:
@@ -58,7 +58,7 @@ func checkSwitches(agent harness.Name, args, env []string) error {
 		}
 	}
 	for _, name := range variables {
-		if value := lookup(env, name); value != "" && value != "0" && value != "false" {
+		if value := getenv(name); value != "" && value != "0" && value != "false" {
 			return fmt.Errorf("%s makes %s skip its hooks.\nUnset that variable", name, agent)
 		}
 	}

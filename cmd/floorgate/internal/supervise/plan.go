@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -137,13 +138,8 @@ func (p Plan) MarkDone() error {
 	if err != nil {
 		return err
 	}
-	f, err := os.CreateTemp(filepath.Dir(path), ".plan-")
-	if err != nil {
+	if err := smallfile.Replace(path, []byte(p.asDone)); err != nil {
 		return err
 	}
-	_, err = f.WriteString(p.asDone)
-	if err = errors.Join(err, f.Chmod(info.Mode().Perm()), f.Close()); err != nil {
-		return errors.Join(err, os.Remove(f.Name()))
-	}
-	return os.Rename(f.Name(), path)
+	return os.Chmod(path, info.Mode().Perm())
 }

@@ -30,8 +30,8 @@ type Supervisor struct {
 	Env        []string
 	// Helper is the command that plays the lifeline's roles and [CommitRole].
 	Helper []string
-	// Wired returns why an agent would not call the gate if it started in dir, in the work tree at top.
-	Wired func(agent harness.Name, env []string, top, dir string) error
+	// Wired returns why an agent would not call the gate if it started in dir.
+	Wired func(agent harness.Name, getenv func(string) string, dir string) error
 	Now   func() time.Time
 	Notes io.Writer
 }
@@ -65,17 +65,14 @@ func (s Supervisor) Run(ctx context.Context, req Request) (int, error) {
 
 // Watch is the lifeline's shim. It leaves an event if it had to end a program.
 func (s Supervisor) Watch() {
-	if lifeline.Watch() {
-		s.record(lifelinePipe, errors.New("the supervisor died"), "")
-	}
+	lifeline.Watch(func() { s.record(lifelinePipe, errors.New("the supervisor died"), "") })
 }
 
 // whereabouts says where a run's work is, and how to take it.
 func whereabouts(w *workspace.Workspace) string {
 	text := fmt.Sprintf("The work is in %s, on the branch %s.\n", word.Show(w.Tree()), w.Branch())
 	if w.Mirror {
-		text += fmt.Sprintf("To fetch every branch of its mirror:\n  git fetch --no-tags %s 'refs/heads/*:refs/floorgate/%s/*'\n", word.Show(quote(w.GitDir())), w.ID)
-		text += fmt.Sprintf("To fetch that branch alone:\n  git fetch --no-tags %s %s:%[2]s\n", word.Show(quote(w.GitDir())), w.Branch())
+		text += fmt.Sprintf("To fetch that branch from its mirror:\n  git fetch --no-tags %s %s:%[2]s\n", word.Show(quote(w.GitDir())), w.Branch())
 	} else {
 		text += fmt.Sprintf("To take it:\n  git merge %s\n", w.Branch())
 	}

@@ -4,15 +4,14 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"io/fs"
 	"strings"
-	"syscall"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -20,22 +19,13 @@ import (
 // argument of a program.
 const maxTextBytes = 64 << 10
 
-// readText returns a small file's text as UTF-8. Its errors do not name the file.
+// readText returns a small file's text as UTF-8.
 func readText(path string) (string, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // opening a pipe must not wait
-	if err != nil {
-		return "", errors.Unwrap(err)
-	}
-	defer func() { _ = f.Close() }()
-	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
-		return "", errors.New("it is not a regular file")
-	}
-	data, err := io.ReadAll(io.LimitReader(f, maxTextBytes+1))
-	if err != nil {
-		return "", errors.Unwrap(err)
-	}
-	if len(data) > maxTextBytes {
-		return "", fmt.Errorf("it is larger than %d KiB", maxTextBytes>>10)
+	data, err := smallfile.Read(path, maxTextBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", fs.ErrNotExist
+	} else if err != nil {
+		return "", errors.New(word.Show(err.Error()))
 	}
 	return decodeText(data)
 }

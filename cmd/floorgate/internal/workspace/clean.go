@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/lifeline"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 
 // A State says whether a workspace can be removed, and if not, why.
@@ -47,14 +47,15 @@ func (s Store) Open(id string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, err := os.Open(filepath.Join(dir, recordName))
+	path := filepath.Join(dir, recordName)
+	data, err := smallfile.Read(path, maxOutputBytes)
 	if err != nil {
 		return nil, err
 	}
 	w := &Workspace{ID: id, dir: dir, env: s.Env}
-	err = errors.Join(json.NewDecoder(io.LimitReader(f, maxOutputBytes)).Decode(&w.record), f.Close())
+	err = json.Unmarshal(data, &w.record)
 	if err != nil || w.Version != recordVersion || len(w.Start) == 0 || !filepath.IsAbs(w.Common) {
-		return nil, fmt.Errorf("%s is not a workspace record of version %d", f.Name(), recordVersion)
+		return nil, fmt.Errorf("%s is not a workspace record of version %d", path, recordVersion)
 	}
 	return w, nil
 }

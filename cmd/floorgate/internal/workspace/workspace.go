@@ -8,11 +8,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/lifeline"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 
 const (
@@ -156,11 +156,7 @@ func (w *Workspace) save() error {
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(w.dir, recordName)
-	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
-		return fmt.Errorf("writing the workspace's record: %w", err)
-	}
-	return os.Rename(path+".new", path)
+	return smallfile.Replace(filepath.Join(w.dir, recordName), data)
 }
 
 // Abandon removes a workspace in which nothing has run. Any part of it may be missing.
