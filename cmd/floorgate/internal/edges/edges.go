@@ -25,6 +25,8 @@ type Edges struct {
 	SafeRootExact    []string  `json:"safe_root_exact"`
 	MaxCommandBytes  int       `json:"max_command_bytes"`
 	ReparseDepth     int       `json:"reparse_depth"`
+
+	initials [32]uint32 // the first two letters of the shapes' programs, as bits
 }
 
 // Delete describes a recursive delete and the places that it may not reach.
@@ -130,7 +132,23 @@ func Parse(text string) (*Edges, error) {
 	if err := decode(text, &e); err != nil {
 		return nil, fmt.Errorf("reading the edges: %w", err)
 	}
+	in := &e.Intrinsic
+	tables := []Words{e.Delete.Programs, e.Delete.Finders, in.DD.Programs, in.Mkfs.Programs, in.Redirect.Programs, in.Chmod.Programs}
+	for name := range in.Mkfs.Verbs {
+		tables = append(tables, Words(name))
+	}
+	for _, table := range tables {
+		for name := range table.All() {
+			e.initials[name[0]%32] |= 1 << (name[min(1, len(name)-1)] % 32)
+		}
+	}
 	return &e, nil
+}
+
+// MayName reports whether name, in any case, starts as one of the shapes' programs does. It saves
+// searching each table for each word.
+func (e *Edges) MayName(name string) bool {
+	return name != "" && e.initials[name[0]%32]&(1<<(name[min(1, len(name)-1)]%32)) != 0
 }
 
 func decode(text string, into any) error {

@@ -54,38 +54,50 @@ type sighting struct {
 
 func scan(e *edges.Edges, text string) string {
 	s := sighting{Edges: e}
-	w := make([]byte, 0, 64)
-	for i := 0; i <= len(text); i++ {
+	for start, quoted, i := 0, false, 0; i <= len(text); i++ {
 		c := byte(' ')
 		if i < len(text) {
 			c = text[i]
 		}
 		switch c {
 		case '\'', '"', 0:
+			quoted = true
 		case '\\':
-			if strings.HasPrefix(text[i+1:], "\n") {
+			if quoted = true; strings.HasPrefix(text[i+1:], "\n") {
 				i++
 			}
 		case ' ', '\t', '\r', '\n', ';', '&', '|', '(', ')', '<', '>', '`', '{', '}', '[', ']', ',', '$', '!':
-			if len(w) > 0 {
-				if shape := s.word(string(w)); shape != "" {
-					return shape
-				}
-				w = w[:0]
+			w := text[start:i]
+			if quoted {
+				w = unquote(w)
 			}
-			s.operator(text, i)
-		default:
-			w = append(w, c)
+			if shape := s.word(w); shape != "" {
+				return shape
+			}
+			if start, quoted = i+1, false; c != ' ' {
+				s.operator(text, i)
+			}
 		}
 	}
 	return ""
 }
 
+// unquote drops quotes, backslashes, the newlines that they escaped, and NUL.
+func unquote(w string) string {
+	const dropped = "'\"\\\n\x00"
+	if w = strings.Trim(w, dropped); !strings.ContainsAny(w, dropped) {
+		return w
+	}
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(dropped, r) {
+			return -1
+		}
+		return r
+	}, w)
+}
+
 // operator ends the command at a separator. One that is escaped or alone in quotes ends nothing.
 func (s *sighting) operator(text string, i int) {
-	if i == len(text) {
-		return
-	}
 	switch c := text[i]; {
 	case c == '>':
 		s.redirect = true
@@ -99,18 +111,19 @@ func (s *sighting) operator(text string, i int) {
 
 // word takes the next word and returns the shape that it completes.
 func (s *sighting) word(w string) string {
-	in := &s.Intrinsic
-	key, value, _ := strings.Cut(w, "=")
+	if w == "" {
+		return ""
+	}
 	redirect := s.redirect
 	s.redirect = false
 	switch flag := []shell.Option{{Name: w}}; {
 	case s.remover && (shell.Has(flag, "--recursive") || hasLetter(w, "rR")), s.finder && w == "-delete":
 		return RecursiveDelete
-	case s.dd && in.DD.Operands.Has(key) && isDisk(s.Edges, path.Clean(value)):
+	case s.dd && s.opensDisk(w):
 		return DiskCopy
 	case (redirect || s.writer) && isDisk(s.Edges, path.Clean(w)):
 		return DiskRedirect
-	case s.verbs.Match(strings.ToLower(w)):
+	case s.verbs != "" && s.verbs.Match(strings.ToLower(w)):
 		return MakeFilesystem
 	case s.chmod:
 		s.recursive = s.recursive || shell.Has(flag, "--recursive") || hasLetter(w, "R")
@@ -119,18 +132,26 @@ func (s *sighting) word(w string) string {
 			return OpenRoot
 		}
 	}
-	return s.program(w[strings.LastIndexAny(w, "/=:#@+%^")+1:])
+	for i := len(w) - 1; i >= 0; i-- {
+		switch w[i] {
+		case '/', '=', ':', '#', '@', '+', '%', '^':
+			return s.program(w[i+1:])
+		}
+	}
+	return s.program(w)
+}
+
+func (s *sighting) opensDisk(operand string) bool {
+	key, value, _ := strings.Cut(operand, "=")
+	return s.Intrinsic.DD.Operands.Has(key) && isDisk(s.Edges, path.Clean(value))
 }
 
 func hasLetter(w, letters string) bool {
 	return len(w) > 1 && w[0] == '-' && w[1] != '-' && strings.ContainsAny(w, letters)
 }
 
-// longestProgram is more than the length of any name that the shapes list, patterns aside.
-const longestProgram = 40
-
 func (s *sighting) program(name string) string {
-	if len(name) < 2 || len(name) > longestProgram {
+	if !s.MayName(name) {
 		return ""
 	}
 	switch in, name := &s.Intrinsic, strings.ToLower(name); {

@@ -18,6 +18,7 @@ const leaveToUser = "Ask the user to do this themselves, if it is really meant."
 // call judges a program by the shapes that no target makes safe.
 func (j *judge) call(c shell.Call) {
 	switch in := &j.Intrinsic; {
+	case !j.MayName(c.Name):
 	case in.DD.Programs.Has(c.Name):
 		for _, arg := range c.Args {
 			if name, target, _ := strings.Cut(arg, "="); in.DD.Operands.Has(name) {

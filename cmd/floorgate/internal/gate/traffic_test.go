@@ -12,6 +12,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
@@ -75,13 +76,14 @@ func TestFloorReadsPeoplesCommands(t *testing.T) {
 	}
 }
 
-// BenchmarkAnalysis reports the median and the 99th percentile over the commands, each at its median time.
+// BenchmarkAnalysis reports, with the default layers, the median and the 99th percentile over the commands, each at its median time.
 func BenchmarkAnalysis(b *testing.B) {
 	commands := traffic(b, "agent-claude-code.jsonl")
 	times := make([][]time.Duration, len(commands))
 	for b.Loop() {
 		for i, r := range commands {
 			g, req := r.prepare()
+			layered(g, policy.Policy{})
 			start := time.Now()
 			g.Decide(req)
 			times[i] = append(times[i], time.Since(start))

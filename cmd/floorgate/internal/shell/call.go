@@ -90,43 +90,53 @@ func (r reader) call(argv []string, s state) outcome {
 // builtin reads the commands that act on the shell itself, and passes the others on.
 func (r reader) builtin(argv []string, s state) outcome {
 	name, args := argv[0], argv[1:]
+	o, ok := r.control(name, args, s)
+	if !ok {
+		return either(r.program(argv, s))
+	}
+	r.builtins = r.builtins || name != "true" && (name != "cd" || len(args) > 1 || r.forks > 0)
+	return o
+}
+
+// control reports whether name is such a builtin, and reads it if so.
+func (r reader) control(name string, args []string, s state) (outcome, bool) {
 	switch name {
 	case ":", "true":
 		r.mention(args...)
-		return succeeded(s)
+		return succeeded(s), true
 	case "false":
-		return succeeded(s).negated()
+		return succeeded(s).negated(), true
 	case "--", "{": // left over from time and eval, and from a group after the repeat of zsh
-		return r.deeper().call(args, s)
+		return r.deeper().call(args, s), true
 	case "exit":
 		r.process.exit(r, s)
-		return ended(s)
+		return ended(s), true
 	case "return":
-		return r.leaveFunction(s)
+		return r.leaveFunction(s), true
 	case "break", "continue":
-		return r.leaveLoop(name, args, s)
+		return r.leaveLoop(name, args, s), true
 	case "cd", "chdir", "pushd", "popd":
-		return r.changeDirectory(name, args, s)
+		return r.changeDirectory(name, args, s), true
 	case "eval":
-		return r.payload(strings.Join(args, " "), s)
+		return r.payload(strings.Join(args, " "), s), true
 	case "source", ".":
-		return r.sourceFile(args, s)
+		return r.sourceFile(args, s), true
 	case "trap":
-		return r.setTrap(args, s)
+		return r.setTrap(args, s), true
 	case "alias":
-		return r.defineAlias(args, s)
+		return r.defineAlias(args, s), true
 	}
 	if changed, ok := r.variableBuiltin(name, args, s); ok {
 		r.mention(args...)
-		return either(changed)
+		return either(changed), true
 	}
 	if w, ok := r.Wrappers[name]; ok && w.Traits.Has(edges.TraitBuiltin) {
 		if r.zsh && name == "command" {
 			w.Traits = "" // in zsh it finds only programs
 		}
-		return r.wrapper(name, w, args, s)
+		return r.wrapper(name, w, args, s), true
 	}
-	return either(r.program(argv, s))
+	return outcome{}, false
 }
 
 // program reads a command that runs in a process of its own, and returns s with the files that it writes.

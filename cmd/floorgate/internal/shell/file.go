@@ -85,6 +85,9 @@ func (r reader) written(name string, s state) []string {
 	if k, ok := descriptorOf(name); ok {
 		return r.get(s, k)
 	}
+	if len(r.keys(s, file)) == 0 {
+		return nil
+	}
 	var texts []string
 	for _, k := range r.paths(s, name) {
 		texts = r.union(texts, r.get(s, k))

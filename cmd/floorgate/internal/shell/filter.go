@@ -32,7 +32,7 @@ func (r reader) filter(name string, args []string, s state) state {
 	if r.out != nil {
 		r.emit(r.printed(name, args, s)...)
 	}
-	if name == "sed" || name != "chmod" && !r.DataPrograms.Has(name) {
+	if len(r.keys(s, file)) > 0 && (name == "sed" || name != "chmod" && !r.DataPrograms.Has(name)) {
 		for _, arg := range args {
 			if !isDescriptor(arg) && len(r.written(arg, s)) > 0 {
 				s = r.store(s, r.paths(s, arg), "\n"+word.Unknown, true)

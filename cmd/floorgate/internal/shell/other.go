@@ -144,6 +144,6 @@ func (r reader) floorPrograms() edges.Words {
 
 func (r reader) isFloorProgram(name string) bool {
 	in := &r.Edges.Intrinsic
-	return r.Edges.Delete.Programs.Has(name) || r.Edges.Delete.Finders.Has(name) || in.DD.Programs.Has(name) ||
-		in.Chmod.Programs.Has(name) || in.Redirect.Programs.Has(name) || in.Mkfs.Verbs[name] != "" || in.Mkfs.Programs.Match(name)
+	return r.Edges.MayName(name) && (r.Edges.Delete.Programs.Has(name) || r.Edges.Delete.Finders.Has(name) || in.DD.Programs.Has(name) ||
+		in.Chmod.Programs.Has(name) || in.Redirect.Programs.Has(name) || in.Mkfs.Verbs[name] != "" || in.Mkfs.Programs.Match(name))
 }

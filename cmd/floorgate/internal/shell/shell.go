@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
@@ -135,6 +137,7 @@ type analyzer struct {
 	removed   bool // some file or folder may have been removed
 	functions []*function
 	consumers []consumer
+	builtins  bool     // one was read that the shells may differ on
 	harmless  string   // the longest text found to be no candidate, which is apt to come up again
 	running   []string // base names of the scripts on disk that concurrent jobs run
 }
@@ -158,9 +161,13 @@ type reader struct {
 	process *process
 }
 
+func newAnalyzer(setting Setting) *analyzer {
+	return &analyzer{Setting: setting, Reading: &setting.Edges.Delete.Reading}
+}
+
 // Analyze reads a command.
 func Analyze(command string, setting Setting) *Analysis {
-	a := &analyzer{Setting: setting, Reading: &setting.Edges.Delete.Reading}
+	a := newAnalyzer(setting)
 	if len(command) > setting.Edges.MaxCommandBytes {
 		a.result.Doubts = []Doubt{{Site{Reach: Here}, Oversize, command}}
 	} else {
@@ -181,16 +188,22 @@ func (a *analyzer) read(command string) {
 			panic(p)
 		}
 	}()
-	parsed := false
-	for _, zsh := range []bool{false, true} {
-		r := reader{analyzer: a, reach: Here, zsh: zsh}
-		stmts, cause := r.parse(command)
-		a.links, a.removed = nil, false
-		r.newProcess(state{}, func(r reader, s state) outcome { return r.list(stmts, s) })
-		if parsed = parsed || cause == 0; zsh && !parsed {
-			r.doubt(cause, command, state{})
-		}
+	stmts, inBash := a.readAs(false, command)
+	if inBash == 0 && a.sameInZsh(stmts) {
+		return
 	}
+	if _, inZsh := a.readAs(true, command); inBash != 0 && inZsh != 0 {
+		reader{analyzer: a, reach: Here}.doubt(inZsh, command, state{})
+	}
+}
+
+// readAs reads as much of the command as one shell's grammar accepts.
+func (a *analyzer) readAs(zsh bool, command string) ([]*syntax.Stmt, Cause) {
+	r := reader{analyzer: a, reach: Here, zsh: zsh}
+	stmts, cause := r.parse(command)
+	a.links, a.removed = nil, false
+	r.newProcess(state{}, func(r reader, s state) outcome { return r.list(stmts, s) })
+	return stmts, cause
 }
 
 // dropPayloadsFromData leaves out the text that only passed as data on its way to a shell, since it has

@@ -1,0 +1,61 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// sameInZsh reports whether the reading just made as bash is also that of zsh. It is so for lists and
+// pipelines of programs with constant words, which most commands are. Whatever is not listed here is read twice.
+func (a *analyzer) sameInZsh(stmts []*syntax.Stmt) bool {
+	return !a.builtins && len(a.result.Payloads) == 0 &&
+		!slices.ContainsFunc(stmts, func(st *syntax.Stmt) bool { return !plainStatement(st, false, 0) })
+}
+
+func plainStatement(st *syntax.Stmt, piped bool, depth int) bool {
+	if st.Background || depth > maxNesting {
+		return false
+	}
+	for _, r := range st.Redirs {
+		writes := r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.DplOut
+		// Zsh sends standard output to a file and down the pipe alike.
+		if !writes || piped && (r.N == nil || r.N.Value != "2") || !plainWord(r.Word) {
+			return false
+		}
+	}
+	switch cmd := st.Cmd.(type) {
+	case *syntax.CallExpr:
+		return len(cmd.Assigns) == 0 && !slices.ContainsFunc(cmd.Args, func(w *syntax.Word) bool { return !plainWord(w) })
+	case *syntax.BinaryCmd:
+		piped = piped || isPipe(cmd)
+		return plainStatement(cmd.X, piped, depth+1) && plainStatement(cmd.Y, piped, depth+1)
+	}
+	return false
+}
+
+func plainWord(w *syntax.Word) bool {
+	for i, part := range w.Parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			if strings.ContainsAny(part.Value, "{}$!") || i == 0 && (part.Value == "-" || strings.HasPrefix(part.Value, "=")) ||
+				len(w.Parts) > 1 && strings.Contains(part.Value, "~") {
+				return false
+			}
+		case *syntax.SglQuoted:
+		case *syntax.DblQuoted:
+			if part.Dollar {
+				return false
+			}
+			for _, inner := range part.Parts {
+				if lit, ok := inner.(*syntax.Lit); !ok || strings.Contains(lit.Value, "$") {
+					return false
+				}
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}
