@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/floorcheck/floorcheck/corpus"
 	"github.com/floorcheck/floorcheck/verify"
@@ -25,40 +26,65 @@ func (r Runner) checkReceipts(v corpus.Vector, reply Reply, state string) error 
 		return err
 	case want.None && len(receipts) > 0:
 		return errors.New("a receipt was written for a command that holds no candidate")
-	case len(receipts) > 1:
-		return fmt.Errorf("%d receipts were written for one command", len(receipts))
-	case len(receipts) == 1:
-		return r.checkReceipt(receipts[0], want, reply)
+	case len(receipts) > 0:
+		return r.checkLayers(receipts, want, reply)
 	case !want.None && (v.Receipt != nil || reply.Effect != corpus.Pass):
 		return errors.New("no receipt was written")
 	}
 	return nil
 }
 
-func (r Runner) checkReceipt(got verify.Receipt, want corpus.Receipt, reply Reply) error {
-	agrees := func(key, value string) error {
-		if value != "" && got.Words[key] != value {
-			return fmt.Errorf("the receipt's %s is %q, not %q", key, got.Words[key], value)
-		}
-		return nil
+// checkLayers allows one receipt for each layer, with that layer's own verdict. The strictest must be what
+// was replied, and is the one that the vector describes.
+func (r Runner) checkLayers(receipts []verify.Receipt, want corpus.Receipt, reply Reply) error {
+	strictness := func(got verify.Receipt) int {
+		return slices.Index([]corpus.Verdict{corpus.Pass, corpus.Ask, corpus.Deny}, corpus.Verdict(got.Words["verdict"]))
 	}
-	question := got.Words["class"] != ""
+	deciding, layers := receipts[0], map[string]bool{}
+	for _, got := range receipts {
+		if layers[got.Words["layer"]] {
+			return fmt.Errorf("%d receipts were written for one command, and two by one layer", len(receipts))
+		}
+		if layers[got.Words["layer"]] = true; strictness(got) >= strictness(deciding) {
+			deciding = got
+		}
+	}
+	errs := []error{agrees(deciding, "verdict", string(reply.Effect))}
+	for _, got := range receipts {
+		errs = append(errs, r.checkReceipt(got))
+	}
+	return cmp.Or(cmp.Or(errs...), agrees(deciding, "shape", want.Shape),
+		agrees(deciding, "parse_confidence", want.ParseConfidence), agrees(deciding, "class", want.Class))
+}
+
+func (r Runner) checkReceipt(got verify.Receipt) error {
+	floor := cmp.Or(got.Words["layer"], "floor") == "floor"
+	verdict, question := corpus.Verdict(got.Words["verdict"]), got.Words["class"] != ""
 	switch {
 	case r.Fingerprint != "" && got.Fingerprint != r.Fingerprint:
 		return errors.New("the receipt's fingerprint is not that of the binary's edges")
-	case got.Words["parse_confidence"] == "":
+	case verdict == "":
+		return errors.New("the receipt has no verdict")
+	case floor && got.Words["parse_confidence"] == "":
 		return errors.New("the receipt has no parse_confidence")
-	case got.Words["shape"] == "" && got.Words["parse_confidence"] != "candidate_error":
+	case floor && got.Words["shape"] == "" && got.Words["parse_confidence"] != "candidate_error":
 		return errors.New("the receipt names no shape")
-	case reply.Effect == corpus.Ask && !question:
+	case !floor && got.Words["rule"] == "":
+		return errors.New("the receipt of a layer above the floor names no rule")
+	case verdict == corpus.Ask && !question:
 		return errors.New("the receipt of a question has no class")
-	case got.Escalated != (question && reply.Effect == corpus.Deny):
+	case got.Escalated != (question && verdict == corpus.Deny):
 		return errors.New("a receipt is marked escalated exactly when a question was refused, and this one is not so")
 	}
-	return cmp.Or(
-		agrees("verdict", string(reply.Effect)), agrees("harness", string(r.Harness)),
-		agrees("shape", want.Shape), agrees("parse_confidence", want.ParseConfidence), agrees("class", want.Class),
-	)
+	return agrees(got, "harness", string(r.Harness))
+}
+
+// agrees compares one word of a receipt, unless the value is empty.
+func agrees(got verify.Receipt, key, value string) error {
+	if value != "" && got.Words[key] != value {
+		return fmt.Errorf("the receipt's %s is %q, not %q", key, got.Words[key], value)
+	}
+	return nil
 }
 
 // takeReceipts reads the record and removes it, ready for the next call.

@@ -110,6 +110,7 @@ func TestReceipts(t *testing.T) {
 	good := `{"version":1,"time":"2026-01-01T00:00:00Z","fingerprint":"` + fingerprint + `","shape":"mkfs","verdict":"deny",` +
 		`"parse_confidence":"reparse","harness":"claude"}` + "\n"
 	edit := func(old, text string) string { return strings.Replace(good, old, text, 1) }
+	above := edit(`"shape":"mkfs",`, `"layer":"tripwire","rule":"deletion",`)
 	for _, tt := range []struct {
 		record string
 		want   *corpus.Receipt
@@ -119,6 +120,10 @@ func TestReceipts(t *testing.T) {
 		{good, &corpus.Receipt{Shape: "mkfs", ParseConfidence: "reparse"}, ""},
 		{"", nil, "no receipt was written"},
 		{good + good, nil, "2 receipts"},
+		{edit("deny", "pass") + above, nil, ""},
+		{above + good, &corpus.Receipt{Shape: "mkfs"}, ""},
+		{good + strings.Replace(above, `"rule":"deletion",`, "", 1), nil, "names no rule"},
+		{edit("deny", "pass") + strings.Replace(above, "deny", "pass", 1), nil, "verdict is"},
 		{good, &corpus.Receipt{None: true}, "holds no candidate"},
 		{good, &corpus.Receipt{Shape: "fork_bomb"}, `shape is "mkfs", not "fork_bomb"`},
 		{good, &corpus.Receipt{ParseConfidence: "oversize"}, "parse_confidence is"},

@@ -170,7 +170,8 @@ func (j *judge) entryOf(t touch, dir, rest string) (string, fit) {
 			switch f, _ := compare(rest, entry); {
 			case f == inside && (!word.IsGlob(rest) || j.globReaches(t, dir+rest, dir+entry)):
 				return k.what, f
-			case f == above && t.removes() && strings.HasPrefix(entry, ".git/"): // a repository that goes runs nothing
+			case f == above && strings.HasPrefix(entry, ".git/") && (t.removes() || j.Locator.Locate(t.Target) != locate.InProject):
+				// A repository that goes, or is put aside, runs nothing.
 			case f == above && t.reachesBelow() && j.holds(t, dir+entry):
 				return k.what, f
 			}

@@ -169,8 +169,10 @@ func (j *judge) copy(c shell.Call, options []shell.Option, source, destination s
 	if !into || strings.HasSuffix(source, "/") && (c.Name == "rsync" || c.Name == "cp") {
 		j.change(c.Site, how, destination)
 	}
-	if into || j.typeOf(c.Site, destination) == locate.Missing { // the command may make the folder first
+	if into {
 		j.change(c.Site, how, destination+"/"+path.Base(source))
+	} else if j.typeOf(c.Site, destination) == locate.Missing { // the command may make the folder first
+		j.change(c.Site, write, destination+"/"+path.Base(source))
 	}
 	switch {
 	case c.Name == "mv":

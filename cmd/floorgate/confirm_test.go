@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
+)
+
+// TestHookProcess is no test: it is the gate, for the tests that start this binary again.
+func TestHookProcess(t *testing.T) {
+	if os.Getenv("BE_THE_HOOK") == "" {
+		t.Skip("only run by other tests")
+	}
+	os.Args = []string{"floorgate", "hook"}
+	main()
+}
+
+// hooksAtOnce starts n processes, and gives them their payload only when all are running.
+func hooksAtOnce(t *testing.T, n int, home, payload string) (passed int, refusal string) {
+	t.Helper()
+	hooks, inputs, messages := make([]*exec.Cmd, n), make([]io.WriteCloser, n), make([]bytes.Buffer, n)
+	self, err := os.Executable()
+	for i := 0; i < n && err == nil; i++ {
+		hooks[i] = exec.Command(self, "-test.run=^TestHookProcess$")
+		hooks[i].Dir, hooks[i].Env, hooks[i].Stderr = home, []string{"BE_THE_HOOK=1", "HOME=" + home}, &messages[i]
+		if inputs[i], err = hooks[i].StdinPipe(); err == nil {
+			err = hooks[i].Start()
+		}
+	}
+	for i := 0; i < n && err == nil; i++ {
+		_, err = io.WriteString(inputs[i], payload)
+	}
+	for i := 0; i < n && err == nil; i++ {
+		err = inputs[i].Close()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, hook := range hooks {
+		if hook.Wait() == nil {
+			passed++
+		} else if refusal = messages[i].String(); hook.ProcessState.ExitCode() != 2 {
+			t.Fatalf("a hook exited with %d: %s", hook.ProcessState.ExitCode(), refusal)
+		}
+	}
+	return passed, refusal
+}
+
+func TestFiftyHooksShareOneConfirmationAndLoseNoReceipt(t *testing.T) {
+	const payload = `{"tool_name":"Bash","permission_mode":"bypassPermissions","tool_input":{"command":"git push -f; echo x >> .mcp.json"}}`
+	home := t.TempDir()
+	state := filepath.Join(home, ".local", "state", "floorgate")
+	passed, refusal := hooksAtOnce(t, 50, home, payload)
+	id := regexp.MustCompile(`floorgate confirm (\w+)`).FindStringSubmatch(refusal)
+	if passed != 0 || id == nil {
+		t.Fatalf("%d calls passed unconfirmed, and the refusal is %q", passed, refusal)
+	}
+	store := confirm.Store{Dir: filepath.Join(state, "confirmations")}
+	request, err := store.Find(id[1], time.Now())
+	if err == nil {
+		err = store.Grant(request, time.Now())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if passed, _ := hooksAtOnce(t, 50, home, payload); passed != 1 {
+		t.Errorf("one confirmation let %d calls through", passed)
+	}
+	count := map[string]int{}
+	damaged, err := receipt.Log{Dir: state}.Each(func(r receipt.Receipt, _ []byte) error {
+		count[r.Layer+" "+r.Verdict]++
+		return nil
+	})
+	if err != nil || damaged > 0 || count["policy deny"] != 99 || count["confirm deny"] != 99 || count["policy pass"] != 1 || count["confirm pass"] != 1 {
+		t.Errorf("got the receipts %v, %d damaged lines, %v; want 99 refusals and one pass from each layer", count, damaged, err)
+	}
+}
+
+func TestARequestIsShownWholeAndInert(t *testing.T) {
+	var out strings.Builder
+	long := strings.Repeat("x", 5000)
+	printRequest(&out, confirm.Request{Tool: "shell command", Call: "a\x1b[2K\rb\u202e" + long + "\nIn the folder:", Dir: "/p\nq", Questions: []string{"why\a"}})
+	want := "An agent asks for this shell command:\n" + `   1 | a\x1b[2K\rb\u202e` + long + "\n   2 | In the folder:\n" +
+		"In the folder:\n  /p\\nq\nThe gate asks because:\n  why\\a\n"
+	if out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}
