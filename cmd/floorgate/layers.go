@@ -4,12 +4,14 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise"
 )
 
 // layerFlags choose the layers above the floor, and say where their files are.
@@ -53,6 +55,7 @@ func (f layerFlags) gate(sys system) (*gate.Gate, error) {
 			Getenv:        sys.getenv,
 			Now:           sys.now,
 			Confirmations: sys.confirmations(),
+			Run:           sys.runGates,
 		}
 	}
 	return g, nil
@@ -68,6 +71,13 @@ func (f layerFlags) ownFiles(sys system) policy.Own {
 		}
 	}
 	return own
+}
+
+// runGates learns of a supervised run from the hook's own environment, and never from the call.
+func (sys system) runGates(dir string) (confirm.Gates, bool) {
+	terms := supervise.TermsAt(sys.stateDir(), sys.getenv, dir)
+	off := slices.DeleteFunc(confirm.Questions(), func(rule string) bool { return slices.Contains(terms.Gates, rule) })
+	return confirm.Gates{Off: off, Trusted: terms.Trusted, KeepHooks: true}, terms.Supervised
 }
 
 func (sys system) confirmations() confirm.Store {

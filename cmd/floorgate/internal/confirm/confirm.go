@@ -22,6 +22,9 @@ const (
 	NoVerify           = "no_verify"
 )
 
+// Questions lists the rules that ask.
+func Questions() []string { return []string{ForcePush, HardReset, ForcedBranchDelete, GitFolderDelete} }
+
 // Gates says which rules apply. The zero value asks about all four.
 type Gates struct {
 	Off []string // by rule

@@ -11,6 +11,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/powershell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
 )
@@ -42,7 +43,8 @@ type Decision struct {
 // A call is a request with what has been worked out about it.
 type call struct {
 	harness.Request
-	analysis *shell.Analysis // nil unless the tool is a shell
+	analysis *shell.Analysis      // nil unless the tool is a shell
+	windows  *powershell.Analysis // nil unless the tool is PowerShell
 	locator  *locate.Locator
 }
 
@@ -53,6 +55,10 @@ func (g *Gate) Decide(req harness.Request) Decision {
 	if req.Tool == harness.Shell {
 		c.analysis = shell.Analyze(req.Command, g.setting(req.Dir))
 		d.Analysis, d.Rulings = c.analysis, floor.Judge(req.Command, c.analysis, g.Edges, c.locator)
+	}
+	if req.Tool == harness.PowerShell {
+		c.windows = powershell.Analyze(req.Command, c.analysis, powershell.Setting{Setting: g.setting(req.Dir), Dir: req.Dir, Home: g.Home})
+		d.Rulings = append(d.Rulings, floor.JudgeWindows(req.Command, c.windows, req.Project, g.Edges, c.locator)...)
 	}
 	if err := g.holdToTiers(d.Rulings); err != nil {
 		return Failure(err)

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -21,30 +22,41 @@ type Layers struct {
 	Getenv        func(string) string
 	Now           func() time.Time
 	Confirmations confirm.Store
+	// Run returns the gates of the supervised run that a call in dir belongs to, if there is one. It may be nil.
+	Run func(dir string) (gates confirm.Gates, supervised bool)
 }
 
 // above returns the rulings of the layers above the floor.
 func (g *Gate) above(c call) ([]ruling.Ruling, policy.State) {
 	p := g.Layers.Policy()
+	gates, supervised := g.Layers.gates(p.Policy, c.Dir)
 	// A locator of their own, so that what the floor spent of its bounds leaves no target unresolved here.
 	machine := policy.Machine{Locator: g.locator(c.Request), Home: absolute(g.Home), Getenv: g.Layers.Getenv, Own: g.Layers.Own()}
 	var rulings []ruling.Ruling
 	if c.Tool == harness.FileWrite {
-		dir := absolute(c.Dir)
-		if dir == "" {
-			dir = word.Unknown
-		}
-		rulings = policy.JudgeFiles(shell.Site{Dirs: []string{dir}, Reach: shell.Here}, c.Paths, p.Policy, machine)
+		site := shell.Site{Dirs: []string{cmp.Or(absolute(c.Dir), word.Unknown)}, Reach: shell.Here}
+		rulings = policy.JudgeFiles(site, c.Paths, p.Policy, machine)
 	} else {
 		effects := g.effects(c)
-		rulings = append(policy.Judge(effects, p.Policy, machine), confirm.Judge(effects, confirm.Gates{Off: p.Unconfirmed}, c.locator)...)
+		rulings = append(policy.Judge(effects, p.Policy, machine), confirm.Judge(effects, gates, c.locator)...)
 	}
 	for i, r := range rulings {
-		if p.Observe && r.Verdict != ruling.Pass {
+		// No policy lifts a run's gates, or lets its agent answer them.
+		ofTheRun := supervised && (r.Layer == ruling.Confirm || r.Layer == ruling.Run || r.Rule == policy.SelfApproval)
+		if p.Observe && r.Verdict != ruling.Pass && !ofTheRun {
 			rulings[i] = r.Lifted(ruling.Observed)
 		}
 	}
 	return rulings, p.State
+}
+
+func (l *Layers) gates(p policy.Policy, dir string) (gates confirm.Gates, supervised bool) {
+	if l.Run != nil {
+		if gates, supervised = l.Run(dir); supervised {
+			return gates, true
+		}
+	}
+	return confirm.Gates{Off: p.Unconfirmed}, false
 }
 
 // maxScripts bounds the texts that git hands to a shell and that are read, for one command.
@@ -59,6 +71,11 @@ func (g *Gate) effects(c call) *shell.Analysis {
 	}
 	if c.analysis != nil {
 		add(c.analysis)
+	}
+	if c.windows != nil {
+		for _, native := range c.windows.Native {
+			add(native.Analysis)
+		}
 	}
 	for i, scripts := 0, 0; i < len(all.Calls); i++ {
 		parent := all.Calls[i]

@@ -16,6 +16,7 @@ type action uint8
 const (
 	write      action = iota + 1 // follows a link
 	writeTree                    // and may put anything below the path
+	setMode                      // like write, but a sweep over a folder above the path does not count
 	remove                       // leaves alone what a link leads to
 	removeTree                   // and takes all that is below the path
 )
@@ -29,7 +30,7 @@ type touch struct {
 }
 
 func (t touch) reachesBelow() bool {
-	return t.Contents || t.action == writeTree || t.action == removeTree
+	return t.Contents && t.action != setMode || t.action == writeTree || t.action == removeTree
 }
 
 // change asks if an action on one of the words can reach executable configuration.
@@ -66,6 +67,8 @@ func (j *judge) touch(t touch) {
 	verb, relation := "write to ", ", which is "
 	if t.removes() {
 		verb = "remove "
+	} else if t.action == setMode {
+		verb = "change the mode or owner of "
 	}
 	if fit == above {
 		relation = ", which holds "

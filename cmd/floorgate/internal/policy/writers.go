@@ -33,7 +33,7 @@ func (j *judge) fileOperands(c shell.Call) {
 		j.change(c.Site, write, files...)
 	case "chmod", "chown":
 		_, files := split("")
-		j.change(c.Site, write, files...)
+		j.change(c.Site, setMode, files...)
 	case "rm", "unlink":
 		_, files := split("")
 		j.change(c.Site, remove, files...)

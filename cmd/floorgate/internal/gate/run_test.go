@@ -1,0 +1,68 @@
+package gate_test
+
+import (
+	"testing"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+)
+
+func TestARunsGatesOutrankThePolicy(t *testing.T) {
+	lenient := policy.Policy{Observe: true, Unconfirmed: confirm.Questions()}
+	gates := confirm.Gates{Off: []string{confirm.HardReset}, KeepHooks: true}
+	for command, want := range map[string]ruling.Verdict{
+		"git push -f":                           ruling.Ask,
+		"git reset --hard":                      ruling.Pass,
+		"floorgate confirm 3fa85c0d91be":        ruling.Deny,
+		"git commit --no-verify -m x":           ruling.Deny,
+		"git commit -m x --no-veri":             ruling.Deny,
+		"git commit -anm x":                     ruling.Deny,
+		"git commit --verify -n":                ruling.Deny,
+		"git -c alias.c='commit -n' c":          ruling.Deny,
+		"git -c core.hooksPath=/x commit":       ruling.Deny,
+		"git --config-env=core.hooksPath=X am":  ruling.Deny,
+		"git merge --no-verify topic":           ruling.Deny,
+		"git commit -m --no-verify":             ruling.Pass,
+		"git commit -mnew":                      ruling.Pass,
+		"git commit -uno -m x":                  ruling.Pass,
+		"git commit -n --verify":                ruling.Pass,
+		"git merge -n --no-verify-signatures x": ruling.Pass,
+		"git push -n":                           ruling.Pass,
+	} {
+		g, req := under(lenient, command)
+		if got := g.Decide(req).Verdict; got != ruling.Pass {
+			t.Errorf("%s, outside a run: got %v", command, got)
+		}
+		g.Layers.Run = func(string) (confirm.Gates, bool) { return gates, true }
+		if got := g.Decide(req).Verdict; got != want {
+			t.Errorf("%s: got %v, want %v", command, got, want)
+		}
+	}
+}
+
+func TestTrustLiftsOnlyTheGitConfirmations(t *testing.T) {
+	g, req := under(policy.Policy{}, "git push -f; echo x >> .mcp.json")
+	g.Layers.Run = func(string) (confirm.Gates, bool) { return confirm.Gates{Trusted: true}, true }
+	got := g.Decide(req).Receipts(harness.Claude)
+	if len(got) != 2 || got[0].LiftedBy != "trust" || got[0].Verdict != "pass" || got[1].Layer != "policy" || got[1].Verdict != "ask" {
+		t.Errorf("got the receipts %+v", got)
+	}
+}
+
+func TestPowerShellReachesTheLayers(t *testing.T) {
+	p := policy.Policy{Refused: map[policy.Registry][]string{policy.NPM: {"bad"}}}
+	for command, want := range map[string]ruling.Verdict{
+		"if ($?) { & git.exe push -f }": ruling.Ask,
+		"npm install bad":               ruling.Deny,
+		"floorgate.exe confirm 3fa85c0": ruling.Deny,
+		"Write-Output 'git push -f'":    ruling.Pass,
+	} {
+		g, req := under(p, command)
+		req.Tool = harness.PowerShell
+		if got := g.Decide(req).Verdict; got != want {
+			t.Errorf("%s: got %v, want %v", command, got, want)
+		}
+	}
+}
