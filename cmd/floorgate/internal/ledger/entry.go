@@ -1,0 +1,113 @@
+package ledger
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf16"
+)
+
+// An Entry is what a file of the ledger says.
+type Entry struct {
+	ID      string
+	Written time.Time // the file's modification time, whatever its text says
+	Command string    // the first that a label calls one; see [Entry.Names]
+	Folder  string    // empty if it names none
+	Targets []string
+
+	accepted map[string]string // nil if it is hand-written
+	text     string            // if it is hand-written
+	listing  string            // the lines of text that can list a link
+}
+
+// Parse reads an entry that [Dir.Add] or a person wrote.
+func Parse(data []byte) (Entry, error) {
+	text, err := decode(data)
+	if err != nil {
+		return Entry{}, err
+	}
+	switch first, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); {
+	case strings.TrimSpace(first) == versionLine:
+		return parseRecord(text), nil
+	case strings.HasPrefix(first, versionPrefix):
+		return Entry{}, errors.New("the entry has a format that this version of floorgate does not know")
+	case len(data) > MaxHandWrittenBytes:
+		return Entry{}, fmt.Errorf("the entry is hand-written and larger than %d KiB", MaxHandWrittenBytes>>10)
+	}
+	return parseHandWritten(text), nil
+}
+
+// decode reads UTF-8, and the UTF-16 that Windows PowerShell writes.
+func decode(data []byte) (string, error) {
+	text := string(data)
+	if big := bytes.HasPrefix(data, []byte{0xfe, 0xff}); big || bytes.HasPrefix(data, []byte{0xff, 0xfe}) {
+		units := make([]uint16, len(data)/2)
+		for i := range units {
+			if units[i] = uint16(data[2*i]) | uint16(data[2*i+1])<<8; big {
+				units[i] = units[i]<<8 | units[i]>>8
+			}
+		}
+		text = string(utf16.Decode(units))
+	}
+	if strings.Contains(text, "\x00") {
+		return "", errors.New("the entry is not text: save it as UTF-8")
+	}
+	return plainLines(strings.TrimLeft(text, "\uFEFF")), nil
+}
+
+func plainLines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+func parseRecord(text string) Entry {
+	e := Entry{accepted: map[string]string{}}
+	for line := range strings.Lines(text) {
+		label, rest, _ := strings.Cut(line, ": ")
+		values := append(spans(rest), "", "")
+		switch label {
+		case "- Command":
+			e.Command = values[0]
+		case "- Folder":
+			e.Folder = values[0]
+		case "- Target":
+			e.Targets = append(e.Targets, values[0])
+		case "- Accepted":
+			e.accepted[values[0]] = values[1]
+		}
+	}
+	return e
+}
+
+// Names reports whether the entry names this very command, and not only a longer one.
+func (e Entry) Names(command string) bool {
+	if command == "" {
+		return false
+	}
+	if e.accepted != nil {
+		return e.Command == command
+	}
+	command = plainLines(command)
+	return occurs(e.text, command, func(before, after string) bool {
+		return inBackticks(before, after) || standsAlone(before, after)
+	})
+}
+
+// Lists reports whether the entry lists a path under one of its spellings. If it also says where the path
+// leads, that must be one of the destinations.
+func (e Entry) Lists(command string, spellings, destinations []string) bool {
+	if e.accepted != nil {
+		return slices.ContainsFunc(spellings, func(p string) bool {
+			to, ok := e.accepted[p]
+			return ok && (to == "" || slices.Contains(destinations, to))
+		})
+	}
+	return slices.ContainsFunc(spellings, func(p string) bool {
+		return occurs(e.listing, p, func(before, after string) bool {
+			line := lastLine(before) + p + firstLine(after)
+			return wholePath(before, after) && !strings.Contains(line, firstLine(command)) && leadsTo(firstLine(after), destinations)
+		})
+	})
+}

@@ -1,0 +1,112 @@
+// Package ledger keeps the entries that are written before a delete: one Markdown file each.
+package ledger
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
+)
+
+// Size limits of an entry.
+const (
+	MaxBytes            = 4 << 20
+	MaxHandWrittenBytes = 256 << 10
+)
+
+// A Dir is the folder of a ledger. The empty one holds nothing.
+type Dir string
+
+// Default returns the usual ledger of a home, or the empty one if there is no home.
+func Default(home string) Dir {
+	if !filepath.IsAbs(home) {
+		return ""
+	}
+	return Dir(filepath.Join(home, ".claude", "deletion-ledger"))
+}
+
+var errNoLedger = errors.New("there is no ledger folder: set HOME or give --ledger")
+
+// CheckID refuses an id that could name anything but a file in the ledger, or mean something to a shell.
+func CheckID(id string) error {
+	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	if id == "" || len(id) > 100 || strings.Trim(id, alphanumeric+"._-") != "" || !strings.Contains(alphanumeric, id[:1]) || strings.Contains(id, "..") {
+		return errors.New("an id is up to 100 letters, digits, dashes, underscores and single dots, and starts with a letter or digit")
+	}
+	return nil
+}
+
+// Path returns the file of an entry.
+func (d Dir) Path(id string) string { return filepath.Join(string(d), id+".md") }
+
+// Read returns an entry. With an error, only its id and its time may be set.
+func (d Dir) Read(id string) (Entry, error) {
+	if d == "" {
+		return Entry{ID: id}, errNoLedger
+	}
+	if err := CheckID(id); err != nil {
+		return Entry{ID: id}, err
+	}
+	info, err := os.Lstat(d.Path(id))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return Entry{ID: id}, fmt.Errorf("there is no entry %s", d.Path(id))
+	case err != nil:
+		return Entry{ID: id}, err
+	case !info.Mode().IsRegular():
+		return Entry{ID: id}, fmt.Errorf("%s is not a regular file", d.Path(id))
+	}
+	var e Entry
+	data, err := smallfile.Read(d.Path(id), MaxBytes)
+	if err == nil {
+		e, err = Parse(data)
+	}
+	e.ID, e.Written = id, info.ModTime()
+	return e, err
+}
+
+// IDs returns the ids of the entries, sorted. A ledger that does not exist yet has none.
+func (d Dir) IDs() ([]string, error) {
+	if d == "" {
+		return nil, errNoLedger
+	}
+	files, err := os.ReadDir(string(d))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var ids []string
+	for _, f := range files {
+		if id, ok := strings.CutSuffix(f.Name(), ".md"); ok {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return ids, nil
+}
+
+// Add writes a new entry. It never replaces one, since an entry is the record of what was deleted.
+func (d Dir) Add(id string, r Record) error {
+	if d == "" {
+		return errNoLedger
+	}
+	if err := CheckID(id); err != nil {
+		return err
+	}
+	text := r.markdown(id)
+	if len(text) > MaxBytes {
+		return fmt.Errorf("the entry would be larger than %d MiB: delete in smaller steps", MaxBytes>>20)
+	}
+	if err := os.MkdirAll(string(d), 0o700); err != nil {
+		return err
+	}
+	err := smallfile.Create(d.Path(id), []byte(text))
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("the entry %s exists already: choose another id", d.Path(id))
+	}
+	return err
+}

@@ -1,0 +1,80 @@
+package ledger
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The first line of an entry that [Dir.Add] wrote.
+const (
+	versionPrefix = "<!-- floorgate ledger "
+	versionLine   = versionPrefix + "1 -->"
+)
+
+// A Record is what goes into a new entry.
+type Record struct {
+	Time             time.Time
+	Asked, Confirmed string // the user's own words
+	Command, Folder  string
+	Manifest         string
+	Targets          []string // paths that only the enumeration could work out
+	Accepted         []Accepted
+}
+
+// Accepted is a link, with where it leads, or another part that the user has agreed to.
+type Accepted struct{ Path, To string }
+
+// markdown puts free text in indented blocks and fields in code spans, so that neither is ever read as a
+// field or as markup.
+func (r Record) markdown(id string) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s\n# Deletion %s\n\n- Written: %s\n", versionLine, id, r.Time.UTC().Format(time.RFC3339))
+	fmt.Fprintf(&b, "- Command: %s\n- Folder: %s\n", span(r.Command), span(r.Folder))
+	for _, target := range r.Targets {
+		fmt.Fprintf(&b, "- Target: %s\n", span(target))
+	}
+	for _, a := range r.Accepted {
+		if fmt.Fprintf(&b, "- Accepted: %s", span(a.Path)); a.To != "" {
+			fmt.Fprintf(&b, " -> %s", span(a.To))
+		}
+		b.WriteString("\n")
+	}
+	for _, section := range [][2]string{{"The user asked", r.Asked}, {"Manifest", r.Manifest}, {"The user confirmed", r.Confirmed}} {
+		fmt.Fprintf(&b, "\n## %s\n\n", section[0])
+		for line := range strings.Lines(plainLines(section[1])) {
+			fmt.Fprintf(&b, "    %s\n", strings.Map(inert, strings.TrimSuffix(line, "\n")))
+		}
+	}
+	return b.String()
+}
+
+func inert(r rune) rune {
+	if r != '\t' && (r < ' ' || r >= 0x7f && r < 0xa0) {
+		return '\uFFFD'
+	}
+	return r
+}
+
+// span writes text in backticks: as it is if it is one plain line, else as a quoted Go string.
+func span(text string) string {
+	quoted := strconv.Quote(text)
+	if text == "" || text[0] == '"' || strings.Contains(text, "`") || strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(quoted) != `"`+text+`"` {
+		text = strings.ReplaceAll(quoted, "`", `\x60`)
+	}
+	return "`" + text + "`"
+}
+
+// spans is the reverse of span, for each one on a line.
+func spans(line string) (texts []string) {
+	parts := strings.Split(line, "`")
+	for i := 1; i < len(parts)-1; i += 2 {
+		text := parts[i]
+		if unquoted, err := strconv.Unquote(text); err == nil && text[0] == '"' {
+			text = unquoted
+		}
+		texts = append(texts, text)
+	}
+	return texts
+}
