@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
@@ -143,15 +142,11 @@ func printLine(out io.Writer, format string, args ...any) {
 	fmt.Fprintln(out, printable(fmt.Sprintf(format, args...)))
 }
 
-// printable escapes what a terminal would act on. It never shortens, so a path or a setting can be copied.
+// printable is inert for lines of settings, whose tabs are worth keeping.
 func printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.IsPrint(r) || r == '\t' {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
-		}
+	parts := strings.Split(text, "\t")
+	for i, part := range parts {
+		parts[i] = inert(part)
 	}
-	return b.String()
+	return strings.Join(parts, "\t")
 }

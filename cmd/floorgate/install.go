@@ -11,6 +11,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
 )
 
 func init() {
@@ -32,10 +33,11 @@ func init() {
 }
 
 type installer struct {
-	where  agentFlags
-	layers layerFlags
-	hook   install.Hook
-	dryRun bool
+	where   agentFlags
+	layers  layerFlags
+	hook    install.Hook
+	dryRun  bool
+	changed bool
 }
 
 func (i *installer) run(sys system, args []string) error {
@@ -54,7 +56,9 @@ func (i *installer) run(sys system, args []string) error {
 		return errors.New(printable(err.Error()))
 	}
 	err = eachAgent(sys, "install", agents, func(name harness.Name) error { return i.wire(sys, name, site) })
-	i.advise(owner, site)
+	if i.changed {
+		i.advise(owner, site)
+	}
 	return err
 }
 
@@ -117,6 +121,7 @@ func (i *installer) wire(sys system, name harness.Name, site install.Site) error
 		return fmt.Errorf("%w; the file was left as it is", err)
 	case change.Needed():
 		err = applyChange(sys.stdout, name, change, i.dryRun, "installed in")
+		i.changed = i.changed || err == nil
 	default:
 		printLine(sys.stdout, "%s: already installed in %s", install.Title(name), change.File)
 	}
@@ -133,6 +138,9 @@ func (i *installer) wire(sys system, name harness.Name, site install.Site) error
 }
 
 func (i *installer) advise(owner system, site install.Site) {
+	if p := policyOf(owner, i.layers); p.Problem != "" || p.State == policy.Missing && i.layers.policy+i.layers.policyKey != "" {
+		printLine(owner.stdout, "Policy: %s.", p)
+	}
 	if site.Project != "" {
 		printLine(owner.stdout, "The hook names %s. If you commit it, others need the gate at that path.", i.hook.Program)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
 )
 
@@ -51,10 +52,55 @@ type agentStatus struct {
 }
 
 type hookStatus struct {
-	File       string   `json:"file"`
-	Program    string   `json:"program"`
-	Args       []string `json:"args"`
-	FailClosed bool     `json:"fail_closed"`
+	File       string       `json:"file"`
+	Program    string       `json:"program"`
+	Args       []string     `json:"args"`
+	FailClosed bool         `json:"fail_closed"`
+	Policy     policyStatus `json:"policy,omitzero"` // none with --floor-only
+}
+
+type policyStatus struct {
+	File     string       `json:"file"`
+	State    policy.State `json:"state"`
+	Observe  bool         `json:"observe"`
+	Tripwire bool         `json:"tripwire"` // by the policy or by the hook's flag
+	Expires  time.Time    `json:"expires,omitzero"`
+	Problem  string       `json:"problem,omitempty"`
+}
+
+func policyOf(sys system, layers layerFlags) policyStatus {
+	if layers.floorOnly {
+		return policyStatus{}
+	}
+	src := layers.policySource(sys)
+	l := policy.Load(src, sys.now())
+	p := policyStatus{File: src.File, State: l.State, Observe: l.Observe, Tripwire: l.Tripwire || layers.tripwire, Expires: l.Expires}
+	if l.Problem != nil {
+		p.Problem = l.Problem.Error()
+	}
+	return p
+}
+
+func (p policyStatus) String() string {
+	if p.State == "" {
+		return "not read, since only the floor applies"
+	}
+	parts := []string{fmt.Sprintf("%s is %s", p.File, p.State)}
+	switch {
+	case p.Problem != "":
+		parts[0] += " (" + p.Problem + "), so the defaults apply"
+	case p.State == policy.Missing:
+		parts[0] += ", so the defaults apply"
+	case !p.Expires.IsZero():
+		parts[0] += " until " + p.Expires.UTC().Format(time.RFC3339)
+	}
+	if p.Observe {
+		parts = append(parts, "it only observes")
+	}
+	if p.Tripwire {
+		parts = append(parts, "the tripwire is armed")
+	}
+	return strings.Join(parts, "; ")
 }
 
 // The states of an agent.
@@ -96,14 +142,14 @@ func statusOf(sys system, name harness.Name, site install.Site) agentStatus {
 	w := install.Check(name, site)
 	a := agentStatus{Harness: name, State: agentNotWired, Problems: w.Problems, Notes: w.Notes}
 	for _, h := range w.Hooks {
-		_, err := hookLayers(h.Args)
+		layers, err := hookLayers(h.Args)
 		if err != nil {
 			a.Problems = append(a.Problems, install.Problem{
 				Cause: fmt.Sprintf("the hook in %s refuses every call, because its flags are wrong (%v)", h.File, err), Fix: `Run "floorgate install".`,
 			})
 			continue
 		}
-		a.State, a.Hooks = agentWired, append(a.Hooks, hookStatus{File: h.File, Program: h.Program, Args: h.Args, FailClosed: h.FailClosed})
+		a.State, a.Hooks = agentWired, append(a.Hooks, hookStatus{h.File, h.Program, h.Args, h.FailClosed, policyOf(sys, layers)})
 	}
 	return a
 }
@@ -151,6 +197,7 @@ func (r *statusReport) print(out io.Writer) {
 			printLine(out, "  Settings: %s", h.File)
 			printLine(out, "  Hook: %s (fails %s)", strings.Join(append([]string{h.Program, "hook"}, h.Args...), " "),
 				map[bool]string{false: "open", true: "closed"}[h.FailClosed])
+			printLine(out, "  Policy: %s", h.Policy)
 		}
 		printProblems(out, a.Problems)
 		printNotes(out, a.Notes)

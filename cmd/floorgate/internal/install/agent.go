@@ -87,7 +87,7 @@ func (s Site) agent(name harness.Name) agent {
 	switch name {
 	case harness.Claude:
 		a.title, a.userDir, a.inspect = "Claude Code", cmp.Or(s.getenv("CLAUDE_CONFIG_DIR"), dir), (*inspection).claude
-		a.userFile, a.projectFile, a.syntax.ByteOrderMark = "settings.json", ".claude/settings.json", true
+		a.userFile, a.projectFile, a.syntax = "settings.json", ".claude/settings.json", jsonedit.Syntax{ByteOrderMark: true, UTF16: true}
 		a.events = []event{{"PreToolUse", "Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit",
 			[]string{"Bash", "PowerShell", "Monitor"}, []string{"Write", "Edit", "NotebookEdit"}}}
 	case harness.Codex:

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 
 // A Change is a planned edit of one settings file.
@@ -31,7 +33,7 @@ func (c Change) Apply() error {
 	if err != nil {
 		return err
 	}
-	now, err := readFile(target, maxSettingsBytes)
+	now, err := smallfile.Read(target, maxSettingsBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -16,7 +15,7 @@ func (in *inspection) claude() {
 	user := in.load(userScope, filepath.Join(in.userDir, in.userFile))
 	layers := slices.Concat(managed, in.load(projectScope, in.claudeProjectFiles()...), user)
 	for _, l := range layers {
-		l.reject(claudeTypeError(l.data))
+		l.require(claudeSettings())
 	}
 	in.managedPreferences("com.anthropic.claudecode")
 	in.judge(layers, func(h handler) []Problem {
@@ -60,16 +59,36 @@ func (in *inspection) claudeVariables(layers []*layer) (problems []Problem) {
 	return problems
 }
 
-// claudeTypeError looks for a value of the wrong type, for which Claude Code drops a whole file without a
-// word. It knows the common settings only.
-func claudeTypeError(settings table) error {
-	return cmp.Or(typeError(settings, "", kinds{
-		aString: "model apiKeyHelper outputStyle language agent awsAuthRefresh awsCredentialExport otelHeadersHelper plansDirectory",
-		aNumber: "cleanupPeriodDays",
-		aSwitch: "disableAllHooks includeCoAuthoredBy alwaysThinkingEnabled enableAllProjectMcpServers respectGitignore spinnerTipsEnabled",
-		aTable:  "env permissions hooks statusLine enabledPlugins sandbox attribution extraKnownMarketplaces",
-		aList:   "enabledMcpjsonServers disabledMcpjsonServers companyAnnouncements availableModels",
-	}), typeError(asTable(settings["permissions"]), "permissions.", kinds{
-		aString: "defaultMode", aList: "allow deny ask additionalDirectories",
-	}), hooksTypeError(asTable(settings["hooks"])))
+// claudeSettings is the part of Claude Code's schema that is known here. One value outside it makes Claude
+// Code drop the whole file without a word.
+func claudeSettings() shape {
+	handler := byType(map[string]members{
+		"command": {
+			"command! statusMessage if": aString, "timeout": aPositiveNumber, "async": aSwitch, "args": listOf(aString),
+			"onFailure": oneOf("block continue"), "shell": oneOf("bash powershell"),
+		},
+		"prompt": {"prompt!": aString}, "agent": {"prompt!": aString}, "http": {"url!": aString}, "mcp_tool": {"server! tool!": aString},
+	})
+	program := members{"type!": oneOf("command"), "command!": aString}.check
+	return members{
+		"$schema model apiKeyHelper outputStyle language agent awsAuthRefresh awsCredentialExport otelHeadersHelper plansDirectory": aString,
+
+		"disableAllHooks includeCoAuthoredBy alwaysThinkingEnabled enableAllProjectMcpServers respectGitignore": aSwitch,
+		"spinnerTipsEnabled autoMemoryEnabled skipDangerousModePermissionPrompt":                                aSwitch,
+		"enabledMcpjsonServers disabledMcpjsonServers companyAnnouncements availableModels":                     listOf(aString),
+
+		"cleanupPeriodDays":         wholeFrom(1),
+		"autoUpdatesChannel":        oneOf("latest stable rc"),
+		"env spinnerVerbs":          members{}.check,
+		"statusLine fileSuggestion": program,
+		"attribution":               members{"commit pr": aString}.check,
+		"sandbox":                   members{"enabled": aSwitch}.check,
+		"enabledPlugins":            members{"*": where("true, false or a list", func(v any) bool { return is[bool](v) || is[[]any](v) })}.check,
+		"permissions": members{
+			"allow deny ask": listOf(anything), "additionalDirectories": listOf(aString), "disableBypassPermissionsMode": oneOf("disable"),
+			"defaultMode": oneOf("default manual acceptEdits plan auto dontAsk bypassPermissions"),
+		}.check,
+		// A fault under another event costs only that event.
+		"hooks": members{"PreToolUse PermissionRequest": listOf(members{"matcher": aString, "hooks!": listOf(handler)}.check)}.check,
+	}.check
 }

@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"unicode/utf8"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install/jsonedit"
 )
 
 func (in *inspection) codex() {
@@ -23,8 +27,11 @@ func (in *inspection) codex() {
 		project = append(project, in.load(projectScope, filepath.Join(resolved(dir), ".codex/config.toml"))...)
 		files = append(files, in.load(projectScope, filepath.Join(resolved(dir), in.projectFile))...)
 	}
-	for _, l := range files {
-		l.reject(codexFileError(l))
+	layers := slices.Concat(managed, project, user, system, files)
+	for _, l := range layers {
+		if l.require(codexSettings()); l.doc != nil {
+			l.reject(codexFileError(l.doc))
+		}
 	}
 	trusted := in.codexTrustsProject(slices.Concat(user, system))
 	configs := slices.Concat(managed, project, user, system)
@@ -32,7 +39,7 @@ func (in *inspection) codex() {
 		configs = slices.Concat(managed, user, system)
 	}
 	in.managedPreferences("com.openai.codex")
-	in.judge(slices.Concat(managed, project, user, system, files), func(h handler) []Problem {
+	in.judge(layers, func(h handler) []Problem {
 		problems := slices.Concat(in.unusable(configs), switchedOff(configs, false, "features", "hooks"), switchedOff(configs, false, "features", "codex_hooks"))
 		if h.layer.scope >= systemScope {
 			return problems
@@ -44,19 +51,48 @@ func (in *inspection) codex() {
 	})
 }
 
-// codexFileError finds what makes Codex drop a hooks.json.
-func codexFileError(l *layer) error {
-	if l.doc == nil {
+// codexSettings is the part of Codex's schema that bears on hooks, in JSON and in TOML.
+func codexSettings() shape {
+	handler := byType(map[string]members{
+		"command": {"command!": aString, "statusMessage": orNull(aString), "timeout": orNull(wholeFrom(0)), "async": aSwitch, "onFailure": oneOf("block continue")},
+		"prompt":  {}, "agent": {}, "mcp_tool": {"server! tool!": aString},
+	})
+	const events = "PreToolUse PermissionRequest PostToolUse PreCompact PostCompact SessionStart SessionEnd UserPromptSubmit SubagentStart SubagentStop Stop"
+	return members{
+		"features": members{"hooks codex_hooks": aSwitch}.check,
+		"hooks":    members{events: listOf(members{"matcher": orNull(aString), "hooks": listOf(handler)}.check)}.check,
+	}.check
+}
+
+// codexFileError finds what else makes Codex drop a hooks.json.
+func codexFileError(doc *jsonedit.Document) error {
+	if !utf8.Valid(doc.Text()) {
+		return errors.New("the text is not UTF-8")
+	}
+	for _, n := range doc.Items(doc.Root()) {
+		if n.Key != "hooks" && n.Key != "description" {
+			return fmt.Errorf("line %d: the key %q is unknown", doc.Line(n), n.Key)
+		}
+	}
+	const handlerDepth = 6
+	return repeatedKey(doc, doc.Root(), handlerDepth)
+}
+
+func repeatedKey(doc *jsonedit.Document, parent jsonedit.Node, depth int) error {
+	if depth == 0 {
 		return nil
 	}
-	var seen []string
-	for _, n := range l.doc.Items(l.doc.Root()) {
-		if n.Key != "hooks" && n.Key != "description" || slices.Contains(seen, n.Key) {
-			return fmt.Errorf("line %d: the key %q is unknown or repeated", l.doc.Line(n), n.Key)
+	seen := map[string]bool{}
+	for _, n := range doc.Items(parent) {
+		if seen[n.Key] {
+			return fmt.Errorf("line %d: the key %q is repeated", doc.Line(n), n.Key)
 		}
-		seen = append(seen, n.Key)
+		seen[n.Key] = doc.IsObject(parent)
+		if err := repeatedKey(doc, n, depth-1); err != nil {
+			return err
+		}
 	}
-	return hooksTypeError(asTable(l.data["hooks"]))
+	return nil
 }
 
 func (in *inspection) codexTrustsProject(configs []*layer) bool {

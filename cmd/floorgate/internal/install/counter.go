@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 
 // The installed command adds a line such as "1 2026-12-25T09:00:00Z claude" for each call that it lets
@@ -31,7 +32,7 @@ func CounterPath(stateDir string) string { return filepath.Join(stateDir, counte
 // FailOpens reads the count of each agent. Lines that cannot be read are counted under the empty name,
 // since each may stand for a call.
 func FailOpens(stateDir string) (map[harness.Name]Tally, error) {
-	text, err := readFile(CounterPath(stateDir), maxCounterBytes)
+	text, err := smallfile.Read(CounterPath(stateDir), maxCounterBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 
 const (
@@ -16,26 +17,6 @@ const (
 	maxProgramBytes  = 128 << 20
 	maxLinks         = 40
 )
-
-// readFile looks before it opens, because opening a pipe would wait for ever.
-func readFile(path string, limit int64) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	if info.Size() > limit {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	text, err := io.ReadAll(io.LimitReader(f, limit))
-	return text, errors.Join(err, f.Close())
-}
 
 func executable(path string) bool {
 	_, err := exec.LookPath(path)
@@ -48,7 +29,7 @@ func CheckProgram(path string) error {
 	if !filepath.IsAbs(path) {
 		return fmt.Errorf("the program %s is not an absolute path", path)
 	}
-	text, err := readFile(path, maxProgramBytes)
+	text, err := smallfile.Read(path, maxProgramBytes)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("the program %s does not exist", path)

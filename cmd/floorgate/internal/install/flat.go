@@ -48,7 +48,7 @@ func (in *inspection) copilot() {
 
 func requireVersion(layers []*layer) {
 	for _, l := range layers {
-		if version, _ := l.data.number("version"); version != 1 {
+		if version, _ := number(l.data["version"]); version != 1 {
 			l.reject(errors.New(`"version" is not 1`))
 		}
 	}

@@ -19,6 +19,9 @@ func (in *inspection) gemini() {
 	in.judge(layers, func(h handler) []Problem {
 		problems := slices.Concat(in.unusable(layers), switchedOff(layers, false, "hooksConfig", "enabled"), trust)
 		for _, l := range layers {
+			if enabled, set := asTable(l.data["hooksConfig"])["enabled"]; set && !is[bool](enabled) {
+				problems = append(problems, Problem{Cause: l.path + " sets hooksConfig.enabled to neither true nor false, which can switch hooks off", Fix: fixSetting})
+			}
 			if slices.Contains(l.data.list("hooksConfig", "disabled"), any(cmp.Or(h.fields.text("name"), h.fields.text("command")))) {
 				problems = append(problems, Problem{Cause: l.path + " lists the hook in hooksConfig.disabled", Fix: "Take it off that list."})
 			}

@@ -77,7 +77,7 @@ func (in *inspection) faults(h handler) (problems []Problem) {
 			add("sets %q, so it cannot stop every call", key)
 		}
 	}
-	if timeout, ok := h.fields.number(in.timeoutKey); h.fields[in.timeoutKey] != nil && (!ok || timeout <= gate.Deadline.Seconds()*float64(in.second)) {
+	if timeout, ok := number(h.fields[in.timeoutKey]); h.fields[in.timeoutKey] != nil && (!ok || timeout <= gate.Deadline.Seconds()*float64(in.second)) {
 		add("needs a %s above %g, or a call may go through before the gate has answered", in.timeoutKey, gate.Deadline.Seconds()*float64(in.second))
 	}
 	if _, seen := in.programs[h.Program]; !seen {

@@ -13,7 +13,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install/jsonedit"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 
 // A table is an object of JSON or TOML, read by exact key.
@@ -42,8 +44,8 @@ func (t table) list(keys ...string) []any {
 	return items
 }
 
-func (t table) number(key string) (float64, bool) {
-	switch n := t[key].(type) {
+func number(value any) (float64, bool) {
+	switch n := value.(type) {
 	case json.Number:
 		f, err := n.Float64()
 		return f, err == nil
@@ -78,11 +80,14 @@ type layer struct {
 func (in *inspection) load(scope scope, paths ...string) []*layer {
 	var layers []*layer
 	for _, path := range paths {
-		text, err := readFile(path, maxSettingsBytes)
+		text, err := smallfile.Read(path, maxSettingsBytes)
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || slices.Contains(in.loaded, resolved(path)) {
 			continue
 		}
 		l := &layer{path: path, scope: scope, broken: err}
+		if in.name == harness.Claude && isBlank(text) {
+			text = []byte("{}")
+		}
 		if err == nil {
 			l.reject(l.parse(text, in.syntax))
 		}
@@ -112,6 +117,8 @@ func (l *layer) reject(err error) {
 		l.broken = fmt.Errorf("%s: %w", l.path, err)
 	}
 }
+
+func (l *layer) require(s shape) { l.reject(s(map[string]any(l.data), "")) }
 
 // setting returns a value from the first layer that has one. Only off counts in a broken layer: whether
 // the agent drops such a file whole depends on its version, and the doubt goes against the hook.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install/jsonedit"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 
 const backupSuffix = ".floorgate-backup"
@@ -47,7 +48,7 @@ func plan(name harness.Name, site Site, edit func(*editor) error) (Change, error
 		c = Change{File: filepath.Join(site.Project, a.projectFile), mode: 0o644}
 	}
 	var err error
-	if c.before, err = readFile(c.File, maxSettingsBytes); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if c.before, err = smallfile.Read(c.File, maxSettingsBytes); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return c, err
 	}
 	existed, text := err == nil, c.before
@@ -70,7 +71,7 @@ func plan(name harness.Name, site Site, edit func(*editor) error) (Change, error
 	case bytes.Equal(c.after, text):
 		c.after = c.before
 	case len(c.after) > maxSettingsBytes:
-		return c, fmt.Errorf("%s would grow past the limit of %d MiB", c.File, maxSettingsBytes>>20)
+		return c, fmt.Errorf("%s would grow past the limit of %d KiB", c.File, maxSettingsBytes>>10)
 	case made && len(e.places()) == 0:
 		c.after = nil
 	case existed && !made:

@@ -14,22 +14,27 @@ import (
 type Document struct {
 	text  []byte
 	plain []byte // text with spaces in place of comments and of a byte order mark
+	wide  bool   // the file is UTF-16
 }
 
 // Syntax is what a file may hold besides strict JSON.
-type Syntax struct{ Comments, ByteOrderMark bool }
+type Syntax struct{ Comments, ByteOrderMark, UTF16 bool }
 
 const byteOrderMark = "\uFEFF"
 
 // Parse reads a JSON object. A syntax error names its line, and quotes at most one character.
 func Parse(text []byte, syntax Syntax) (*Document, error) {
+	wide := syntax.UTF16 && !bytes.Equal(UTF8(text), text)
+	if wide {
+		text = UTF8(text)
+	}
 	switch {
 	case bytes.HasPrefix(text, []byte{0xFF, 0xFE}), bytes.HasPrefix(text, []byte{0xFE, 0xFF}), bytes.IndexByte(text[:min(2, len(text))], 0) >= 0:
-		return nil, errors.New("line 1: the text is UTF-16 or UTF-32, and the agent reads only UTF-8")
+		return nil, errors.New("line 1: the text is a form of UTF-16 or UTF-32 that the agent cannot read, and must be saved as UTF-8")
 	case bytes.HasPrefix(text, []byte(byteOrderMark)) && !syntax.ByteOrderMark:
 		return nil, errors.New("line 1: the text starts with a byte order mark, and the agent needs UTF-8 without one")
 	}
-	d := &Document{text: slices.Clone(text), plain: slices.Clone(text)}
+	d := &Document{text: slices.Clone(text), plain: slices.Clone(text), wide: wide}
 	if bytes.HasPrefix(text, []byte(byteOrderMark)) {
 		blank(d.plain[:len(byteOrderMark)])
 	}
@@ -94,7 +99,12 @@ func blankComments(text []byte) {
 }
 
 // Text returns the file as it now stands.
-func (d *Document) Text() []byte { return d.text }
+func (d *Document) Text() []byte {
+	if d.wide {
+		return toUTF16(d.text)
+	}
+	return d.text
+}
 
 // A Node is a value in a document. A change outdates every node that ends after the start of the change.
 type Node struct {
