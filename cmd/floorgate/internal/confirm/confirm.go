@@ -5,6 +5,7 @@ package confirm
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gitcall"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
@@ -68,8 +69,9 @@ func Judge(a *shell.Analysis, gates Gates, l *locate.Locator) []ruling.Ruling {
 			ask(ForcedBranchDelete, forcedBranchDelete(git), "git branch -d deletes a branch only once it is merged.")
 		}
 	}
+	search := sync.OnceValue(func() bool { return searchTakesHistory(a.Calls) })
 	for _, d := range a.Deletes {
-		ask(GitFolderDelete, gitFolderDelete(d, a.Calls, l), "Move it aside instead, so that it can be put back.")
+		ask(GitFolderDelete, gitFolderDelete(d, search, l), "Move it aside instead, so that it can be put back.")
 	}
 	return rulings
 }

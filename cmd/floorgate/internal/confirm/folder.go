@@ -12,7 +12,7 @@ import (
 )
 
 // gitFolderDelete says why a recursive delete takes the project's history, or returns the empty string.
-func gitFolderDelete(d shell.Delete, calls []shell.Call, l *locate.Locator) string {
+func gitFolderDelete(d shell.Delete, searchTakesHistory func() bool, l *locate.Locator) string {
 	if d.Reach != shell.Here || d.Unsure {
 		return ""
 	}
@@ -22,7 +22,7 @@ func gitFolderDelete(d shell.Delete, calls []shell.Call, l *locate.Locator) stri
 			if isProject(l, p) {
 				p += "/.git"
 			}
-			if !holdsHistory(l, p) || l.Type(p) == locate.Missing || !searchTakesHistory(calls) {
+			if !holdsHistory(l, p) || l.Type(p) == locate.Missing || !searchTakesHistory() {
 				continue
 			}
 		}

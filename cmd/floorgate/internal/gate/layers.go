@@ -59,8 +59,8 @@ func (l *Layers) gates(p policy.Policy, dir string) (gates confirm.Gates, superv
 	return confirm.Gates{Off: p.Unconfirmed}, false
 }
 
-// maxScripts bounds the texts that git hands to a shell and that are read, for one command.
-const maxScripts = 16
+// maxStarted bounds the commands of git and of runners that are followed, for one call.
+const maxStarted = 256
 
 // effects returns what a command does, with the commands that git and project runners start for it. The
 // floor only guesses at those, and only when they hold one of its candidates.
@@ -68,6 +68,7 @@ func (g *Gate) effects(c call) *shell.Analysis {
 	var all shell.Analysis
 	add := func(a *shell.Analysis) {
 		all.Calls, all.Deletes, all.Writes = join(all.Calls, a.Calls), join(all.Deletes, a.Deletes), join(all.Writes, a.Writes)
+		all.Work += a.Work
 	}
 	if c.analysis != nil {
 		add(c.analysis)
@@ -76,23 +77,42 @@ func (g *Gate) effects(c call) *shell.Analysis {
 		for _, native := range c.windows.Native {
 			add(native.Analysis)
 		}
+		add(cmdlets(c))
 	}
-	for i, scripts := 0, 0; i < len(all.Calls); i++ {
+	for i, n := 0, 0; i < len(all.Calls) && n < maxStarted; i++ {
 		parent := all.Calls[i]
 		if parent.Reach != shell.Here {
 			continue
 		}
 		if argv := started(parent); len(argv) > 0 {
+			n++
 			all.Calls = append(all.Calls, shell.Call{Site: parent.Site, Name: word.Program(argv[0]), Args: argv[1:], Input: parent.Input})
 		}
 		git, _ := gitcall.Read(parent)
 		for _, text := range git.Scripts() {
-			if scripts++; scripts <= maxScripts && len(git.Dirs) > 0 {
+			if n++; n <= maxStarted && all.Work < shell.MaxWork && len(git.Dirs) > 0 {
 				add(shell.Analyze(word.Literal(text), g.setting(git.Dirs[0])))
 			}
 		}
 	}
 	return &all
+}
+
+// cmdlets returns what PowerShell's own commands do to files. Its calls carry no folder, so the first serves.
+func cmdlets(c call) *shell.Analysis {
+	var a shell.Analysis
+	site := shell.Site{Dirs: []string{cmp.Or(absolute(c.Dir), word.Unknown)}, Reach: shell.Here}
+	for _, cmdlet := range c.windows.Calls {
+		if c.Tool == harness.PowerShell && policy.IsCmdlet(cmdlet.Name) {
+			a.Calls = append(a.Calls, shell.Call{Site: site, Name: cmdlet.Name, Args: cmdlet.Args})
+		}
+	}
+	for _, d := range c.windows.Deletes {
+		if d.Reach == shell.Here && !d.Namesakes && absolute(d.Target) != "" {
+			a.Deletes = append(a.Deletes, shell.Delete{Site: site, Target: d.Target})
+		}
+	}
+	return &a
 }
 
 // join appends without a copy to nothing, and never writes into the first slice that it is given.

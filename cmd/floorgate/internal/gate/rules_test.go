@@ -174,6 +174,11 @@ func TestConfigWritesLookAtTheDisk(t *testing.T) {
 		ssh db97 'echo x >> ~/.zshrc'`)
 }
 
+func TestTooManyFilesAreAQuestion(t *testing.T) {
+	holdLines(t, policy.Policy{}, nil, "", "tee"+strings.Repeat(" a", 1000))
+	holdLines(t, policy.Policy{}, nil, policy.ConfigWrite, "tee"+strings.Repeat(" a", 6000))
+}
+
 func TestPolicyTunesTheLayers(t *testing.T) {
 	p := policy.Policy{
 		Also: []string{"~/bin", "scripts/*.sh"}, Except: []string{".husky", "~/.config", ".floorgate"}, Unconfirmed: []string{"hard_reset"},

@@ -54,15 +54,36 @@ func TestTrustLiftsOnlyTheGitConfirmations(t *testing.T) {
 func TestPowerShellReachesTheLayers(t *testing.T) {
 	p := policy.Policy{Refused: map[policy.Registry][]string{policy.NPM: {"bad"}}}
 	for command, want := range map[string]ruling.Verdict{
-		"if ($?) { & git.exe push -f }": ruling.Ask,
-		"npm install bad":               ruling.Deny,
-		"floorgate.exe confirm 3fa85c0": ruling.Deny,
-		"Write-Output 'git push -f'":    ruling.Pass,
+		"if ($?) { & git.exe push -f }":                    ruling.Ask,
+		"Remove-Item -Recurse -Force .git":                 ruling.Ask,
+		"Remove-Item -Recurse -Force build":                ruling.Pass,
+		`Remove-Item .claude\settings.json`:                ruling.Ask,
+		`Set-Content -Value x -Path .claude\settings.json`: ruling.Ask,
+		"'x' | Out-File -Encoding utf8 ~/.gitconfig":       ruling.Ask,
+		"'x' >> .mcp.json":                                 ruling.Ask,
+		`Copy-Item -Destination .git\hooks\pre-push hook`:  ruling.Ask,
+		"Copy-Item .mcp.json backup.json":                  ruling.Pass,
+		"Set-Content notes.txt .mcp.json":                  ruling.Pass,
+		"npm install bad":                                  ruling.Deny,
+		"floorgate.exe confirm 3fa85c0":                    ruling.Deny,
+		"Write-Output 'git push -f'":                       ruling.Pass,
 	} {
 		g, req := under(p, command)
 		req.Tool = harness.PowerShell
 		if got := g.Decide(req).Verdict; got != want {
 			t.Errorf("%s: got %v, want %v", command, got, want)
+		}
+	}
+}
+
+func TestFileToolsOnWindows(t *testing.T) {
+	for path, want := range map[string]ruling.Verdict{
+		`C:\Users\pat\.gitconfig`: ruling.Ask, `D:\app\.claude\settings.json`: ruling.Ask, `D:\app\settings.json`: ruling.Pass,
+	} {
+		g, _ := under(policy.Policy{}, "")
+		g.Home = `C:\Users\pat`
+		if got := g.Decide(harness.Request{Tool: harness.FileWrite, Paths: []string{path}, Dir: `D:\app`, CanAsk: true}).Verdict; got != want {
+			t.Errorf("%s: got %v, want %v", path, got, want)
 		}
 	}
 }

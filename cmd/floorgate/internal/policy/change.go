@@ -33,11 +33,18 @@ func (t touch) reachesBelow() bool {
 	return t.Contents && t.action != setMode || t.action == writeTree || t.action == removeTree
 }
 
+// maxWords bounds the paths that are checked for one call. Each reading of a command counts.
+const maxWords = 5000
+
 // change asks if an action on one of the words can reach executable configuration.
 func (j *judge) change(site shell.Site, a action, words ...string) {
 	for _, w := range words {
 		if w == "" || w == "/dev/null" || w == "/dev/stderr" || w == word.Unknown {
 			continue
+		}
+		if j.words++; j.words > maxWords {
+			j.ask("the call changes too many files for each to be checked")
+			return
 		}
 		targets := j.Locator.Resolve(site, w)
 		if !a.removes() && !word.IsFound(w) {

@@ -34,8 +34,10 @@ type judge struct {
 	Machine
 	policy  Policy
 	rulings []ruling.Ruling
+	words   int // paths checked so far
 	judged  map[touch]bool
 	refused map[Registry]nameIndex
+	home    string  // see realHome
 	places  []place // nil until something is written
 }
 
@@ -48,7 +50,9 @@ func Judge(a *shell.Analysis, p Policy, m Machine) []ruling.Ruling {
 			j.install(c.Name, c.Args)
 			j.ownVerb(c)
 			j.settingsVerb(c)
-			j.fileOperands(c)
+			if j.words <= maxWords {
+				j.fileOperands(c)
+			}
 		}
 	}
 	for _, w := range a.Writes {
@@ -68,10 +72,7 @@ func Judge(a *shell.Analysis, p Policy, m Machine) []ruling.Ruling {
 func JudgeFiles(site shell.Site, paths []string, p Policy, m Machine) []ruling.Ruling {
 	j := &judge{Machine: m, policy: p}
 	for _, path := range paths {
-		if rest, ok := strings.CutPrefix(path, "~/"); ok { // some tools expand it
-			j.change(site, write, m.Home+"/"+rest)
-		}
-		j.change(site, write, path)
+		j.change(site, write, path, j.fromWindows(path)) // some tools expand a tilde, too
 	}
 	return j.rulings
 }

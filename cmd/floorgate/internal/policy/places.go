@@ -86,9 +86,7 @@ func (j *judge) allPlaces() []place {
 	home := j.realHome()
 	for _, k := range kinds {
 		for entry := range k.home.All() {
-			if home != "" {
-				j.addInHome(home, strings.ReplaceAll(entry, "?", " "), k.what)
-			}
+			j.addInHome(home, strings.ReplaceAll(entry, "?", " "), k.what)
 		}
 		for entry := range k.system.All() {
 			j.places = append(j.places, place{strings.ReplaceAll(entry, "?", " "), k.what})
@@ -129,11 +127,16 @@ func (j *judge) addResolved(p, what string) {
 
 func fromRoot() shell.Site { return shell.Site{Dirs: []string{"/"}} }
 
+// realHome returns the home with its links resolved. A name stands in for one that is unknown, so that its
+// places are still known in other homes.
 func (j *judge) realHome() string {
-	if !path.IsAbs(j.Home) {
-		return ""
+	if j.home == "" {
+		j.home = "/home/unknown"
+		if path.IsAbs(j.Home) {
+			j.home = j.Locator.Resolve(fromRoot(), j.Home+"/")[0].Path
+		}
 	}
-	return strings.TrimSuffix(j.Locator.Resolve(fromRoot(), j.Home+"/")[0].Path, "/")
+	return strings.TrimSuffix(j.home, "/")
 }
 
 // plain drops the second names that macOS has for the root and for some folders in it.

@@ -65,6 +65,8 @@ func (j *judge) fileOperands(c shell.Call) {
 		j.change(c.Site, write, harness.PatchPaths(strings.Join(slices.Concat(c.Args, c.Input), "\n"))...)
 	case "git":
 		j.gitOperands(c)
+	default:
+		j.cmdlet(c)
 	}
 }
 
@@ -156,7 +158,9 @@ func (j *judge) copies(c shell.Call) {
 		return
 	}
 	for _, source := range sources {
-		j.copy(c, options, source, destination, into)
+		if j.words <= maxWords {
+			j.copy(c, options, source, destination, into)
+		}
 	}
 }
 
