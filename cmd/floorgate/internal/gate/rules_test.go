@@ -128,6 +128,7 @@ func TestConfigWritesLookAtTheDisk(t *testing.T) {
 	holdLines(t, policy.Policy{}, disk, policy.ConfigWrite, `
 		echo x >> dotfiles/zshrc
 		echo x >> rc
+		mkdir .cursor && cp mcp.json .cursor
 		rm ~/.zshrc
 		rm -r .claude
 		rm .claude/*
@@ -158,6 +159,7 @@ func TestConfigWritesLookAtTheDisk(t *testing.T) {
 	delete(disk, ".zshrc") // so the project holds no start-up file
 	holdLines(t, policy.Policy{}, disk, "", `
 		rm rc
+		cp .mcp.json backup.json
 		rm -rf *
 		rm .claude/*.md
 		rm -rf .cache

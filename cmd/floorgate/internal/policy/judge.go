@@ -32,13 +32,14 @@ type Own struct {
 // judge collects the rulings on one tool call.
 type judge struct {
 	Machine
-	policy  Policy
-	rulings []ruling.Ruling
-	words   int // paths checked so far
-	judged  map[touch]bool
-	refused map[Registry]nameIndex
-	home    string  // see realHome
-	places  []place // nil until something is written
+	policy     Policy
+	rulings    []ruling.Ruling
+	words      int  // paths checked so far
+	madeFolder bool // an earlier mkdir may have made a destination that is not on the disk
+	judged     map[touch]bool
+	refused    map[Registry]nameIndex
+	home       string  // see realHome
+	places     []place // nil until something is written
 }
 
 // Judge returns a ruling for each part of a command that the policy stops. It ignores the mode.

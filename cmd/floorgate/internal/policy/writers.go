@@ -26,11 +26,10 @@ func (j *judge) fileOperands(c shell.Call) {
 	}
 	switch c.Name {
 	case "tee", "sponge", "truncate", "shred", "ed", "ex":
-		_, files := split("-s --size --reference")
-		if c.Name == "ed" || c.Name == "ex" {
-			_, files = split("-c")
-		}
+		_, files := split("") // no option's value looks like a place
 		j.change(c.Site, write, files...)
+	case "mkdir":
+		j.madeFolder = true
 	case "chmod", "chown":
 		_, files := split("")
 		j.change(c.Site, setMode, files...)
@@ -175,7 +174,7 @@ func (j *judge) copy(c shell.Call, options []shell.Option, source, destination s
 	}
 	if into {
 		j.change(c.Site, how, destination+"/"+path.Base(source))
-	} else if j.typeOf(c.Site, destination) == locate.Missing { // the command may make the folder first
+	} else if j.madeFolder && j.typeOf(c.Site, destination) == locate.Missing {
 		j.change(c.Site, write, destination+"/"+path.Base(source))
 	}
 	switch {
