@@ -11,7 +11,6 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
 func init() {
@@ -62,7 +61,7 @@ func (h *history) run(sys system, args []string) error {
 		fmt.Fprintf(sys.stderr, "floorgate history: skipped %d lines that are no receipts\n", damaged)
 	}
 	if shown == 0 && err == nil && !h.json {
-		fmt.Fprintln(sys.stderr, "No receipts in", word.Show(log.Path()))
+		fmt.Fprintln(sys.stderr, "No receipts in", printable(log.Path()))
 	}
 	return err
 }
@@ -80,5 +79,5 @@ func historyLine(r receipt.Receipt) string {
 	}
 	line := fmt.Sprintf("%s  %-4s  %-8s  %-23s  %s", r.Time.UTC().Format(time.RFC3339), r.Verdict, r.Layer,
 		cmp.Or(r.Shape, r.Rule, "-"), strings.Join(strings.Fields(strings.Join(notes, " ")), " "))
-	return word.Show(strings.TrimSpace(line))
+	return printable(strings.TrimSpace(line))
 }

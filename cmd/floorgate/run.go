@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
@@ -73,7 +74,10 @@ func (r *supervisedRun) run(sys system, args []string) (err error) {
 		return err
 	}
 	s := sys.supervisor()
-	s.Helper, s.Wired = []string{self, helperVerb}, r.wired
+	s.Helper = []string{self, helperVerb}
+	s.Wired = func(agent harness.Name, getenv func(string) string, dir string) error {
+		return r.wired(sys, agent, getenv, dir)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), lifeline.Interrupts()...)
 	defer stop()
 	code, err := r.start(ctx, sys, s)
@@ -120,16 +124,22 @@ func (sys system) workspaces() workspace.Store {
 }
 
 // wired returns why an agent that starts in dir would not ask the gate about git.
-func (r *supervisedRun) wired(agent harness.Name, getenv func(string) string, dir string) error {
+func (r *supervisedRun) wired(sys system, agent harness.Name, getenv func(string) string, dir string) error {
 	w := install.Check(agent, install.Site{Home: getenv("HOME"), Project: dir, Root: r.root, Getenv: getenv})
 	var why strings.Builder
 	for _, h := range w.Hooks {
 		if layers, err := hookLayers(h.Args); err == nil && !layers.floorOnly {
+			for _, note := range w.Notes {
+				printLine(sys.stderr, "floorgate: %s", note)
+			}
 			return nil
 		}
 		printLine(&why, "  Problem: the hook in %s has --floor-only or a wrong flag, so it asks for no confirmations.", h.File)
 	}
 	printProblems(&why, w.Problems)
+	if dir != r.Dir && slices.ContainsFunc(w.Problems, func(p install.Problem) bool { return p.Pending }) {
+		printLine(&why, "Each workspace is a new folder. An agent that needs trust for it must trust %s.", sys.workspaces().Dir)
+	}
 	return fmt.Errorf("the hook of %s is not wired in the folder where it would run.\n%s"+
 		"A worktree has only the committed project settings. Wire the hook for your user with floorgate install --harness %s",
 		install.Title(agent), why.String(), agent)

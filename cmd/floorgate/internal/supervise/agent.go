@@ -18,7 +18,8 @@ func recognise(argv []string) (agent harness.Name, args []string, ok bool) {
 		return agent, argv[1:], ok
 	}
 	for i, arg := range argv {
-		if agent, ok := agentNamed(arg); ok && !strings.Contains(arg, "=") {
+		beforeSlash, _, _ := strings.Cut(arg, "/")
+		if agent, ok := agentNamed(arg); ok && !strings.Contains(beforeSlash, "=") {
 			return agent, argv[i+1:], true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/lifeline"
@@ -37,23 +38,33 @@ func runsDir(stateDir string) string { return filepath.Join(stateDir, "runs") }
 // TermsAt returns the terms for a call that runs in dir. getenv must be the hook's own environment.
 //
 // The variable only names a run. Its terms hold while its supervisor lives and inside its own work tree,
-// so an id that is stale, borrowed or made up gets every gate and no trust.
+// so an id that is stale, borrowed or made up gets every gate and no trust. So does a call inside a
+// run's work tree without the variable, which an agent may have filtered out.
 func TermsAt(stateDir string, getenv func(string) string, dir string) Terms {
 	id := getenv(runVariable)
-	if id == "" {
-		return Terms{}
+	if g, ok := liveGrant(stateDir, id, dir); ok {
+		return Terms{Supervised: true, Trusted: g.Trusted, Gates: g.Gates}
 	}
-	strict := Terms{Supervised: true, Gates: allGates()}
+	if id != "" || anyRunAt(stateDir, dir) {
+		return Terms{Supervised: true, Gates: allGates()}
+	}
+	return Terms{}
+}
+
+// liveGrant returns the grant of a run that lives and covers dir.
+func liveGrant(stateDir, id, dir string) (g grant, ok bool) {
 	folder := filepath.Join(runsDir(stateDir), id)
 	if stateDir == "" || !isName(id) || !lifeline.Held(folder) {
-		return strict
+		return g, false
 	}
-	var g grant
 	text, err := readText(filepath.Join(folder, grantName))
-	if err != nil || json.Unmarshal([]byte(text), &g) != nil || g.Version != grantVersion || !within(dir, g.Dir) {
-		return strict
-	}
-	return Terms{Supervised: true, Trusted: g.Trusted, Gates: g.Gates}
+	ok = err == nil && json.Unmarshal([]byte(text), &g) == nil && g.Version == grantVersion && within(dir, g.Dir)
+	return g, ok
+}
+
+func anyRunAt(stateDir, dir string) bool {
+	runs, _ := os.ReadDir(runsDir(stateDir)) // most machines have never had one
+	return slices.ContainsFunc(runs, func(e os.DirEntry) bool { _, ok := liveGrant(stateDir, e.Name(), dir); return ok })
 }
 
 func within(dir, top string) bool {

@@ -66,7 +66,9 @@ func decodeTOML(text string, into any) error {
 	}
 	if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := placed.Position()
-		return fmt.Errorf("line %d: %s", line, word.Show(cause))
+		lines := strings.Split(text, "\n")
+		// The escapes show what an editor does not, such as a no-break space.
+		return fmt.Errorf("line %d: %s, in %+.80q", line, word.Show(cause), strings.TrimSpace(lines[min(max(line, 1), len(lines))-1]))
 	}
 	return errors.New(word.Show(cause))
 }
