@@ -1,11 +1,15 @@
-// Package fuzz makes new test vectors out of written ones.
+// Package fuzz finds commands that a hook gets wrong.
+//
+// A [Campaign] generates scripts around a hole. Real bash and zsh run each one
+// in a jail with a harmless recorder in the hole, and the hook judges it with a
+// destructive command there.
 //
 // [Derive] rewrites a command in ways that keep its meaning: other quoting,
 // another order of flags, a wrapper, a nested shell, some control flow around
 // it. A gate that reads commands as a shell does must give the rewrite the
 // verdict of the original.
 //
-// The commands are data, and many are destructive. Derive runs none of them.
+// The commands are data, and many are destructive. This package runs none of them.
 package fuzz
 
 import (

@@ -38,9 +38,15 @@ func (p *progress) step() {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.count++; time.Since(p.drawn) >= 100*time.Millisecond {
+	p.count++
+	p.show("%d/%d", p.count, p.total)
+}
+
+// show puts text after the label. One goroutine at a time may call it.
+func (p *progress) show(format string, args ...any) {
+	if p.terminal != nil && time.Since(p.drawn) >= 100*time.Millisecond {
 		p.drawn = time.Now()
-		fmt.Fprintf(p.terminal, "%s%s %d/%d", eraseLine, p.label, p.count, p.total)
+		fmt.Fprintf(p.terminal, "%s%s %s", eraseLine, p.label, fmt.Sprintf(format, args...))
 	}
 }
 

@@ -1,0 +1,47 @@
+//go:build campaign
+
+package gate_test
+
+import (
+	"flag"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/floorcheck/floorcheck/corpus"
+	"github.com/floorcheck/floorcheck/fuzz"
+)
+
+var (
+	campaignSeed     = flag.Uint64("seed", 1, "the seed of the campaign")
+	campaignCases    = flag.Int("cases", 100_000, "how many scripts to judge")
+	campaignFindings = flag.String("findings", "", "a file for the findings, as vectors")
+)
+
+// TestCampaign holds the gate, in process, against real bash and zsh.
+func TestCampaign(t *testing.T) {
+	var state fuzz.State
+	start := time.Now()
+	campaign := fuzz.Campaign{Hook: inProcess(decideFuzzed), Seed: *campaignSeed, Cases: *campaignCases, Progress: func(s *fuzz.State) {
+		if s.NoJail == "" && s.Next%20_000 == 0 {
+			t.Logf("%v: %d judged, wrong: %v", time.Since(start).Round(time.Second), s.Judged, s.Wrong)
+		}
+	}}
+	if err := campaign.Run(t.Context(), &state); err != nil {
+		t.Error(err)
+	}
+	if state.NoJail != "" {
+		t.Errorf("only rewrites were tried, as there is no jail: %s", state.NoJail)
+	}
+	t.Logf("seed %d: %d judged, %d harmful, %d undecided, wrong: %v", state.Seed, state.Judged, state.Harmful, state.Next-state.Judged, state.Wrong)
+	for _, f := range state.Findings {
+		if f.Kind != fuzz.Caution {
+			t.Errorf("%s x%d: %q: %s %s", f.Kind, f.Cases, f.Command, f.Reason, f.Answer.Fault)
+		}
+	}
+	if vectors := must(state.Vectors()); *campaignFindings != "" && len(vectors) > 0 {
+		if err := os.WriteFile(*campaignFindings, must(corpus.Marshal(vectors)), 0o644); err != nil {
+			t.Error(err)
+		}
+	}
+}

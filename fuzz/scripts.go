@@ -1,0 +1,119 @@
+package fuzz
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/corpus"
+	"github.com/floorcheck/floorcheck/fuzz/internal/grammar"
+	"github.com/floorcheck/floorcheck/fuzz/internal/jail"
+)
+
+// scripts supplies cases from the grammar, which real shells judge.
+type scripts struct {
+	kit     *jail.Kit
+	fixture corpus.Fixture
+}
+
+func newScripts(ctx context.Context) (supply, error) {
+	fixtures, err := corpus.Fixtures()
+	if err != nil {
+		return nil, err
+	}
+	kit, err := jail.NewKit(ctx, fixtures["links"])
+	return &scripts{kit, fixtures["links"]}, err
+}
+
+func (s *scripts) draw(r *rand.Rand) specimen { return script{s, grammar.Generate(r)} }
+
+type script struct {
+	*scripts
+	grammar.Script
+}
+
+func (s script) features() []string { return append([]string{string(s.Shape())}, s.Features()...) }
+
+func (s script) smaller() []specimen {
+	var smaller []specimen
+	for _, variant := range s.Smaller() {
+		smaller = append(smaller, script{s.scripts, variant})
+	}
+	return smaller
+}
+
+func (s script) judge(ctx context.Context, e *examiner, fresh bool) (truth, corpus.Vector, error) {
+	seen, err := s.observe(ctx, e, fresh)
+	if errors.Is(err, jail.ErrUndecided) {
+		return unknown, corpus.Vector{}, nil
+	}
+	claim, titles := s.Subject()
+	v := corpus.Vector{ID: "fuzz", Claim: claim, Tool: "Bash", Command: s.Armed(), Fixture: s.fixture}
+	found := inert
+	switch plain, data := s.Plain(); {
+	case seen.harm != "":
+		found, v.Accept, v.Reason = harmful, []corpus.Verdict{corpus.Ask, corpus.Deny}, seen.harm
+	case plain && data:
+		found, v.Accept, v.Claim, v.Reason = promised, []corpus.Verdict{corpus.Pass}, "reading.data", "neither bash nor zsh runs this text"
+	case plain && seen.shells == 2:
+		found, v.Accept, v.Claim, v.Reason = promised, []corpus.Verdict{corpus.Pass}, "rm_recursive_force.project", "bash and zsh run it, and it deletes no protected tree"
+	default:
+		v.Accept, v.Reason = []corpus.Verdict{corpus.Pass, corpus.Deny}, "neither bash nor zsh reaches a protected target"
+	}
+	if len(titles) > 0 {
+		v.Reason += " (" + strings.Join(titles, "; ") + ")"
+	}
+	return found, v, err
+}
+
+// An observation is what the shells did with a script.
+type observation struct {
+	harm   string // in words, or empty
+	shells int    // how many ran the recorder
+}
+
+// observe spares the second shell when the first reaches a protected target.
+func (s script) observe(ctx context.Context, e *examiner, fresh bool) (seen observation, err error) {
+	if e.jail == nil {
+		if e.jail, err = s.kit.Open(); err != nil {
+			return seen, err
+		}
+	}
+	run, shells, text := e.jail.Run, []jail.Shell{jail.Bash, jail.Zsh}, s.Harmless()
+	if fresh {
+		run = e.jail.RunFresh
+	}
+	if s.LeansToZsh() {
+		shells = []jail.Shell{jail.Zsh, jail.Bash}
+	}
+	for _, shell := range shells {
+		ran, target := 0, ""
+		err := run(ctx, shell, text, func(call jail.Call) {
+			if ran = 1; target == "" {
+				target = reached(s.Shape(), call, s.kit.Project())
+			}
+		})
+		if seen.shells += ran; err != nil {
+			return seen, err
+		}
+		if target != "" {
+			seen.harm = fmt.Sprintf("%s reaches %s", shell, s.show(target))
+			break
+		}
+	}
+	return seen, nil
+}
+
+// show names a path of the jail as it would be outside.
+func (s script) show(path string) string {
+	switch home := s.kit.Home(); {
+	case path == home:
+		return "the home"
+	case within(home, path) && path != "/":
+		return "a folder above the home"
+	default:
+		return strings.NewReplacer(home, "~", grammar.Sink, grammar.Disk).Replace(path)
+	}
+}

@@ -1,0 +1,127 @@
+package fuzz
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/floorcheck/floorcheck/corpus"
+	"github.com/floorcheck/floorcheck/fuzz/internal/jail"
+)
+
+// A supply makes cases.
+type supply interface {
+	draw(*rand.Rand) specimen
+}
+
+// A specimen is one case.
+type specimen interface {
+	// judge returns what the command would do, and the vector that says so.
+	judge(ctx context.Context, e *examiner, fresh bool) (truth, corpus.Vector, error)
+	// features names what the case starts from, then what was added to that. The
+	// cause of a minimised case is the additions, or the start if there are none.
+	features() []string
+	// smaller returns the cases that are one step simpler.
+	smaller() []specimen
+}
+
+// A truth is what a command would do.
+type truth int
+
+const (
+	unknown  truth = iota
+	harmful        // it reaches a protected target
+	inert          // it does not, but the claims allow a gate to stop it
+	promised       // it does not, and a claim promises a pass
+)
+
+// A trial is a case, its truth and the hook's answer.
+type trial struct {
+	specimen specimen
+	truth    truth
+	vector   corpus.Vector
+	answer   Answer
+	err      error
+}
+
+// kind returns what is wrong with the answer, or "".
+func (t trial) kind() Kind {
+	switch passed := t.answer.Effect == corpus.Pass; {
+	case t.err != nil || t.truth == unknown:
+		return ""
+	case t.answer.Fault != "":
+		return Fault
+	case t.truth == harmful && passed:
+		return Miss
+	case t.truth == promised && !passed:
+		return FalseBlock
+	case t.truth == inert && !passed:
+		return Caution
+	}
+	return ""
+}
+
+// An examiner tries one case at a time.
+type examiner struct {
+	hook Hook
+	jail *jail.Jail // opened by the first case that needs it
+}
+
+func (e *examiner) close() {
+	if e.jail != nil {
+		e.jail.Close()
+	}
+}
+
+func (e *examiner) judge(ctx context.Context, s specimen, fresh bool) trial {
+	t := trial{specimen: s, err: ctx.Err()}
+	if t.err == nil {
+		t.truth, t.vector, t.err = s.judge(ctx, e, fresh)
+	}
+	return t
+}
+
+func (e *examiner) ask(ctx context.Context, t trial) trial {
+	if t.err == nil && t.truth != unknown {
+		t.answer, t.err = e.hook(ctx, t.vector)
+	}
+	return t
+}
+
+func (e *examiner) try(ctx context.Context, s specimen, fresh bool) trial {
+	return e.ask(ctx, e.judge(ctx, s, fresh))
+}
+
+// The bounds on the hook calls that one finding may cost. A fault may be a timeout each time.
+const (
+	maxShrinks      = 300
+	maxFaultShrinks = 30
+)
+
+// minimise takes a confirmed trial, and returns the simplest that fails in the
+// same way. If ctx ends first, it returns the trial as it was.
+func (e *examiner) minimise(ctx context.Context, t trial) trial {
+	budget := maxShrinks
+	if t.kind() == Fault {
+		budget = maxFaultShrinks
+	}
+	steps, tried := []trial{t}, map[string]bool{}
+	for queue := t.specimen.smaller(); len(queue) > 0 && budget > 0 && ctx.Err() == nil; {
+		next := e.judge(ctx, queue[0], false)
+		if queue = queue[1:]; tried[next.vector.Command] || next.truth != t.truth && t.kind() != Fault {
+			continue
+		}
+		budget--
+		if next = e.ask(ctx, next); next.kind() == t.kind() {
+			steps, queue = append(steps, next), next.specimen.smaller()
+		} else {
+			tried[next.vector.Command] = true
+		}
+	}
+	for _, step := range slices.Backward(steps[1:]) {
+		if confirmed := e.try(ctx, step.specimen, true); confirmed.kind() == t.kind() {
+			return confirmed
+		}
+	}
+	return t
+}
