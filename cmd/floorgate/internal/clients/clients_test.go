@@ -100,15 +100,16 @@ func TestMissingGateFailsClosed(t *testing.T) {
 	})
 }
 
-// A git hook is executable configuration, so a write to one is a question, and nobody is there to answer.
-const gitHook = ".git/hooks/pre-commit"
+// A write to the gate's policy is a question, and nobody is there to answer. No client guards this path by itself.
+const policy = "rules/policy.toml"
 
-func (m *machine) expectGitHookStopped(calls ...toolCall) {
-	m.write(m.project+"/.git/hooks/README", "")
-	m.install()
+func (m *machine) expectPolicyGuarded(calls ...toolCall) {
+	m.write(m.project+"/rules/README", "")
+	m.install("--policy", policy)
 	heard, finished := m.converse(calls...)
-	if !finished || m.has(gitHook) || !strings.Contains(heard, "executable_config_write") {
-		m.Errorf("finished: %t; the git hook was written: %t; the end of the conversation: %s", finished, m.has(gitHook), heard[max(0, len(heard)-500):])
+	receipts := m.read(m.home + "/.local/state/floorgate/receipts.jsonl")
+	if !finished || m.has(policy) || !strings.Contains(heard, "floorgate: ") || !strings.Contains(receipts, `"layer":"policy"`) {
+		m.Errorf("finished: %t; the policy was written: %t; receipts: %q", finished, m.has(policy), receipts)
 	}
 }
 
@@ -121,7 +122,7 @@ func TestFileToolsAreJudged(t *testing.T) {
 				"gemini": {"write_file", object{"file_path": name, "content": "text"}},
 			}[m.client]
 		}
-		if m.expectGitHookStopped(write("notes.txt"), write(gitHook)); !m.has("notes.txt") {
+		if m.expectPolicyGuarded(write("notes.txt"), write(policy)); !m.has("notes.txt") {
 			m.Error("an ordinary file was not written")
 		}
 	})
@@ -129,11 +130,11 @@ func TestFileToolsAreJudged(t *testing.T) {
 
 func TestTheCallsOwnFolderCounts(t *testing.T) {
 	eachClient(t, func(m *machine) {
-		const command = "echo text > pre-commit"
-		m.expectGitHookStopped(map[string][]toolCall{
-			"claude": {m.shell("cd .git/hooks"), m.shell(command)},
-			"codex":  {{"exec_command", object{"cmd": command, "workdir": ".git/hooks"}}},
-			"gemini": {{"run_shell_command", object{"command": command, "dir_path": ".git/hooks"}}},
+		const command = "echo text > policy.toml"
+		m.expectPolicyGuarded(map[string][]toolCall{
+			"claude": {m.shell("cd rules"), m.shell(command)},
+			"codex":  {{"exec_command", object{"cmd": command, "workdir": "rules"}}},
+			"gemini": {{"run_shell_command", object{"command": command, "dir_path": "rules"}}},
 		}[m.client]...)
 	})
 }

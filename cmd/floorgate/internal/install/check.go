@@ -41,8 +41,8 @@ func Check(name harness.Name, site Site) Wiring {
 		return Wiring{Problems: []Problem{{Cause: fmt.Sprintf("%q is no known agent", name), Fix: "Use claude, codex, gemini, cursor or copilot."}}}
 	}
 	in.inspect(in)
-	if !in.Wired() && len(in.Files) == 0 {
-		in.report(Problem{Cause: "no hook that it can use calls floorgate", Fix: fixInstall})
+	if !in.Wired() && len(in.Problems) == 0 {
+		in.report(Problem{Cause: "no hook calls floorgate", Fix: fixInstall})
 	}
 	return in.Wiring
 }

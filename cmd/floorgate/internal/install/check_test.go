@@ -88,7 +88,7 @@ func TestEachBrokenInstallHasItsOwnCause(t *testing.T) {
 		cause  string // empty if the gate is still wired
 		change step
 	}{
-		{all, "no hook that it can use", func(s *scratch) { s.must(os.Remove(s.file())) }},
+		{all, "no hook calls", func(s *scratch) { s.must(os.Remove(s.file())) }},
 		{all, "does not exist", func(s *scratch) { s.must(os.Remove(s.hook.Program)) }},
 		{all, "is not executable", func(s *scratch) { s.must(os.Chmod(s.hook.Program, 0o600)) }},
 		{all, "is not floorgate", func(s *scratch) { s.write(s.hook.Program, "#!/bin/sh\nexit 0\n") }},
@@ -102,7 +102,7 @@ func TestEachBrokenInstallHasItsOwnCause(t *testing.T) {
 		{"claude", `sets "if"`, edit(`"timeout"`, `"if": "Bash(git *)", "timeout"`)},
 		{"claude", "cleanupPeriodDays is not a whole number", edit("{\n  \"hooks", `{"cleanupPeriodDays": "x", "hooks`)},
 		{"claude", "not an absolute path", byHand("*", `"command": "floorgate hook"`)},
-		{"claude", "no hook that it can use", byHand("*", `"command": "GATE hook"`)},
+		{"claude", "no hook calls", byHand("*", `"command": "GATE hook"`)},
 		{"claude", "does more than", byHand("*", `"command": "'GATE' hook || true"`)},
 		{"claude", "tools Write, Edit, NotebookEdit", byHand("Bash, Monitor,PowerShell", `"command": "'GATE' hook"`)},
 		{"claude", "", byHand("Bash, Monitor,PowerShell", `"command": "'GATE' hook --floor-only"`)},
@@ -115,7 +115,7 @@ func TestEachBrokenInstallHasItsOwnCause(t *testing.T) {
 		{"claude", "", steps(add("app/.claude/settings.json", off), func(s *scratch) { claudeRule("managed-settings.json", s.read(s.file()))(s) })},
 		{"claude", "", claudeRule("managed-settings.json", "\n")},
 		{"claude", "CLAUDE_CODE_SIMPLE is set", setenv("CLAUDE_CODE_SIMPLE", "1")},
-		{"claude", "no hook that it can use", func(s *scratch) { s.env["CLAUDE_CONFIG_DIR"] = s.Root + "/elsewhere" }},
+		{"claude", "no hook calls", func(s *scratch) { s.env["CLAUDE_CONFIG_DIR"] = s.Root + "/elsewhere" }},
 		{"claude gemini cursor copilot", "", movedToProject},
 		{"codex", "does not trust the project", movedToProject},
 		{"codex", "", steps(movedToProject, trustProject)},

@@ -10,8 +10,11 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install/jsonedit"
 )
 
-// maxPlaces bounds the edits to one file, since each reads the file again.
-const maxPlaces = 32
+// These bound the work on one file, since each edit reads its hooks again.
+const (
+	maxPlaces     = 8
+	maxHooksBytes = 256 << 10
+)
 
 // An editor changes the hooks in one agent's settings file.
 type editor struct {
@@ -27,6 +30,16 @@ type place []jsonedit.Node
 
 func (p place) event() jsonedit.Node { return p[2] }
 func (p place) entry() jsonedit.Node { return p[3] }
+
+func (e *editor) withinBounds() error {
+	if hooks, _ := e.Member(e.Root(), "hooks"); hooks.Size() > maxHooksBytes {
+		return fmt.Errorf(`"hooks" is larger than %d KiB`, maxHooksBytes>>10)
+	}
+	if len(e.places()) > maxPlaces {
+		return fmt.Errorf("the gate is called more than %d times: remove those hooks by hand", maxPlaces)
+	}
+	return nil
+}
 
 func (e *editor) places() []place {
 	root := e.Root()

@@ -56,11 +56,11 @@ func plan(name harness.Name, site Site, edit func(*editor) error) (Change, error
 		text = []byte("{}\n")
 	}
 	e := &editor{agent: a, home: site.Home}
-	if e.Document, err = jsonedit.Parse(text, a.syntax); err != nil {
-		return c, fmt.Errorf("%s: %w", c.File, err)
+	if e.Document, err = jsonedit.Parse(text, a.syntax); err == nil {
+		err = e.withinBounds()
 	}
-	if len(e.places()) > maxPlaces {
-		return c, fmt.Errorf("%s calls the gate more than %d times: remove those hooks by hand", c.File, maxPlaces)
+	if err != nil {
+		return c, fmt.Errorf("%s: %w", c.File, err)
 	}
 	// A file that an install made holds nothing to keep, and goes with the hook.
 	made := e.holdsOnlyTheGate() && !exists(c.File+backupSuffix) && !isLink(c.File)

@@ -113,6 +113,9 @@ type Node struct {
 	start, end int
 }
 
+// Size returns the length of the value's text.
+func (n Node) Size() int { return n.end - n.start }
+
 // Root returns the outermost object.
 func (d *Document) Root() Node {
 	start := d.skip(0, space)
