@@ -18,7 +18,11 @@ build:
 	$(BUILD) -o bin/ ./cmd/floorcheck ./cmd/floorgate
 
 test:
-	go test $(FLAGS) $(TESTFLAGS) ./... ./.ci/release
+	go run $(FLAGS) ./.ci/test $(FLAGS) $(TESTFLAGS) ./... ./.ci/release ./.ci/test
+
+# The real Claude Code, Codex and Gemini CLI against a mock model. Needs Linux, npm and network namespaces.
+test-clients:
+	.ci/clients
 
 # Change each edge, and switch off each rule. Every change must be noticed.
 mutate:
