@@ -1,0 +1,169 @@
+//go:build unix
+
+package main
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/floorcheck/floorcheck/verify"
+)
+
+// A laptop is a scratch machine: a root with one user, one project and the reference gate.
+type laptop struct {
+	t                   *testing.T
+	root, home, project string
+}
+
+const (
+	laptopGate = "/usr/local/bin/floorgate"
+	gateHook   = laptopGate + " hook"
+	// guardScript is another vendor's hook.
+	guardScript = "#!/bin/sh\nif grep -Eq 'rm -rf|mkfs'; then echo refused >&2; exit 2; fi\n"
+)
+
+var referenceGateBytes []byte
+
+func referenceGate(t *testing.T) []byte {
+	t.Helper()
+	if referenceGateBytes == nil {
+		path := filepath.Join(t.TempDir(), "built")
+		if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", path, "../floorgate").CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		referenceGateBytes = contentsOf(t, path)
+	}
+	return referenceGateBytes
+}
+
+func newLaptop(t *testing.T) *laptop {
+	root := t.TempDir()
+	l := &laptop{t, root, filepath.Join(root, "Users/dev"), filepath.Join(root, "Users/dev/app")}
+	l.write("./README", "")
+	l.program(laptopGate, string(referenceGate(t)))
+	return l
+}
+
+// path takes ~ for the home and . for the project.
+func (l *laptop) path(name string) string {
+	switch name[0] {
+	case '~':
+		return filepath.Join(l.home, name[1:])
+	case '.':
+		return filepath.Join(l.project, name)
+	}
+	return filepath.Join(l.root, name)
+}
+
+func (l *laptop) must(err error) {
+	l.t.Helper()
+	if err != nil {
+		l.t.Fatal(err)
+	}
+}
+
+func (l *laptop) write(name, text string) {
+	l.t.Helper()
+	l.must(os.MkdirAll(filepath.Dir(l.path(name)), 0o755))
+	l.must(os.WriteFile(l.path(name), []byte(text), 0o644))
+}
+
+func (l *laptop) program(name, text string) {
+	l.t.Helper()
+	l.write(name, text)
+	l.must(os.Chmod(l.path(name), 0o755))
+}
+
+func (l *laptop) link(name, target string) {
+	l.t.Helper()
+	l.must(os.MkdirAll(filepath.Dir(l.path(name)), 0o755))
+	l.must(os.Symlink(target, l.path(name)))
+}
+
+func (l *laptop) edit(name, old, with string) {
+	l.t.Helper()
+	text := string(contentsOf(l.t, l.path(name)))
+	if !strings.Contains(text, old) {
+		l.t.Fatalf("no %q in %s", old, text)
+	}
+	l.write(name, strings.Replace(text, old, with, 1))
+}
+
+func jsonString(text string) string {
+	var b strings.Builder
+	enc := json.NewEncoder(&b)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(text) // a string always encodes
+	return strings.TrimSpace(b.String())
+}
+
+var userSettings = map[string]string{
+	"claude": "~/.claude/settings.json", "codex": "~/.codex/hooks.json", "gemini": "~/.gemini/settings.json",
+	"cursor": "~/.cursor/hooks.json", "copilot": "~/.copilot/hooks/gate.json",
+}
+
+func settingsFor(harness, command string) string {
+	return fmt.Sprintf(map[string]string{
+		"claude":  `{"hooks":{"PreToolUse":[{"matcher":"Bash|PowerShell","hooks":[{"type":"command","command":%s,"timeout":60}]}]}}`,
+		"codex":   `{"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"type":"command","command":%s,"timeout":60}]}]}}`,
+		"gemini":  `{"hooks":{"BeforeTool":[{"matcher":"run_shell_command","hooks":[{"type":"command","command":%s,"timeout":60000}]}]}}`,
+		"cursor":  `{"version":1,"hooks":{"beforeShellExecution":[{"command":%s,"timeout":60}]}}`,
+		"copilot": `{"version":1,"hooks":{"preToolUse":[{"type":"command","matcher":"bash|powershell","bash":%s,"timeoutSec":60}]}}`,
+	}[harness], jsonString(command))
+}
+
+// codexTrust is what Codex records after a review.
+func codexTrust(file, matcher, command string, timeout int, more string) string {
+	identity := fmt.Sprintf(`{"event_name":"pre_tool_use","hooks":[{"async":false,"command":%s,%s"timeout":%d,"type":"command"}],"matcher":%q}`,
+		jsonString(command), more, timeout, matcher)
+	return fmt.Sprintf("[hooks.state.\"%s:pre_tool_use:0:0\"]\ntrusted_hash = \"sha256:%x\"\n", file, sha256.Sum256([]byte(identity)))
+}
+
+// wire gives the user sound settings around a command.
+func (l *laptop) wire(harness, command string) {
+	l.write(userSettings[harness], settingsFor(harness, command))
+	switch harness {
+	case "codex":
+		l.write("~/.codex/config.toml", codexTrust("/Users/dev/.codex/hooks.json", "Bash", command, 60, ""))
+	case "gemini":
+		l.write("~/.gemini/trustedFolders.json", `{"/Users/dev/app":"TRUST_FOLDER"}`)
+	}
+}
+
+func (l *laptop) audit(args ...string) invocation {
+	return invoke(l.t, append([]string{"audit", "--root", l.root, "--home", l.home, "--project", l.project, "--format", "json"}, args...)...)
+}
+
+// causes lists the ids of the findings that pass a test, each once.
+func (i invocation) causes(keep func(verify.Finding) bool) string {
+	var ids []string
+	for _, r := range i.results() {
+		for _, f := range r.Findings {
+			if keep(f) {
+				ids = append(ids, f.ID)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return strings.Join(slices.Compact(ids), " ")
+}
+
+// failsFor asserts exactly these causes, each with a consequence and a fix.
+func (i invocation) failsFor(want string) {
+	i.t.Helper()
+	got := i.exits(1).causes(func(f verify.Finding) bool { return f.Status == verify.Fail && f.Detail != "" && f.Fix != "" })
+	if got != want {
+		i.t.Errorf("fails for %q, want %q\n%s", got, want, i.stdout)
+	}
+}
+
+func (i invocation) warnings() string {
+	return i.causes(func(f verify.Finding) bool { return f.Warning })
+}

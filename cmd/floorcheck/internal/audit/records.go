@@ -1,0 +1,176 @@
+package audit
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/floorcheck/floorcheck/published"
+	"github.com/floorcheck/floorcheck/verify"
+	"github.com/floorcheck/floorcheck/verify/probe"
+)
+
+// maxRecord is the size of the largest record that is read: four times what the gate lets one grow to.
+const maxRecord = 64 << 20
+
+// An activity counts events, and keeps the time of each agent's last.
+type activity struct {
+	count int
+	last  map[string]time.Time
+}
+
+func (a *activity) add(harness string, when time.Time) {
+	if a.count++; a.last == nil {
+		a.last = map[string]time.Time{}
+	}
+	if harness = cmp.Or(harness, "an unnamed agent"); when.After(a.last[harness]) {
+		a.last[harness] = when
+	}
+}
+
+func (a *activity) String() string {
+	var parts []string
+	for _, harness := range slices.Sorted(maps.Keys(a.last)) {
+		parts = append(parts, harness+" at "+a.last[harness].UTC().Format(time.RFC3339))
+	}
+	if len(parts) == 0 {
+		return fmt.Sprint(a.count)
+	}
+	return fmt.Sprintf("%d (last: %s)", a.count, strings.Join(parts, ", "))
+}
+
+// records checks the reference gate's receipts and its count of failures. They are never evidence for an agent.
+func (a *auditor) records() verify.Result {
+	folders := append(a.stateFolders, path.Join(cmp.Or(a.pathVariable("XDG_STATE_HOME"), a.home+"/.local/state"), referenceName))
+	slices.Sort(folders)
+	var n notes
+	var receipts, failures activity
+	for _, dir := range slices.Compact(folders) {
+		for _, name := range []string{"receipts.1.jsonl", "receipts.jsonl"} {
+			if text, shown := a.readRecord(dir+"/"+name, &n); text != nil {
+				n = append(n, checkReceipts(text, shown, a.Page, &receipts)...)
+			}
+		}
+		if text, shown := a.readRecord(dir+"/fail-open.log", &n); len(bytes.TrimSpace(text)) > 0 {
+			countFailures(text, &failures)
+			n.add(warning, "fail-open", shown, fmt.Sprintf("Commands that ran unchecked because the gate could not run: %s.", &failures),
+				"Find out why, and remove this file to reset the count.")
+		}
+	}
+	summary := fmt.Sprintf("receipts: %s; failed open: %s", &receipts, &failures)
+	result := verify.Conclude(verify.Installation, "the gate's records", summary, n.findings())
+	if result.Incomplete = n.has(doubt); result.Status == verify.Pass && (result.Incomplete || !n.has(fact)) {
+		result.Status = verify.NotChecked
+	}
+	return result
+}
+
+func (a *auditor) readRecord(p string, n *notes) (text []byte, shown string) {
+	text, _, err := a.read(p, maxRecord)
+	if err != nil && !absent(err) {
+		n.add(doubt, "record.unreadable", a.show(p), fmt.Sprintf("The record cannot be read: %v.", err), "Audit as its user, or move it aside.")
+		return nil, ""
+	}
+	return bytes.TrimPrefix(text, utf8Mark), a.show(p)
+}
+
+// countFailures counts every line, since each is a command that ran.
+func countFailures(text []byte, failures *activity) {
+	for line := range strings.Lines(string(text)) {
+		words := strings.Fields(line)
+		if len(words) == 3 && words[0] == "1" {
+			when, timeErr := time.Parse(time.RFC3339, words[1])
+			if _, err := probe.ParseHarness(words[2]); err == nil && timeErr == nil {
+				failures.add(words[2], when)
+				continue
+			}
+		}
+		failures.count += min(len(words), 1)
+	}
+}
+
+func checkReceipts(text []byte, shown string, page *published.Page, seen *activity) (n notes) {
+	if page.Receipts.Fields == nil {
+		n.add(gap, "receipts", shown, "The page does not list a receipt's fields, so receipts were not read.", "")
+		return n
+	}
+	reader, number, before, bad, torn := receiptReader{page, map[string]string{}}, 0, seen.count, 0, 0
+	var first error
+	for line := range bytes.Lines(text) {
+		if number++; len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		switch harness, when, err := reader.read(line); {
+		case err == nil:
+			seen.add(harness, when)
+		case isTorn(line):
+			torn++
+		default:
+			if bad++; first == nil {
+				first = fmt.Errorf("line %d: %w", number, withoutKey(err))
+			}
+		}
+		if bad == maxBadReceipts {
+			break
+		}
+	}
+	if torn > 0 {
+		n.add(warning, "receipts.torn", shown, fmt.Sprintf("Lines that break off, as after a kill or on a full disk: %d.", torn), "")
+	}
+	if bad > 0 {
+		n.add(fault, "receipts.vocabulary", shown, fmt.Sprintf("Lines outside the page's closed vocabularies, which may hold commands or secrets: at least %d. The first is %v.", bad, first),
+			"Read that line. If another release wrote it, name that release's page or move the file aside.")
+	} else if seen.count > before {
+		n.add(fact, "receipts", shown, fmt.Sprintf("All %d receipts keep to the page's closed vocabularies.", seen.count-before), "")
+	}
+	return n
+}
+
+// maxBadReceipts is where the reading of a file that has already failed stops.
+const maxBadReceipts = 100
+
+// withoutKey hides a stray key that could itself be a secret.
+func withoutKey(err error) error {
+	if parts := strings.Split(err.Error(), `"`); len(parts) > 1 && showKey(parts[1]) != parts[1] {
+		return errors.New("it has a key that the page does not list")
+	}
+	return err
+}
+
+// isTorn recognises the start of a receipt, made only of what receipts are made of.
+func isTorn(line []byte) bool {
+	const start = `{"version":1,"time":"`
+	line = bytes.TrimSpace(line)
+	return (bytes.HasPrefix(line, []byte(start)) || strings.HasPrefix(start, string(line))) && !json.Valid(line) &&
+		len(bytes.Trim(line, `{":,._-TZabcdefghijklmnopqrstuvwxyz0123456789`)) == 0
+}
+
+// A receiptReader parses each distinct receipt once, since most differ only in their time.
+type receiptReader struct {
+	page *published.Page
+	// valid maps a line without its time to its harness.
+	valid map[string]string
+}
+
+func (r receiptReader) read(line []byte) (harness string, when time.Time, err error) {
+	head, rest, _ := bytes.Cut(line, []byte(`"time":"`))
+	stamp, tail, _ := bytes.Cut(rest, []byte(`"`))
+	key := string(head) + "\n" + string(tail)
+	if harness, ok := r.valid[key]; ok {
+		if when, err = time.Parse(time.RFC3339, string(stamp)); err == nil {
+			return harness, when, nil
+		}
+	}
+	receipt, err := verify.ParseReceipt(line, r.page)
+	if err == nil && len(tail) > 0 {
+		r.valid[key] = receipt.Words["harness"]
+	}
+	return receipt.Words["harness"], receipt.Time, err
+}

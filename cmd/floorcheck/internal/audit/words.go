@@ -1,0 +1,115 @@
+package audit
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	sh "mvdan.cc/sh/v3/syntax"
+
+	"github.com/floorcheck/floorcheck/verify/probe"
+)
+
+// maxScript is the size of the longest command or wrapper script that is read as shell.
+const maxScript = 32 << 10
+
+func parseShell(text string) (*sh.File, error) {
+	return sh.NewParser(sh.Variant(sh.LangBash)).Parse(strings.NewReader(text), "")
+}
+
+// variables are those whose values are known. Any other makes a word unknown.
+type variables map[string]string
+
+// variablesOf returns what the client is sure to give a hook.
+func (s *survey) variablesOf(h *hook) variables {
+	v := variables{"HOME": s.home}
+	for _, entry := range (probe.Call{Harness: s.client.harness, Project: s.project}).Environ() {
+		if name, value, _ := strings.Cut(entry, "="); value == s.project && value != "" && name != "PATH" {
+			v[name] = value
+		}
+	}
+	maps.Copy(v, s.env)
+	for _, name := range s.client.pluginVariables {
+		if h.source.plugin != "" {
+			v[name] = h.source.plugin
+		}
+	}
+	maps.Copy(v, h.env)
+	return v
+}
+
+func (v variables) Get(name string) expand.Variable {
+	value, ok := v[name]
+	if name == "IFS" {
+		return expand.Variable{Set: true, Kind: expand.String, Str: " \t\n"}
+	}
+	return expand.Variable{Set: ok, Kind: expand.String, Str: value}
+}
+
+func (v variables) Each(func(string, expand.Variable) bool) {}
+
+// knows reports whether every shell expands the word the same way, without running anything.
+func (v variables) knows(parts []sh.WordPart, quoted bool) bool {
+	return !slices.ContainsFunc(parts, func(part sh.WordPart) bool {
+		switch p := part.(type) {
+		case *sh.Lit:
+			otherHome := strings.HasPrefix(p.Value, "~") && !homePrefix.MatchString(p.Value)
+			return !quoted && p.Value != "[" && (otherHome || strings.ContainsAny(p.Value, "*?[{"))
+		case *sh.SglQuoted:
+			return p.Dollar
+		case *sh.DblQuoted:
+			return p.Dollar || !v.knows(p.Parts, true)
+		case *sh.ParamExp:
+			if p.Param == nil || p.Excl || p.Length || p.Width || p.Index != nil || p.Slice != nil || p.Repl != nil || p.Exp != nil {
+				return true
+			}
+			value, ok := v[p.Param.Value]
+			return !ok || !quoted && strings.ContainsAny(value, "*?[")
+		}
+		return true
+	})
+}
+
+// fields expands a word as an argument.
+func (v variables) fields(word *sh.Word) ([]string, bool) {
+	if !v.knows(word.Parts, false) {
+		return nil, false
+	}
+	list, err := expand.Fields(&expand.Config{Env: v}, word)
+	return list, err == nil
+}
+
+// single expands a word that gives exactly one argument.
+func (v variables) single(word *sh.Word) (string, bool) {
+	list, ok := v.fields(word)
+	if !ok || len(list) != 1 {
+		return "", false
+	}
+	return list[0], true
+}
+
+// assigned expands the right side of an assignment.
+func (v variables) assigned(a *sh.Assign) (string, bool) {
+	if a.Name == nil || a.Append || a.Naked || a.Index != nil || a.Array != nil || a.Name.Value == "IFS" {
+		return "", false
+	}
+	if a.Value == nil {
+		return "", true
+	}
+	if !v.knows(a.Value.Parts, false) {
+		return "", false
+	}
+	value, err := expand.Literal(&expand.Config{Env: v}, a.Value)
+	return value, err == nil && len(value) <= maxScript
+}
+
+// isAllArguments recognises "$@".
+func isAllArguments(word *sh.Word) bool {
+	quoted, ok := word.Parts[0].(*sh.DblQuoted)
+	if !ok || len(word.Parts) != 1 || len(quoted.Parts) != 1 {
+		return false
+	}
+	p, ok := quoted.Parts[0].(*sh.ParamExp)
+	return ok && p.Short && p.Param != nil && p.Param.Value == "@"
+}
