@@ -69,7 +69,7 @@ func (c *corpusRun) run(cmd *cobra.Command) ([]verify.Input, []verify.Result, er
 		return nil, nil, err
 	}
 	results := c.runHooks(cmd, b, page, chosen, earlier)
-	return slices.Concat(b.inputs, []verify.Input{pageFile.Input, chosen.input}, earlier.inputs()), results, cmd.Context().Err()
+	return slices.Concat(b.inputs, []verify.Input{pageFile.Input, chosen.input}, c.selection.shard.inputs(), earlier.inputs()), results, cmd.Context().Err()
 }
 
 func (c *corpusRun) runHooks(cmd *cobra.Command, b *bench, page *published.Page, chosen choice, earlier *baseline) []verify.Result {
