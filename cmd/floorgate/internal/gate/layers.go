@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
@@ -29,7 +30,7 @@ type Layers struct {
 // above returns the rulings of the layers above the floor.
 func (g *Gate) above(c call) ([]ruling.Ruling, policy.State) {
 	p := g.Layers.Policy()
-	gates, supervised := g.Layers.gates(p.Policy, c.Dir)
+	gatesHere := sync.OnceValues(func() (confirm.Gates, bool) { return g.Layers.gates(p.Policy, c.Dir) })
 	// A locator of their own, so that what the floor spent of its bounds leaves no target unresolved here.
 	machine := policy.Machine{Locator: g.locator(c.Request), Home: absolute(g.Home), Getenv: g.Layers.Getenv, Own: g.Layers.Own()}
 	var rulings []ruling.Ruling
@@ -38,10 +39,16 @@ func (g *Gate) above(c call) ([]ruling.Ruling, policy.State) {
 		rulings = policy.JudgeFiles(site, c.Paths, p.Policy, machine)
 	} else {
 		effects := g.effects(c)
-		rulings = append(policy.Judge(effects, p.Policy, machine), confirm.Judge(effects, gates, c.locator)...)
+		rulings = policy.Judge(effects, p.Policy, machine)
+		// Looking for a run reads files, so it waits for a call that the strictest gates would stop.
+		if len(confirm.Judge(effects, confirm.Gates{KeepHooks: true}, c.locator)) > 0 {
+			gates, _ := gatesHere()
+			rulings = append(rulings, confirm.Judge(effects, gates, g.locator(c.Request))...)
+		}
 	}
 	for i, r := range rulings {
 		// No policy lifts a run's gates, or lets its agent answer them.
+		_, supervised := gatesHere()
 		ofTheRun := supervised && (r.Layer == ruling.Confirm || r.Layer == ruling.Run || r.Rule == policy.SelfApproval)
 		if p.Observe && r.Verdict != ruling.Pass && !ofTheRun {
 			rulings[i] = r.Lifted(ruling.Observed)
