@@ -45,10 +45,7 @@ func explain(sys system, args []string, dir, project string, layers layerFlags) 
 	if req.Start = req.Dir; project != "" {
 		req.Project = absolute(cwd, project)
 	}
-	g, err := layers.gate(sys)
-	if err != nil {
-		return err
-	}
+	g := layers.gate(sys)
 	d := gate.Guard(time.After(gate.Deadline), func() gate.Decision { return g.Decide(req) })
 	if d.Analysis != nil {
 		printSection(sys.stdout, "Commands found", commandLines(d.Analysis))

@@ -49,10 +49,7 @@ func (h *hook) run(sys system, args []string) error {
 		if caller.Store(req.Harness); err != nil {
 			return gate.Failure(err)
 		}
-		g, err := h.layers.gate(sys)
-		if err != nil {
-			return gate.Failure(err)
-		}
+		g := h.layers.gate(sys)
 		return g.Settle(req, g.Decide(req))
 	})
 	if len(d.Rulings) > 0 {

@@ -42,12 +42,8 @@ func (f layerFlags) policySource(sys system) policy.Source {
 }
 
 // gate reads no configuration yet, so that none can delay the floor.
-func (f layerFlags) gate(sys system) (*gate.Gate, error) {
-	e, err := edges.Load()
-	if err != nil {
-		return nil, err
-	}
-	g := &gate.Gate{Edges: e, Vocabulary: edges.LoadVocabulary, Filesystem: locate.Disk{}, Home: sys.home(), TempDir: sys.getenv("TMPDIR")}
+func (f layerFlags) gate(sys system) *gate.Gate {
+	g := &gate.Gate{Edges: edges.Load(), Vocabulary: edges.LoadVocabulary, Filesystem: locate.Disk{}, Home: sys.home(), TempDir: sys.getenv("TMPDIR")}
 	if !f.floorOnly {
 		g.Layers = &gate.Layers{
 			Policy:        func() policy.Loaded { return policy.Load(f.policySource(sys), sys.now()) },
@@ -58,7 +54,7 @@ func (f layerFlags) gate(sys system) (*gate.Gate, error) {
 			Run:           sys.runGates,
 		}
 	}
-	return g, nil
+	return g
 }
 
 func (f layerFlags) ownFiles(sys system) policy.Own {

@@ -4,19 +4,6 @@
 // running it. The fingerprint covers edges.json. vocabulary.json lies outside it.
 package edges
 
-import (
-	"bytes"
-	"crypto/sha256"
-	_ "embed"
-	"encoding/hex"
-	"encoding/json"
-	"fmt"
-	"strings"
-)
-
-//go:embed edges.json
-var document string
-
 // Edges draws the boundary of the floor.
 type Edges struct {
 	Delete           Delete    `json:"rm_recursive_force"`
@@ -123,56 +110,12 @@ type Intrinsic struct {
 	} `json:"chmod_777_root"`
 }
 
-// Load returns the embedded edges.
-func Load() (*Edges, error) { return Parse(document) }
-
-// Parse reads an edges document.
-func Parse(text string) (*Edges, error) {
-	var e Edges
-	if err := decode(text, &e); err != nil {
-		return nil, fmt.Errorf("reading the edges: %w", err)
-	}
-	in := &e.Intrinsic
-	tables := []Words{e.Delete.Programs, e.Delete.Finders, in.DD.Programs, in.Mkfs.Programs, in.Redirect.Programs, in.Chmod.Programs}
-	for name := range in.Mkfs.Verbs {
-		tables = append(tables, Words(name))
-	}
-	for _, table := range tables {
-		for name := range table.All() {
-			e.initials[name[0]%32] |= 1 << (name[min(1, len(name)-1)] % 32)
-		}
-	}
-	return &e, nil
+func (e *Edges) addInitials(name string) {
+	e.initials[name[0]%32] |= 1 << (name[min(1, len(name)-1)] % 32)
 }
 
 // MayName reports whether name, in any case, starts as one of the shapes' programs does. It saves
 // searching each table for each word.
 func (e *Edges) MayName(name string) bool {
 	return name != "" && e.initials[name[0]%32]&(1<<(name[min(1, len(name)-1)]%32)) != 0
-}
-
-func decode(text string, into any) error {
-	d := json.NewDecoder(strings.NewReader(text))
-	d.DisallowUnknownFields()
-	return d.Decode(into)
-}
-
-// Fingerprint returns the digest of the embedded edges.
-func Fingerprint() (string, error) { return FingerprintOf(document) }
-
-// FingerprintOf returns the digest of an edges document in canonical form. The document holds only ASCII
-// and small integers, for which encoding/json writes that form.
-func FingerprintOf(text string) (string, error) {
-	var doc any
-	if err := decode(text, &doc); err != nil {
-		return "", fmt.Errorf("reading the edges: %w", err)
-	}
-	var canonical bytes.Buffer
-	e := json.NewEncoder(&canonical)
-	e.SetEscapeHTML(false)
-	if err := e.Encode(doc); err != nil {
-		return "", fmt.Errorf("writing the edges: %w", err)
-	}
-	sum := sha256.Sum256(bytes.TrimSpace(canonical.Bytes()))
-	return "sha256:" + hex.EncodeToString(sum[:]), nil
 }

@@ -2,8 +2,9 @@ package edges
 
 import (
 	_ "embed"
-	"fmt"
 	"slices"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawjson"
 )
 
 //go:embed vocabulary.json
@@ -24,7 +25,7 @@ const (
 // that a receipt may hold.
 type Vocabulary struct {
 	Version         int                 `json:"gate_vocabulary"`
-	Shapes          map[string][]Tier   `json:"shapes"`
+	Shapes          map[string][]string `json:"shapes"` // with their tiers
 	ParseConfidence []string            `json:"parse_confidence"`
 	AskClasses      []string            `json:"ask_classes"`
 	AddedClasses    []string            `json:"added_classes"`
@@ -32,17 +33,16 @@ type Vocabulary struct {
 }
 
 // LoadVocabulary returns the embedded vocabulary.
-func LoadVocabulary() (*Vocabulary, error) {
+func LoadVocabulary() *Vocabulary {
 	var v Vocabulary
-	if err := decode(vocabulary, &v); err != nil {
-		return nil, fmt.Errorf("reading the vocabulary: %w", err)
-	}
-	return &v, nil
+	read(rawjson.Trusted(vocabulary), "gate_vocabulary", &v.Version, "shapes", &v.Shapes, "parse_confidence", &v.ParseConfidence,
+		"ask_classes", &v.AskClasses, "added_classes", &v.AddedClasses, "receipt_fields", &v.ReceiptFields)
+	return &v
 }
 
 // HasTier reports whether the shape has one of the tiers.
 func (v *Vocabulary) HasTier(shape string, tiers ...Tier) bool {
-	return slices.ContainsFunc(v.Shapes[shape], func(t Tier) bool { return slices.Contains(tiers, t) })
+	return slices.ContainsFunc(v.Shapes[shape], func(t string) bool { return slices.Contains(tiers, Tier(t)) })
 }
 
 // HasClass reports whether the gate may ask a question of this class.

@@ -20,7 +20,7 @@ import (
 type Gate struct {
 	Edges *edges.Edges
 	// Vocabulary is called only for a command that holds a candidate.
-	Vocabulary func() (*edges.Vocabulary, error)
+	Vocabulary func() *edges.Vocabulary
 	Filesystem locate.Filesystem
 	Home       string
 	TempDir    string
@@ -60,14 +60,10 @@ func (g *Gate) Decide(req harness.Request) Decision {
 		c.windows = powershell.Analyze(req.Command, c.analysis, powershell.Setting{Setting: g.setting(req.Dir), Dir: req.Dir, Home: g.Home})
 		d.Rulings = append(d.Rulings, floor.JudgeWindows(req.Command, c.windows, req.Project, g.Edges, c.locator)...)
 	}
-	if err := g.holdToTiers(d.Rulings); err != nil {
-		return Failure(err)
-	}
+	g.holdToTiers(d.Rulings)
 	if worst, _ := ruling.Strictest(d.Rulings); worst.Verdict != ruling.Deny && g.Layers != nil && req.Tool != harness.Other {
 		above, state := g.above(c)
-		if err := g.holdToTiers(above); err != nil {
-			return Failure(err)
-		}
+		g.holdToTiers(above)
 		d.Rulings, d.Policy = append(d.Rulings, above...), state
 	}
 	return d.concluded()
@@ -101,18 +97,14 @@ func (g *Gate) setting(dir string) shell.Setting {
 	}
 }
 
-func (g *Gate) holdToTiers(rulings []ruling.Ruling) error {
+func (g *Gate) holdToTiers(rulings []ruling.Ruling) {
 	if len(rulings) == 0 {
-		return nil
+		return
 	}
-	vocabulary, err := g.Vocabulary()
-	if err != nil {
-		return err
-	}
+	vocabulary := g.Vocabulary()
 	for i, r := range rulings {
 		rulings[i].Verdict = tiered(r, vocabulary)
 	}
-	return nil
 }
 
 func absolute(path string) string {

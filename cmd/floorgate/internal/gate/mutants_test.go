@@ -91,15 +91,15 @@ func killer(changed *edges.Edges, hint string) (corpus.Vector, bool) {
 func TestEveryEdgeDecidesAVerdict(t *testing.T) {
 	t.Parallel()
 	mutants, killed := edgeMutants(), 0
-	fingerprints := map[string]bool{must(edges.Fingerprint()): true}
+	fingerprints := map[string]bool{edges.Fingerprint(): true}
 	for _, m := range mutants {
 		text := string(must(json.Marshal(m.value)))
-		fingerprint := must(edges.FingerprintOf(text))
+		fingerprint := edges.FingerprintOf(text)
 		if fingerprints[fingerprint] {
 			t.Errorf("%s: the fingerprint is not new", m.name)
 		}
 		fingerprints[fingerprint] = true
-		if _, ok := killer(must(edges.Parse(text)), m.hint); ok {
+		if _, ok := killer(edges.Parse(text), m.hint); ok {
 			killed++
 		} else {
 			t.Errorf("%s: no vector fails. Add one to corpus/vectors/edges.json, or drop the value.", m.name)

@@ -40,7 +40,7 @@ func holdProperties(t *testing.T, command string) {
 		t.Errorf("%q: the message is not inert text: %q", command, m)
 	}
 	// A receipt is made of these words alone, so it can hold nothing of the input.
-	v := must(realVocabulary())
+	v := realVocabulary()
 	for _, r := range d.Rulings {
 		if v.Shapes[r.Rule] == nil || r.Class != "" && !v.HasClass(string(r.Class)) || !slices.Contains(v.ParseConfidence, string(r.Confidence)) {
 			t.Errorf("%q: %+v has a word outside the vocabulary", command, r)

@@ -41,8 +41,8 @@ func (m memory) add(p string, e locate.Entry) {
 }
 
 var (
-	realEdges      = sync.OnceValue(func() *edges.Edges { return must(edges.Load()) })
-	realVocabulary = sync.OnceValues(edges.LoadVocabulary)
+	realEdges      = sync.OnceValue(edges.Load)
+	realVocabulary = sync.OnceValue(edges.LoadVocabulary)
 	written        = sync.OnceValue(func() []corpus.Vector { return slices.DeleteFunc(must(corpus.Load()), isAbove) })
 	standard       = sync.OnceValue(func() corpus.Fixture {
 		f := must(corpus.Fixtures())["standard"]

@@ -136,11 +136,10 @@ func (req *Request) readInput(tool string, input object) error {
 	default:
 		return nil
 	}
-	var ok bool
-	if req.Command, ok = input["command"].(string); ok {
+	if req.Command = input.text("command"); input["command"].IsText() {
 		return nil
 	}
-	if tool == "Monitor" && input != nil && !input.has("command") && input.has("ws") {
+	if tool == "Monitor" && !input.has("command") && input.has("ws") {
 		req.Tool = Other // it watches a socket and runs nothing
 		return nil
 	}
@@ -170,7 +169,7 @@ func (req *Request) locate(top, input object, host Host) {
 		req.Project, perCall = host.Getenv("GEMINI_PROJECT_DIR"), input.text("dir_path")
 	case Cursor:
 		perCall = cmp.Or(input.texts("working_directory", "cwd")...)
-		req.Project = cmp.Or(workspaceOf(top.list("workspace_roots"), cmp.Or(perCall, cwd)), host.Getenv("CURSOR_PROJECT_DIR"))
+		req.Project = cmp.Or(workspaceOf(top["workspace_roots"].Texts(), cmp.Or(perCall, cwd)), host.Getenv("CURSOR_PROJECT_DIR"))
 		cwd = cmp.Or(cwd, req.Project)
 	}
 	req.Start = cwd

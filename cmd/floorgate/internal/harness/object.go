@@ -2,34 +2,30 @@ package harness
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawjson"
 )
 
 // An object is a JSON object read by exact key. A struct would match keys in any case, and so let
 // "Command" hide the "command" that the agent runs.
-type object map[string]any
+type object map[string]rawjson.Value
 
 func parseObject(payload []byte) (object, error) {
 	payload = bytes.TrimPrefix(payload, []byte("\uFEFF"))
 	if len(bytes.TrimSpace(payload)) == 0 {
 		return nil, errors.New("the hook payload is empty")
 	}
-	var value any
-	d := json.NewDecoder(bytes.NewReader(payload))
-	d.UseNumber() // a number that no float holds is still valid
-	if err := d.Decode(&value); err != nil {
+	value, err := rawjson.Parse(payload)
+	if err != nil {
 		return nil, fmt.Errorf("the hook payload is not valid JSON: %w", err)
 	}
-	if len(bytes.TrimSpace(payload[d.InputOffset():])) > 0 {
-		return nil, errors.New("the hook payload is not valid JSON: text follows the object")
-	}
-	top, ok := value.(map[string]any)
-	if !ok {
+	if !value.IsObject() {
 		return nil, errors.New("the hook payload is not a JSON object")
 	}
-	return top, nil
+	return maps.Collect(value.Members()), nil
 }
 
 func (o object) has(key string) bool {
@@ -37,10 +33,7 @@ func (o object) has(key string) bool {
 	return ok
 }
 
-func (o object) text(key string) string {
-	s, _ := o[key].(string)
-	return s
-}
+func (o object) text(key string) string { return o[key].Text() }
 
 // texts returns those of the keys' values that are text.
 func (o object) texts(keys ...string) []string {
@@ -53,25 +46,13 @@ func (o object) texts(keys ...string) []string {
 	return texts
 }
 
-func (o object) list(key string) []string {
-	items, _ := o[key].([]any)
-	var texts []string
-	for _, item := range items {
-		if s, ok := item.(string); ok {
-			texts = append(texts, s)
-		}
-	}
-	return texts
-}
-
 // object also accepts an object that was sent as JSON text. Other text, such as a patch, is its "input".
 func (o object) object(key string) object {
-	if text, ok := o[key].(string); ok {
-		if inner, err := parseObject([]byte(text)); err == nil {
-			return inner
-		}
-		return object{"input": text}
+	if !o[key].IsText() {
+		return maps.Collect(o[key].Members())
 	}
-	inner, _ := o[key].(map[string]any)
-	return inner
+	if inner, err := parseObject([]byte(o.text(key))); err == nil {
+		return inner
+	}
+	return object{"input": o[key]}
 }

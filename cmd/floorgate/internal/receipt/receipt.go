@@ -2,10 +2,9 @@
 package receipt
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
@@ -31,34 +30,38 @@ type Receipt struct {
 	Harness     string    `json:"harness,omitempty"`
 }
 
-// line stamps a receipt and returns it as a line. It refuses a word that is not in the vocabulary.
+// line stamps a receipt and returns it as a line. It refuses a word that is not in the vocabulary. Such
+// words need no escaping, so the line is put together without the cost of reflection.
 func (r Receipt) line(now time.Time) ([]byte, error) {
-	v, err := edges.LoadVocabulary()
-	if err != nil {
-		return nil, err
+	v, escalated := edges.LoadVocabulary(), ""
+	if r.Escalated {
+		escalated = `,"escalated":true`
 	}
-	if err := r.check(v); err != nil {
-		return nil, err
+	line := `{"version":` + strconv.Itoa(Version) + `,"time":"` + now.UTC().Format(time.RFC3339) + `","fingerprint":"` + edges.Fingerprint() + `"`
+	for _, field := range [][2]string{
+		{"layer", r.Layer}, {"shape", r.Shape}, {"rule", r.Rule}, {"verdict", r.Verdict}, {"class", r.Class},
+		{"lifted_by", r.LiftedBy}, {"policy", r.Policy}, {"parse_confidence", r.Confidence}, {"harness", r.Harness},
+	} {
+		name, value := field[0], field[1]
+		if value == "" {
+			continue
+		}
+		if !inVocabulary(v, name, value) {
+			return nil, fmt.Errorf("the receipt's %s is not in the vocabulary", name)
+		}
+		line += `,"` + name + `":"` + value + `"`
 	}
-	if r.Fingerprint, err = edges.Fingerprint(); err != nil {
-		return nil, err
-	}
-	r.Version, r.Time = Version, now.UTC().Truncate(time.Second)
-	line, err := json.Marshal(r)
-	return append(line, '\n'), err
+	return []byte(line + escalated + "}\n"), nil
 }
 
-func (r Receipt) check(v *edges.Vocabulary) error {
-	for field, value := range map[string]string{
-		"layer": r.Layer, "rule": r.Rule, "verdict": r.Verdict, "lifted_by": r.LiftedBy, "policy": r.Policy, "harness": r.Harness,
-	} {
-		if value != "" && !slices.Contains(v.ReceiptFields[field], value) {
-			return fmt.Errorf("the receipt's %s is not in the vocabulary", field)
-		}
+func inVocabulary(v *edges.Vocabulary, field, value string) bool {
+	switch field {
+	case "shape":
+		return v.Shapes[value] != nil
+	case "class":
+		return v.HasClass(value)
+	case "parse_confidence":
+		return slices.Contains(v.ParseConfidence, value)
 	}
-	if r.Shape != "" && v.Shapes[r.Shape] == nil || r.Class != "" && !v.HasClass(r.Class) ||
-		r.Confidence != "" && !slices.Contains(v.ParseConfidence, r.Confidence) {
-		return errors.New("the receipt's shape, class or confidence is not in the vocabulary")
-	}
-	return nil
+	return slices.Contains(v.ReceiptFields[field], value)
 }

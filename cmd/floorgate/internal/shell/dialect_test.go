@@ -11,10 +11,7 @@ import (
 
 // FuzzSameInZsh checks that the second reading is left out only where it would find the same.
 func FuzzSameInZsh(f *testing.F) {
-	e, err := edges.Load()
-	if err != nil {
-		f.Fatal(err)
-	}
+	e := edges.Load()
 	vectors, err := corpus.Load()
 	if err != nil {
 		f.Fatal(err)

@@ -1,0 +1,59 @@
+package edges
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+)
+
+func decodeStrictly(t *testing.T, text string, into any) {
+	t.Helper()
+	d := json.NewDecoder(strings.NewReader(text))
+	d.DisallowUnknownFields()
+	if err := d.Decode(into); err != nil || !json.Valid([]byte(text)) {
+		t.Fatalf("the document is not valid: %v", err)
+	}
+}
+
+func TestEveryValueIsRead(t *testing.T) {
+	var e Edges
+	decodeStrictly(t, document, &e)
+	if diff := cmp.Diff(&e, Load(), cmpopts.IgnoreUnexported(e)); diff != "" {
+		t.Errorf("edges (-want +got):\n%s", diff)
+	}
+	var v Vocabulary
+	decodeStrictly(t, vocabulary, &v)
+	if diff := cmp.Diff(&v, LoadVocabulary()); diff != "" {
+		t.Errorf("vocabulary (-want +got):\n%s", diff)
+	}
+}
+
+func TestReceiptsCarryThePublishedFingerprint(t *testing.T) {
+	var doc any
+	decodeStrictly(t, document, &doc)
+	var canonical strings.Builder
+	e := json.NewEncoder(&canonical)
+	e.SetEscapeHTML(false)
+	if err := e.Encode(doc); err != nil {
+		t.Fatal(err)
+	}
+	want := fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(strings.TrimSpace(canonical.String()))))
+	page, err := os.ReadFile("../../../../published/floor-claims.json")
+	if got := Fingerprint(); err != nil || got != want || !strings.Contains(string(page), got) {
+		t.Errorf("got %s, want %s, which must also be on the page (%v)", got, want, err)
+	}
+}
+
+func TestWordsHas(t *testing.T) {
+	for w, want := range map[string]bool{"rm": true, "grm": true, "-r": true, "r": false, "m": false, "": false, "grm rm": false} {
+		if got := Words("grm rm -r").Has(w); got != want {
+			t.Errorf("Has(%q) = %v", w, got)
+		}
+	}
+}

@@ -1,0 +1,154 @@
+// Package rawjson reads JSON in place, by exact key.
+//
+// The hook reads three small documents and exits. Decoding them by reflection costs a fresh process more
+// than judging the command does, and matches keys in any case. So encoding/json only checks the syntax and
+// decodes escapes here, and a [Value] finds its parts in text that is known to be valid.
+package rawjson
+
+import (
+	"encoding/json"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// A Value is the text of one valid JSON value. The zero Value is absent, and has no parts.
+type Value struct{ raw string }
+
+const space = " \t\r\n"
+
+// Parse checks that data is one JSON value.
+func Parse(data []byte) (Value, error) {
+	if !json.Valid(data) {
+		return Value{}, json.Unmarshal(data, new(json.RawMessage))
+	}
+	return Trusted(string(data)), nil
+}
+
+// Trusted takes text that a test has found valid, such as an embedded file.
+func Trusted(text string) Value { return Value{strings.Trim(text, space)} }
+
+// Raw returns the value as it was written.
+func (v Value) Raw() string { return v.raw }
+
+// IsObject reports whether the value is an object.
+func (v Value) IsObject() bool { return strings.HasPrefix(v.raw, "{") }
+
+// IsText reports whether the value is a string.
+func (v Value) IsText() bool { return strings.HasPrefix(v.raw, `"`) }
+
+// Text returns a string's contents, and the empty string for any other value.
+func (v Value) Text() string {
+	switch {
+	case !v.IsText():
+		return ""
+	case !strings.Contains(v.raw, `\`):
+		return v.raw[1 : len(v.raw)-1]
+	}
+	var text string
+	_ = json.Unmarshal([]byte(v.raw), &text) // it is a valid string
+	return text
+}
+
+// Texts returns the strings in an array.
+func (v Value) Texts() (texts []string) {
+	for item := range v.parts('[') {
+		if item.IsText() {
+			texts = append(texts, item.Text())
+		}
+	}
+	return texts
+}
+
+// Members yields an object's keys and values in order.
+func (v Value) Members() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		var key Value
+		for part := range v.parts('{') {
+			if key.raw == "" {
+				key = part
+			} else if !yield(key.Text(), part) {
+				return
+			} else {
+				key = Value{}
+			}
+		}
+	}
+}
+
+// Get returns the last member with exactly this key, which is the one that JavaScript would see.
+func (v Value) Get(key string) (found Value) {
+	for name, member := range v.Members() {
+		if name == key {
+			found = member
+		}
+	}
+	return found
+}
+
+// parts yields what an array or object holds, keys and values alike.
+func (v Value) parts(opener byte) iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		if v.raw == "" || v.raw[0] != opener {
+			return
+		}
+		for rest := v.raw[1 : len(v.raw)-1]; ; {
+			if rest = strings.TrimLeft(rest, space+",:"); rest == "" {
+				return
+			}
+			n := width(rest)
+			if !yield(Value{rest[:n]}) {
+				return
+			}
+			rest = rest[n:]
+		}
+	}
+}
+
+// width returns the length of the value at the start of text.
+func width(text string) int {
+	depth := 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			for i++; text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth--
+		case ',', ':', ' ', '\t', '\r', '\n':
+			if depth == 0 {
+				return i
+			}
+		}
+	}
+	return len(text)
+}
+
+// AppendSorted appends the value without spaces and with its keys in order. Strings and numbers stay as
+// they were written.
+func (v Value) AppendSorted(out []byte) []byte {
+	if !v.IsObject() && !strings.HasPrefix(v.raw, "[") {
+		return append(out, v.raw...)
+	}
+	var entries [][]Value // each an item, or a key and its value
+	if parts := slices.Collect(v.parts(v.raw[0])); v.IsObject() {
+		entries = slices.SortedStableFunc(slices.Chunk(parts, 2), func(a, b []Value) int { return strings.Compare(a[0].Text(), b[0].Text()) })
+	} else {
+		entries = slices.Collect(slices.Chunk(parts, 1))
+	}
+	out = append(out, v.raw[0])
+	for i, entry := range entries {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		if out = entry[0].AppendSorted(out); len(entry) > 1 {
+			out = entry[1].AppendSorted(append(out, ':'))
+		}
+	}
+	return append(out, v.raw[len(v.raw)-1])
+}
