@@ -29,7 +29,16 @@ func (ws Words) Has(w string) bool {
 }
 
 // All yields the entries in order.
-func (ws Words) All() iter.Seq[string] { return strings.FieldsSeq(string(ws)) }
+func (ws Words) All() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest := string(ws); rest != ""; {
+			entry, after, _ := strings.Cut(rest, " ")
+			if rest = after; entry != "" && !yield(entry) {
+				return
+			}
+		}
+	}
+}
 
 // Any reports whether an entry satisfies the test.
 func (ws Words) Any(test func(entry string) bool) bool {

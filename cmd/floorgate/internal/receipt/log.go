@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 
 const (
@@ -61,12 +63,7 @@ func (l Log) write(f *os.File, line []byte) error {
 	if !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a regular file", l.Path())
 	}
-	// A kill or a full disk can leave half a line. It must not take this one with it.
-	var last [1]byte
-	if _, err := f.ReadAt(last[:], info.Size()-1); err == nil && last[0] != '\n' {
-		line = append([]byte{'\n'}, line...)
-	}
-	if _, err := f.Write(line); err != nil || info.Size()+int64(len(line)) < RotateBytes {
+	if err := appendLine(f, info.Size(), line); err != nil || info.Size()+int64(len(line)) < RotateBytes {
 		return err
 	}
 	// Many hooks may find the file full. Under the lock only the first still finds it in its place, and
@@ -80,22 +77,42 @@ func (l Log) write(f *os.File, line []byte) error {
 	return nil
 }
 
+type appender interface {
+	io.Writer
+	io.ReaderAt
+}
+
+// appendLine starts a new line if a kill or a full disk left half of one, which must not take this one with it.
+func appendLine(f appender, size int64, line []byte) error {
+	var last [1]byte
+	if _, err := f.ReadAt(last[:], size-1); err == nil && last[0] != '\n' {
+		line = append([]byte{'\n'}, line...)
+	}
+	_, err := f.Write(line)
+	return err
+}
+
 // Each streams the receipts, oldest first, each with its line as stored. It returns the number of lines
 // that are no receipt.
 func (l Log) Each(visit func(r Receipt, line []byte) error) (damaged int, err error) {
 	for _, path := range []string{l.earlier(), l.Path()} {
-		f, err := os.Open(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
-			return damaged, err
-		}
-		n, err := each(f, visit)
-		if damaged += n; errors.Join(err, f.Close()) != nil {
+		n, err := eachInFile(path, visit)
+		if damaged += n; err != nil {
 			return damaged, fmt.Errorf("reading %s: %w", path, err)
 		}
 	}
 	return damaged, nil
+}
+
+func eachInFile(path string, visit func(Receipt, []byte) error) (damaged int, err error) {
+	f, err := smallfile.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0, nil
+	} else if err != nil {
+		return 0, err
+	}
+	damaged, err = each(f, visit)
+	return damaged, errors.Join(err, f.Close())
 }
 
 func each(file io.Reader, visit func(Receipt, []byte) error) (damaged int, err error) {

@@ -10,18 +10,29 @@ import (
 	"syscall"
 )
 
-// Read returns a regular file of at most limit bytes. It never waits on a named pipe.
-func Read(path string, limit int) ([]byte, error) {
+// Open opens a regular file for reading. It never waits on a named pipe.
+func Open(path string) (*os.File, error) {
 	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close() //nolint:errcheck // only read
-	if info, err := f.Stat(); err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
+	info, err := f.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = fmt.Errorf("%s is not a regular file", path)
 	}
+	if err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+// Read returns a regular file of at most limit bytes.
+func Read(path string, limit int) ([]byte, error) {
+	f, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // only read
 	data, err := io.ReadAll(io.LimitReader(f, int64(limit)+1))
 	if len(data) > limit {
 		return nil, fmt.Errorf("%s is larger than %d KiB", path, limit>>10)
