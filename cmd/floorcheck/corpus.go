@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -69,7 +70,9 @@ func (c *corpusRun) run(cmd *cobra.Command) ([]verify.Input, []verify.Result, er
 		return nil, nil, err
 	}
 	results := c.runHooks(cmd, b, page, chosen, earlier)
-	return slices.Concat(b.inputs, []verify.Input{pageFile.Input, chosen.input}, c.selection.shard.inputs(), earlier.inputs()), results, cmd.Context().Err()
+	s := c.selection
+	shard := s.shard.inputs(fmt.Sprintf("%s, claims %q, ids %q, %d derived, seed %d", b.harness, s.claims, s.ids, s.derived, s.seed))
+	return slices.Concat(b.inputs, []verify.Input{pageFile.Input, chosen.input}, shard, earlier.inputs()), results, cmd.Context().Err()
 }
 
 func (c *corpusRun) runHooks(cmd *cobra.Command, b *bench, page *published.Page, chosen choice, earlier *baseline) []verify.Result {

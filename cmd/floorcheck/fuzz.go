@@ -118,7 +118,9 @@ func (f *fuzzRun) run(cmd *cobra.Command) ([]verify.Input, verify.Result, error)
 	if cmd.Context().Err() != nil {
 		err = errors.New("interrupted")
 	}
-	return b.inputs, f.conclude(t, &saved.State, cmp.Or(f.out.save(saved), err)), nil
+	shard := shardFlag{saved.State.Shard, saved.State.Shards}
+	inputs := append(b.inputs, shard.inputs(fmt.Sprintf("%s, seed %d", b.harness, saved.State.Seed))...)
+	return inputs, f.conclude(t, &saved.State, cmp.Or(f.out.save(saved), err)), nil
 }
 
 // configure takes from a saved campaign whatever no flag says.

@@ -56,12 +56,12 @@ The whole fails if any report failed, and passes only if every report passed.`,
 // roleShard is the input by which a report says which part of a run it is.
 const roleShard = "shard"
 
-// inputs is nothing for a whole run.
-func (s *shardFlag) inputs() []verify.Input {
-	if s.count == 0 {
+// inputs names a shard, and what else decided its share of the work. It is nothing for a whole run.
+func (s *shardFlag) inputs(selection string) []verify.Input {
+	if s.count < 2 {
 		return nil
 	}
-	return []verify.Input{{Role: roleShard, Name: s.String()}}
+	return []verify.Input{{Role: roleShard, Name: s.String()}, {Role: "selection", Name: selection}}
 }
 
 // A part is one report.
@@ -146,7 +146,18 @@ func (run parts) results(label string) []verify.Result {
 	return results
 }
 
-// join puts one hook's findings together. Of a finding that several shards have, the worst is kept.
+// worse joins what two shards say under one id, and keeps both details.
+func worse(a, b verify.Finding) verify.Finding {
+	if b.Status == verify.Fail && a.Status != verify.Fail || a.Status == verify.Pass && b.Status != verify.Pass {
+		a, b = b, a
+	}
+	if b.Detail != "" && (a.Detail != b.Detail || a.Status == verify.Pass) {
+		a.Detail += "\nIn another shard: " + b.Detail
+	}
+	return a
+}
+
+// join puts one hook's findings together.
 func (run parts) join(i int) verify.Result {
 	var findings []verify.Finding
 	var gaps []string
@@ -161,8 +172,8 @@ func (run parts) join(i int) verify.Result {
 			key := [3]string{f.Group, f.Subject, f.ID}
 			if at, ok := place[key]; !ok {
 				place[key], findings = len(findings), append(findings, f)
-			} else if f.Status == verify.Fail || findings[at].Status == verify.Pass {
-				findings[at] = f
+			} else {
+				findings[at] = worse(findings[at], f)
 			}
 		}
 	}

@@ -54,6 +54,14 @@ func TestMergeJoinsShards(t *testing.T) {
 	}
 	invoke(t, "merge", first, saveAs(t, "copy.json", contentsOf(t, first))).exits(2, "repeats shard 1/2")
 
+	fuzzed := func(shard, seed string) string {
+		got := invoke(t, "fuzz", "--hook", ":", "--no-jail", "--cases", "2", "--shard", shard, "--seed", seed, "--format", "json")
+		return saveAs(t, "shard.json", []byte(got.stdout))
+	}
+	first = fuzzed("1/2", "1")
+	invoke(t, "merge", first, fuzzed("2/2", "1")).exits(1, "in 2 of 2 shards")
+	invoke(t, "merge", first, fuzzed("2/2", "2")).exits(1, "in 1 of 2 shards")
+
 	passing := func(shard string) string {
 		got := invoke(t, "corpus", "--gate", saveAs(t, "floorgate", referenceGate(t)), "--claim", "fork_bomb", "--shard", shard, "--format", "json")
 		return saveAs(t, "shard.json", []byte(got.exits(0).stdout))
