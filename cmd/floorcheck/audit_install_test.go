@@ -172,6 +172,11 @@ var brokenInstalls = map[string][]install{
 		{name: "timeout changed since", change: replacing(":60", ":61"), want: "trust.hash"},
 		{name: "a group put above it", change: replacing(`[{"matcher"`, `[{"hooks":[]},{"matcher"`), want: "trust.missing"},
 		{name: "trusted for another file", change: func(l *laptop, _ string) { l.edit("~/.codex/config.toml", "/dev/", "/other/") }, want: "trust.missing"},
+		{name: "trusted where its link leads", want: "trust.missing", change: func(l *laptop, _ string) {
+			l.edit("~/.codex/config.toml", "/.codex/", "/dotfiles/")
+			l.must(os.Rename(l.path("~/.codex"), l.path("~/dotfiles")))
+			l.link("~/.codex", "dotfiles")
+		}},
 		{name: "entry disabled", change: func(l *laptop, _ string) {
 			l.edit("~/.codex/config.toml", "trusted_hash", "enabled = false\ntrusted_hash")
 		}, want: "off.enabled"},

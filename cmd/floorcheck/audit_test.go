@@ -236,7 +236,7 @@ func TestAuditNamesThePolicysState(t *testing.T) {
 				l.write(name, contents)
 			}
 		}
-		if got := l.audit().exits(0, "policy: "+c.state+`"`).warnings(); got != c.warning {
+		if got := l.audit().exits(0, "policy: "+c.state+";").warnings(); got != c.warning {
 			t.Errorf("%+v: the warnings are %q", c, got)
 		}
 	}

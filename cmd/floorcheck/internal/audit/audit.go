@@ -43,7 +43,7 @@ type auditor struct {
 }
 
 // Audit returns a result for each agent, then two for each wired program, then
-// one for the gate's records. The inputs are the files that they rest on.
+// one for the gate's records if there are any. The inputs are the files that they rest on.
 func Audit(ctx context.Context, o Options) ([]verify.Input, []verify.Result, error) {
 	m, err := newMachine(o)
 	if err != nil {
@@ -64,11 +64,17 @@ func Audit(ctx context.Context, o Options) ([]verify.Input, []verify.Result, err
 		results = append(results, result)
 	}
 	anyAgent := slices.ContainsFunc(results, func(r verify.Result) bool { return len(r.Findings) > 0 })
+	records := a.records()
+	for i, r := range results {
+		if len(records.Findings) == 0 && len(a.stateFolders) > 0 && r.Status == verify.Pass {
+			results[i].Summary += "; " + records.Summary
+		}
+	}
 	for _, v := range a.vetted {
 		results = append(results, v.origin, v.constants)
 	}
-	if anyAgent {
-		results = append(results, a.records())
+	if anyAgent && len(records.Findings) > 0 {
+		results = append(results, records)
 	}
 	return a.inputs, results, ctx.Err()
 }

@@ -51,7 +51,7 @@ func surveyCodex(s *survey) {
 	managed := s.codexManaged()
 	layers := slices.Concat(present(system, user), projectLayers, managed)
 	for _, src := range slices.Concat(present(system, user), files, projectFiles, managed) {
-		s.addCodexHooks(src, user, s.spellings(src.path))
+		s.addCodexHooks(src, user, s.spellings(s.codexName(src)))
 	}
 	s.codexPlugins(layers, user)
 
@@ -68,6 +68,19 @@ func surveyCodex(s *survey) {
 			s.switchOff(src, "allow_managed_hooks_only", unmanaged)
 		}
 	}
+}
+
+// codexName is the path by which Codex records trust in a file. It resolves links in the project's
+// path and in CODEX_HOME, but not a linked .codex or a linked file.
+func (s *survey) codexName(src *source) string {
+	dir, file := path.Dir(src.path), path.Base(src.path)
+	switch {
+	case src.scope == projectScope:
+		return path.Join(s.real(path.Dir(dir)), path.Base(dir), file)
+	case s.pathVariable(s.client.variable) != "":
+		return path.Join(s.real(dir), file)
+	}
+	return src.path
 }
 
 // codexProject returns the project's configuration if Codex trusts it, and all its files that can hold hooks.
@@ -93,7 +106,7 @@ func (s *survey) codexProject(layers []*source) (applied, files []*source) {
 
 func (s *survey) codexTrusts(layers []*source, folders ...string) bool {
 	for _, dir := range folders {
-		for _, spelling := range s.spellings(dir) {
+		for _, spelling := range slices.Concat(s.spellings(s.real(dir)), s.spellings(dir)) {
 			if level, _ := last(layers, "projects", spelling, "trust_level"); level != nil {
 				return level == "trusted"
 			}

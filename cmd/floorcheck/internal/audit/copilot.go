@@ -11,7 +11,7 @@ import (
 var copilot = client{
 	harness: probe.Copilot, title: "Copilot CLI", folder: ".copilot", variable: "COPILOT_HOME",
 	programs: []string{"copilot"},
-	unseen:   "the client's version, if it is not on the disk. These rules follow Copilot CLI's documentation, and were never run against it",
+	unseen:   "and the client's version where the disk does not show it. These rules follow Copilot CLI's documentation, and were never run against it",
 	survey:   surveyCopilot,
 }
 

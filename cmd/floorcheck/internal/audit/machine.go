@@ -75,12 +75,9 @@ func (s *survey) folder() string {
 	return moved
 }
 
-// spellings lists the names under which a client may have recorded a path.
+// spellings adds the names that a path has through the folders on the command line.
 func (m *machine) spellings(p string) []string {
-	all := []string{p, path.Join(m.real(path.Dir(p)), path.Base(p))}
-	if m.isDir(p) {
-		all = append(all, m.real(p))
-	}
+	all := []string{p}
 	for _, mount := range m.mounts {
 		if rest, ok := under(p, mount.path); ok {
 			all = append(all, mount.spelling+rest)

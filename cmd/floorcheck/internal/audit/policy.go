@@ -12,8 +12,11 @@ import (
 	"time"
 )
 
-// maxPolicy is the size of the largest policy that the reference gate reads.
-const maxPolicy = 1 << 20
+// The sizes of the largest policy, and of the largest key or signature, that the reference gate reads.
+const (
+	maxPolicy    = 1 << 20
+	maxPolicyKey = 16 << 10
+)
 
 var (
 	noOtherKey = fits("left out, since there is no such key", func(any) bool { return false })
@@ -99,16 +102,17 @@ func (m *machine) readPolicy(file, key string) (state, why string, policy object
 }
 
 func (m *machine) policySignature(file, keyFile string, text []byte) (state, why string) {
-	keyText, _, _ := m.read(keyFile, maxPolicy)
+	keyText, _, _ := m.read(keyFile, maxPolicyKey)
 	var key any
-	if block, _ := pem.Decode(bytes.TrimPrefix(keyText, utf8Mark)); block != nil {
+	if block, _ := pem.Decode(bytes.TrimPrefix(keyText, utf8Mark)); block != nil && block.Type == "PUBLIC KEY" {
 		key, _ = x509.ParsePKIXPublicKey(block.Bytes)
 	}
 	public, ok := key.(ed25519.PublicKey)
 	if !ok {
 		return "forged", "the pinned key is not a readable Ed25519 public key"
 	}
-	signed := m.peek(file+".sig", func(text []byte) (object, error) { return plainJSON(bytes.TrimPrefix(text, utf8Mark)) })
+	stored, _, _ := m.read(file+".sig", maxPolicyKey)
+	signed, _ := plainJSON(bytes.TrimPrefix(stored, utf8Mark))
 	stamp := textAt(signed, "expires")
 	expires, timeErr := time.Parse(time.RFC3339, stamp)
 	signature, base64Err := base64.StdEncoding.DecodeString(textAt(signed, "signature"))

@@ -48,7 +48,7 @@ func (a *activity) String() string {
 
 // records checks the reference gate's receipts and its count of failures. They are never evidence for an agent.
 func (a *auditor) records() verify.Result {
-	folders := append(a.stateFolders, path.Join(cmp.Or(a.pathVariable("XDG_STATE_HOME"), a.home+"/.local/state"), referenceName))
+	folders := append(slices.Clone(a.stateFolders), path.Join(cmp.Or(a.pathVariable("XDG_STATE_HOME"), a.home+"/.local/state"), referenceName))
 	slices.Sort(folders)
 	var n notes
 	var receipts, failures activity
