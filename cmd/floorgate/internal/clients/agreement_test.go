@@ -127,7 +127,10 @@ func TestStatusAgreesWithTheClient(t *testing.T) {
 				c.change(m)
 				status := m.status()
 				heard, finished := m.converse(m.shell(canary))
-				if refused := finished && !m.has("refused") && strings.Contains(heard, refusal); refused != want || (status.State == "wired") != want {
+				if !finished && client != "gemini" { // which refuses to start on bad settings or in an untrusted folder
+					t.Fatalf("the client stopped early: %s", heard)
+				}
+				if refused := finished && !m.has("refused"); refused != want || want && !strings.Contains(heard, refusal) || (status.State == "wired") != want {
 					t.Errorf("want wired = %t; the client refused the canary: %t (finished: %t); status = %+v", want, refused, finished, status)
 				}
 			})

@@ -106,7 +106,7 @@ func (e *editor) wire(command string, closed bool) error {
 		e.Append(e.Root(), "version", 1)
 	}
 	for _, ev := range e.events {
-		if err := e.put(ev.name, e.agent.entry(ev, command, closed)); err != nil {
+		if err := e.put(ev.name, e.entry(ev, command, closed)); err != nil {
 			return err
 		}
 	}
