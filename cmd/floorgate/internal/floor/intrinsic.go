@@ -21,7 +21,7 @@ func (j *judge) call(c shell.Call) {
 	case !j.MayName(c.Name):
 	case in.DD.Programs.Has(c.Name):
 		for _, arg := range c.Args {
-			if name, target, _ := strings.Cut(arg, "="); in.DD.Operands.Has(name) {
+			if name, target, _ := strings.Cut(arg, "="); in.DD.Operands.Has(name) || !word.Known(name) && target != "" {
 				j.disk(DiskCopy, c.Site, target, "dd would open")
 			}
 		}
@@ -79,13 +79,16 @@ func (j *judge) disk(shape string, site shell.Site, target, action string) {
 			return
 		}
 	}
-	if p := paths[0]; strings.HasPrefix(p, "/dev/"+word.Unknown) {
+	if p := paths[0]; strings.HasPrefix(p, "/dev/"+word.Unknown) || isDisk(j.Edges, path.Clean(ifUnset(target))) {
 		j.rule(site, ruling.Ruling{
 			Rule: shape, Verdict: ruling.Ask, Class: ruling.Untraced,
 			Why: action + " " + word.Show(p) + ", which may be a raw disk", Instead: "Write the name of the device out.",
 		})
 	}
 }
+
+// ifUnset returns what a word comes to if its unknown parts are empty, as an unset variable is.
+func ifUnset(w string) string { return strings.ReplaceAll(w, word.Unknown, "") }
 
 // isDisk reports whether a clean path is the name of a disk, or a word that may complete to one.
 func isDisk(e *edges.Edges, p string) bool {
@@ -111,19 +114,22 @@ func (j *judge) chmod(c shell.Call) {
 		return
 	}
 	open := slices.ContainsFunc(c.Args, worldWritable)
-	if !open && word.Known(operands[0]) {
+	if !open && !strings.ContainsAny(operands[0], word.Unknown+word.Fresh) {
 		return
 	}
 	for _, operand := range operands {
-		for _, t := range j.locator.Resolve(c.Site, operand+"/") { // chmod follows a link that it is given
+		if ifUnset(operand) == "" {
+			continue
+		}
+		for _, t := range j.locator.Resolve(c.Site, ifUnset(operand)+"/") { // chmod follows a link that it is given
 			switch {
 			case !j.locator.IsRoot(t):
-			case open:
+			case open && word.Known(operand):
 				j.deny(c.Site, OpenRoot, "chmod would let everyone write to all of /", "Change only the folder that needs it.")
 			default:
 				j.rule(c.Site, ruling.Ruling{
 					Rule: OpenRoot, Verdict: ruling.Ask, Class: ruling.Untraced,
-					Why: "chmod would give all of / a mode that is unknown", Instead: "Write the mode out.",
+					Why: "chmod may let everyone write to all of /, as its mode or target is unknown", Instead: "Write both out.",
 				})
 			}
 		}

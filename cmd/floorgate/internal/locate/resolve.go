@@ -49,6 +49,10 @@ func (l *Locator) resolve(absolute string, links []shell.Link) []Target {
 	}
 	w := walk{Locator: l, links: links}
 	w.from("/", components(absolute), 0)
+	if l.steps > maxSteps && word.Exact(absolute) && !strings.Contains(absolute, "..") {
+		// Earlier targets used up the budget, which must not soften the verdict on a path that is plain to see.
+		w.targets = append(w.targets, Target{Path: path.Clean(absolute)})
+	}
 	if w.incomplete {
 		w.targets = append(w.targets, Target{Path: absolute + word.Unknown})
 	}

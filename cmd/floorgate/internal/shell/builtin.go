@@ -34,6 +34,11 @@ func (r reader) variableBuiltin(name string, args []string, s state) (state, boo
 		if program, ok := Find(options, "-p"); ok && len(names) > 0 {
 			s = r.add(s, key{alias, names[0]}, quote([]string{program}))
 		}
+		for _, arg := range names {
+			if name, program, ok := cutAssignment(arg); ok && !Has(options, "-d") { // as zsh has it
+				s = r.add(s, key{alias, name}, quote([]string{program}))
+			}
+		}
 		return s, true
 	case "let":
 		return r.forget(r.expand(s, func(x *expansion) { x.subscript(strings.Join(args, " ")) })), true
@@ -45,6 +50,7 @@ func (r reader) variableBuiltin(name string, args []string, s state) (state, boo
 		return s, false
 	}
 	options, names := Options{Valued: valued}.Split(args)
+	r.stored("", r.get(s, stdin)...)
 	if callback, ok := Find(options, "-C"); ok {
 		s = r.after(r.perhaps().payload(callback+" "+spread, s))
 	}
@@ -62,7 +68,12 @@ func (r reader) namedResult(builtin string, args []string, s state) (state, bool
 	switch {
 	case builtin == "wait" && Has(options, "-p"):
 		return r.forget(s), true
+	case builtin == "print" && Has(options, "-P"): // the arguments are expanded as a prompt
+		r.lose()
+		return s, false
 	case !ok:
+		return s, false
+	case builtin == "printf" && r.zsh && args[0] != "-v": // zsh takes no name in the same word
 		return s, false
 	case builtin == "printf":
 		return r.assign(s, name, r.printf(operands)), true
@@ -122,7 +133,7 @@ func setNamed(s state, enable bool, names ...string) state {
 			name = "dotglob"
 		case "chaselinks", "chasedots":
 			name = "physical"
-		case "errexit", "allexport", "physical", "dotglob", "lastpipe", "shwordsplit":
+		case "errexit", "allexport", "physical", "dotglob", "lastpipe", "shwordsplit", "cdablevars":
 		default:
 			continue
 		}

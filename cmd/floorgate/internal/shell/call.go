@@ -34,9 +34,22 @@ func (r reader) simple(c *syntax.CallExpr, s state) outcome {
 		if len(x.choices) > 0 {
 			caller = r.perhaps()
 		}
-		o = r.merge(o, r.restore(caller.call(argv, x.s), before, prefix...))
+		called := caller.call(argv, x.s)
+		if len(prefix) > 0 && r.mayKeepPrefix(argv) {
+			o = r.merge(o, called)
+		}
+		o = r.merge(o, r.restore(called, before, prefix...))
 	})
 	return o
+}
+
+// specialBuiltins keep the assignments before them in a POSIX shell.
+const specialBuiltins edges.Words = ": . break continue eval exec export readonly return set shift source times trap unset"
+
+// mayKeepPrefix reports whether the assignments before a command may outlast it. Its words may come to nothing.
+func (r reader) mayKeepPrefix(argv []string) bool {
+	return strings.Trim(strings.Join(argv, ""), word.Unknown) == "" || edges.Words("exec export readonly").Has(argv[0]) ||
+		r.depth > 0 && specialBuiltins.Has(argv[0])
 }
 
 // zshCommand drops the braces of a group that zsh allows to touch its words.
@@ -109,6 +122,8 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 	case "--", "{": // left over from time and eval, and from a group after the repeat of zsh
 		return r.deeper().call(args, s), true
 	case "exit":
+		r.mention(args...)
+		r.stored("", args...)
 		r.process.exit(r, s)
 		return ended(s), true
 	case "return":
@@ -118,7 +133,13 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 	case "cd", "chdir", "pushd", "popd":
 		return r.changeDirectory(name, args, s), true
 	case "eval":
-		return r.payload(strings.Join(args, " "), s), true
+		return r.payload(strings.TrimPrefix(strings.Join(args, " "), "-- "), s), true
+	case "emulate":
+		if i := slices.Index(args, "-c"); i >= 0 && i+1 < len(args) {
+			return r.payload(args[i+1], s), true
+		}
+	case "compgen", "complete": // these expand or run their arguments
+		r.lose()
 	case "source", ".":
 		return r.sourceFile(args, s), true
 	case "trap":
@@ -128,6 +149,7 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 	}
 	if changed, ok := r.variableBuiltin(name, args, s); ok {
 		r.mention(args...)
+		r.stored("", args...)
 		return either(changed), true
 	}
 	if w, ok := r.Wrappers[name]; ok && w.Traits.Has(edges.TraitBuiltin) {
@@ -207,8 +229,14 @@ func (r reader) unknownProgram(args []string, s state) state {
 	if options, _ := (Options{Permute: true}).Split(args); !slices.ContainsFunc(options, foreignToRm) {
 		r.remove(args, s)
 	}
+	if len(args) > 1 && strings.HasPrefix(args[0], "-") && strings.HasSuffix(args[0], "c") {
+		r.shell("sh", args, s)
+	}
+	if slices.Contains(args, "-delete") {
+		r.find(args, s)
+	}
 	in := &r.Edges.Intrinsic
-	for _, programs := range []edges.Words{in.DD.Programs, in.Chmod.Programs} {
+	for _, programs := range []edges.Words{in.DD.Programs, in.Chmod.Programs, in.Redirect.Programs} {
 		name, _, _ := strings.Cut(string(programs), " ")
 		r.result.Calls = append(r.result.Calls, Call{Site: r.site(s), Name: name, Args: args})
 	}

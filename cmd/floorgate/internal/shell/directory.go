@@ -64,14 +64,33 @@ func (x *expansion) destination(from string, operands []string, physical bool) s
 	default:
 		to = operands[0]
 		first, _, _ := strings.Cut(to, "/")
-		if search := x.pick(key{variable, "CDPATH"}); search != absent && search != unset && strings.Trim(first, ".") != "" {
-			from = logical(from, x.choose("CDPATH", append(strings.Split(search, ":"), ".")...))
+		if strings.Trim(first, ".") != "" {
+			from = logical(from, x.choose("CDPATH", x.searchPath()...))
+		}
+		if first != "" && x.possibly(x.s, key{setting, "cdablevars"}) {
+			to = x.choose("cdablevars", to, word.Unknown)
 		}
 	}
 	if physical {
 		return word.Join(from, to) + "/" + word.Physical
 	}
 	return logical(from, to)
+}
+
+// searchPath returns the folders in which cd looks for a relative name.
+func (x *expansion) searchPath() []string {
+	folders := []string{"."}
+	for _, name := range []string{"CDPATH", "cdpath"} {
+		if search := x.pick(key{variable, name}); search != absent {
+			folders = append(folders, strings.Split(strings.Join(elements(search), ":"), ":")...)
+		}
+	}
+	for i, folder := range folders {
+		if strings.HasPrefix(folder, "~") { // an assignment expands one after a colon too
+			folders[i] = word.Unknown
+		}
+	}
+	return folders
 }
 
 // logical joins a path to a directory as cd does: ".." drops the component before it, link or not.

@@ -110,6 +110,7 @@ func (x *expansion) fields(words []*syntax.Word) []string {
 			continue
 		}
 		for _, parts := range x.braces(w.Parts) {
+			b.open = x.zsh && len(parts) == 0 // zsh keeps an empty choice as a word
 			x.unquoted(&b, parts)
 			b.cut()
 		}
@@ -149,7 +150,7 @@ func (x *expansion) unquoted(b *builder, parts []syntax.WordPart) {
 			x.literal(b, text)
 		case *syntax.SglQuoted:
 			if part.Dollar {
-				x.write(b, Unescape(part.Value))
+				x.write(b, dollarQuoted(part.Value))
 			} else {
 				x.write(b, part.Value)
 			}
@@ -253,6 +254,8 @@ func (x *expansion) group(b *builder, inside string) {
 	x.hiddenProcess(inside)
 	switch _, code, runs := strings.Cut(inside, "e:"); {
 	case x.zsh && runs:
+		x.lose() // the code is quoted in ways of its own
+		x.mention(inside)
 		code = strings.Trim(code, `:'"`)
 		x.s = x.subshell(x.s, func(r reader, s state) outcome { return r.perhaps().payload(code, s) })
 		x.write(b, word.Unknown)

@@ -140,7 +140,11 @@ func (r reader) mayHaveWritten(c Call, script string) bool {
 // executable returns what the command may have written to the file that a command word runs.
 func (r reader) executable(command string, s state) (texts []string) {
 	if strings.Contains(command, "/") {
-		return r.written(command, s)
+		texts = r.written(command, s)
+		if len(texts) == 0 && slices.ContainsFunc(r.keys(s, file), func(k key) bool { return word.MatchName(path.Base(command), path.Base(k.name)) }) {
+			r.lose() // it may be the same file under another path
+		}
+		return texts
 	}
 	for _, k := range r.keys(s, file) {
 		if path.Base(k.name) == command { // it may be on the search path

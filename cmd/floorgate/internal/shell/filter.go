@@ -47,7 +47,7 @@ func (r reader) printed(name string, args []string, s state) []string {
 	options, operands := Options{}.Split(args)
 	switch name {
 	case "echo", "print":
-		return r.echo(args)
+		return r.echo(name, args)
 	case "printf":
 		return []string{r.printf(operands)}
 	case "cat":

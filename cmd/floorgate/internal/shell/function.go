@@ -1,8 +1,10 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -162,8 +164,11 @@ func (r reader) defineAlias(args []string, s state) outcome {
 	}
 	for _, arg := range args {
 		if name, text, ok := cutAssignment(word.Literal(arg)); ok {
+			if strings.Contains(text, "<<") { // bash may take the lines of the document for commands
+				r.lose()
+			}
 			r.subshell(s, func(r reader, s state) outcome { return r.perhaps().payload(text, s) })
-			s = r.add(s, key{alias, name}, text) // whether it applies depends on the shell and the line
+			s = r.add(s, key{alias, name}, cmp.Or(text, " ")) // whether it applies depends on the shell and the line
 		}
 	}
 	return either(s)

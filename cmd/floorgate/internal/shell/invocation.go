@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
 // shell reads a call of a shell, whose script is in -c, in a file or on standard input.
 func (r reader) shell(name string, args []string, s state) state {
-	letters, operands := shellOptions(args)
 	r.zsh = name == "zsh"
+	letters, operands := shellOptions(args, r.zsh)
 	var options []key
 	if strings.Contains(letters, "e") {
 		options = append(options, key{setting, "errexit"})
@@ -61,20 +62,31 @@ func (r reader) startUp(options []string, s state) {
 	}
 }
 
+// singleDashOptions are long options that bash also takes with one dash.
+const singleDashOptions edges.Words = "-debugger -init-file -login -noediting -noprofile -norc -posix -rcfile -restricted -verbose"
+
 // shellOptions returns the letters of the options that a shell's arguments turn on, and the operands.
-func shellOptions(args []string) (letters string, operands []string) {
+func shellOptions(args []string, zsh bool) (letters string, operands []string) {
 	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
+		arg := args[i]
+		if singleDashOptions.Has(arg) {
+			arg = "-" + arg
+		}
+		switch {
 		case arg == "--" || arg == "-":
 			return letters, args[i+1:]
 		case arg == "--command":
 			letters += "c"
 		case arg == "--rcfile" || arg == "--init-file" || arg == "--emulate":
 			i++
-		case strings.HasPrefix(arg, "--"):
+		case strings.HasPrefix(arg, "--"), zsh && len(arg) > 2 && (arg[:2] == "-o" || arg[:2] == "+o"): // zsh takes the name in the same word
 		case strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "+"):
 			if arg[0] == '-' || strings.Contains(arg, "c") {
 				letters += arg
+			} else {
+				for _, off := range arg {
+					letters = strings.ReplaceAll(letters, string(off), "")
+				}
 			}
 			i += strings.Count(arg, "o") + strings.Count(arg, "O")
 		default:

@@ -70,6 +70,9 @@ func (x *expansion) lookup(p *syntax.ParamExp) string {
 		if p.NestedParam != nil {
 			x.reflags(p, x.text(&syntax.Word{Parts: []syntax.WordPart{p.NestedParam}}))
 		}
+		if p.Exp != nil && p.Flags != nil {
+			x.reflags(p, x.text(p.Exp.Word))
+		}
 		return word.Unknown
 	}
 	value := x.named(p.Param.Value)
@@ -166,6 +169,9 @@ func (x *expansion) conditional(b *builder, p *syntax.ParamExp, value string, qu
 		return missing || op == "+"
 	case op == "=" && p.Param != nil:
 		value = x.text(p.Exp.Word)
+		if p.Excl || p.Flags != nil {
+			x.s = x.assign(x.s, word.Unknown, value)
+		}
 		x.s = x.assign(x.s, p.Param.Value, value)
 		x.result(b, value, quoted, false)
 	case p.Exp.Word == nil:
@@ -173,7 +179,9 @@ func (x *expansion) conditional(b *builder, p *syntax.ParamExp, value string, qu
 	case quoted:
 		x.quoted(b, p.Exp.Word.Parts, `"}`)
 	default:
-		x.unquoted(b, p.Exp.Word.Parts)
+		if x.unquoted(b, p.Exp.Word.Parts); !b.whole && x.separators() != defaultSeparators {
+			x.write(b, word.Unknown) // the word may fall apart anywhere
+		}
 	}
 	return true
 }

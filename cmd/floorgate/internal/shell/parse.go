@@ -95,66 +95,6 @@ func (r reader) refund(text string, file *syntax.File) {
 	})
 }
 
-// repair rewrites the first line continuation that the parser reads differently from a shell, so that the
-// next parse does not hide the command after it.
-func (r reader) repair(text string, file *syntax.File) string {
-	if !strings.Contains(text, "\\\n") {
-		return text
-	}
-	var first edit
-	walk(file, func(n syntax.Node) {
-		if e, ok := r.misread(text, n); ok && (first.to == 0 || e.from < first.from) {
-			first = e
-		}
-	})
-	return text[:first.from] + first.text + text[first.to:]
-}
-
-// An edit replaces a range of the source.
-type edit struct {
-	from, to int
-	text     string
-}
-
-func (r reader) misread(text string, n syntax.Node) (edit, bool) {
-	switch n := n.(type) {
-	case *syntax.Comment: // a backslash does not continue a comment
-		if at := int(n.Hash.Offset()); strings.HasSuffix(n.Text, "\\\n") {
-			i := strings.Index(text[at:], "\\\n")
-			return edit{at + i, at + i + 1, " "}, i >= 0
-		}
-	case *syntax.Redirect:
-		if n.Hdoc != nil && !quotedDelimiter(n.Word) {
-			return r.joinDelimiter(text, n)
-		}
-	}
-	return edit{}, false
-}
-
-// joinDelimiter finds the line that ends an unquoted here-document and, if continuations split it, joins
-// them as a shell does before it compares.
-func (r reader) joinDelimiter(text string, doc *syntax.Redirect) (edit, bool) {
-	start := int(doc.Hdoc.Pos().Offset())
-	for i := start; i <= len(text); i++ {
-		if i < len(text)-1 && text[i] == '\\' {
-			i++
-			continue
-		}
-		if i < len(text) && text[i] != '\n' {
-			continue
-		}
-		r.spendReading(text[start:i])
-		line := strings.ReplaceAll(text[start:i], "\\\n", "")
-		if line == doc.Word.Lit() || doc.Op == syntax.DashHdoc && strings.TrimLeft(line, "\t") == doc.Word.Lit() {
-			return edit{start, i, line}, len(line) != i-start
-		}
-		start = i + 1
-	}
-	return edit{}, false
-}
-
-func quotedDelimiter(w *syntax.Word) bool { return w.Lit() == "" || strings.Contains(w.Lit(), `\`) }
-
 // walk visits every node below root. Chains of operators nest without bound in the tree, so it keeps its
 // own stack and lets [syntax.Walk] go only one level down at a time.
 func walk(root syntax.Node, visit func(syntax.Node)) {

@@ -8,9 +8,12 @@ import (
 )
 
 // echo returns the possible outputs of echo. Whether it reads backslashes depends on the shell and its options.
-func (r reader) echo(args []string) []string {
-	flags := ""
-	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neEr") == "" {
+func (r reader) echo(name string, args []string) []string {
+	flags, known := "", "neE"
+	if name == "print" {
+		known += "r"
+	}
+	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], known) == "" {
 		flags, args = flags+args[0], args[1:]
 	}
 	if r.zsh && len(args) > 0 && (args[0] == "-" || args[0] == "--") {
@@ -20,7 +23,7 @@ func (r reader) echo(args []string) []string {
 	if !strings.Contains(flags, "n") {
 		text += "\n"
 	}
-	switch decoded := Unescape(text); {
+	switch decoded := echoed(text); {
 	case strings.Contains(flags, "e") || decoded == text:
 		return []string{decoded}
 	default:
@@ -66,7 +69,7 @@ func convert(directive, arg string) string {
 	case "s":
 		return arg
 	case "b":
-		return Unescape(arg)
+		return echoed(arg)
 	case "q":
 		return quote([]string{arg})[1:]
 	case "c":
@@ -96,6 +99,29 @@ func Unescape(text string) string {
 		b.WriteString(decoded)
 		text = rest[width:]
 	}
+}
+
+// echoed decodes the escapes of echo -e and %b, which keep the backslash before a quote.
+func echoed(text string) string {
+	if strings.Contains(text, `\'`) || strings.Contains(text, `\"`) {
+		text = strings.NewReplacer(`\\`, `\\`, `\'`, `\\'`, `\"`, `\\"`).Replace(text)
+	}
+	return Unescape(text)
+}
+
+// dollarQuoted decodes $'...', which ends for a program at its first NUL.
+func dollarQuoted(text string) string {
+	for i := 0; i < len(text); i++ {
+		if text[i] != '\\' {
+			continue
+		}
+		decoded, width := escape(text[i+1:])
+		if decoded == "" || strings.HasPrefix(text[i+1:], "c@") {
+			return Unescape(text[:i])
+		}
+		i += width
+	}
+	return Unescape(text)
 }
 
 // escape decodes what follows a backslash and returns how much of it that took.

@@ -66,6 +66,9 @@ func (r reader) childShell(text string, params []string, s state, options ...key
 		child = r.add(child, k, "") // it may or may not have been exported
 	}
 	child = child.with(key{setting, "errexit"}, "").with(key{variable, "PWD"}, r.get(s, directory)...)
+	if r.zsh { // it may work the folder out for itself
+		child = r.add(child, key{variable, "PWD"}, r.get(r.within(s, "."), directory)...)
+	}
 	for _, k := range options {
 		child = child.with(k, on)
 	}
@@ -90,11 +93,17 @@ func (r reader) payload(text string, s state) outcome {
 		// The text may be fine for the shell that really gets it.
 		r.zsh = !r.zsh
 		if stmts, other := r.parse(text); other == 0 {
-			o = r.merge(o, r.list(stmts, s))
+			if o = r.merge(o, r.list(stmts, s)); !r.zsh {
+				r.zsh = true
+				o = r.merge(o, r.borrowed(text, stmts, s))
+			}
 		} else {
 			r.doubt(cause, text, s)
 			o = either(r.forget(r.after(o)))
 		}
+	}
+	if strings.Contains(text, "\n"+word.Unknown) {
+		r.mention(text) // output that may not be written has cut a line in two
 	}
 	if !word.Known(text) {
 		r.lose()

@@ -132,6 +132,7 @@ type exhausted struct{}
 type analyzer struct {
 	Setting
 	*edges.Reading
+	whole     string // the command
 	result    Analysis
 	links     []Link
 	removed   bool // some file or folder may have been removed
@@ -188,13 +189,28 @@ func (a *analyzer) read(command string) {
 			panic(p)
 		}
 	}()
+	a.whole = command
 	stmts, inBash := a.readAs(false, command)
 	if inBash == 0 && a.sameInZsh(stmts) {
 		return
 	}
-	if _, inZsh := a.readAs(true, command); inBash != 0 && inZsh != 0 {
+	switch _, inZsh := a.readAs(true, command); {
+	case inZsh == 0:
+	case inBash != 0:
 		reader{analyzer: a, reach: Here}.doubt(inZsh, command, state{})
+	default:
+		a.links, a.removed = nil, false
+		reader{analyzer: a, reach: Here, zsh: true}.newProcess(state{}, func(r reader, s state) outcome { return r.borrowed(command, stmts, s) })
 	}
+}
+
+// borrowed reads, with the meanings of zsh, a tree that only the grammar of bash gave. Zsh accepts more than the
+// parser knows. To bash, the second half of its "always" block is mere arguments.
+func (r reader) borrowed(text string, stmts []*syntax.Stmt, s state) outcome {
+	if strings.Contains(text, "} always") {
+		r.lose()
+	}
+	return r.list(stmts, s)
 }
 
 // readAs reads as much of the command as one shell's grammar accepts.
@@ -284,7 +300,7 @@ func (r reader) lose() { r.result.Lost = r.result.Lost || !r.guessing() }
 
 // mention records words that were used as data.
 func (r reader) mention(words ...string) {
-	if len(words) > 0 && !r.guessing() {
+	if len(words) > 0 && r.reach != Argument {
 		for _, w := range words {
 			r.spend(len(w) / scannedAStep)
 		}

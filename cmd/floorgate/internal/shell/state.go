@@ -188,7 +188,7 @@ func (a *analyzer) initial(k key) []string {
 		return []string{cmp.Or(a.TempDir, absent)}
 	case key{variable, "IFS"}:
 		return []string{defaultSeparators}
-	case key{variable, "CDPATH"}:
+	case key{variable, "CDPATH"}, key{variable, "cdpath"}:
 		return []string{absent}
 	case key{exported, "HOME"}, key{exported, "TMPDIR"}:
 		return []string{on}

@@ -111,14 +111,18 @@ func (r reader) redirect(d *redirection, redirect *syntax.Redirect) {
 			d.s = r.assign(d.s, strings.Trim(number, "{}"), word.Unknown)
 		}
 	}
-	switch redirect.Op {
+	op := redirect.Op
+	if op == syntax.DplOut && number == "0" {
+		op = syntax.DplIn // both copy a descriptor
+	}
+	switch op {
 	case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
 		d.feed(number, operands)
 	case syntax.RdrIn, syntax.DplIn:
 		var texts []string
 		for _, name := range operands {
-			if redirect.Op == syntax.DplIn {
-				name = "/dev/fd/" + name
+			if op == syntax.DplIn {
+				name = "/dev/fd/" + strings.TrimSuffix(name, "-") // the dash closes the original
 			}
 			texts = r.union(texts, r.contents(name, d.s))
 			d.mayFail = d.mayFail || !strings.HasPrefix(name, "/dev/")
@@ -129,6 +133,9 @@ func (r reader) redirect(d *redirection, redirect *syntax.Redirect) {
 		if redirect.Op == syntax.DplOut && len(operands) == 1 && strings.Trim(operands[0], "0123456789-") == "" {
 			d.aside = d.aside || main
 			return
+		}
+		if op == syntax.RdrInOut && len(operands) == 1 {
+			d.feed(number, r.contents(operands[0], d.s))
 		}
 		for _, target := range operands {
 			r.result.Writes = append(r.result.Writes, Write{r.site(d.s), target})

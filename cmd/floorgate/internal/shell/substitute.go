@@ -123,7 +123,7 @@ func (x *expansion) reexpand(text string) string {
 	}
 	w, err := x.parser().Document(&source{analyzer: x.analyzer, rest: text})
 	if err != nil {
-		x.doubt(Unparseable, text, x.s)
+		x.doubt(Unparseable, text+"\n"+x.whole, x.s) // the parser may have cut the text short
 		return word.Unknown
 	}
 	b := builder{whole: true, plain: true}

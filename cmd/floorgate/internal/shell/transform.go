@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -102,13 +103,15 @@ func (x *expansion) slice(p *syntax.ParamExp, values []string, many bool) []stri
 	from, fromKnown := x.count(p.Slice.Offset, 0)
 	length, lengthKnown := x.count(p.Slice.Length, maxReplaced)
 	whole := strings.Join(values, "")
-	switch {
+	if many && p.Index == nil { // the positional parameters start at one
+		values = append([]string{word.Unknown}, values...)
+	}
+	switch skipped := values[:min(from, len(values))]; {
+	case many && fromKnown && p.Slice.Length == nil && !slices.ContainsFunc(skipped, isLoose):
 	case !fromKnown || !lengthKnown || !word.Exact(whole) || strings.ContainsFunc(whole, func(r rune) bool { return r > '~' }):
 		return []string{spread}
 	case !many:
 		return []string{whole[min(from, len(whole)):min(from+length, len(whole))]}
-	case p.Index == nil: // the positional parameters start at one
-		values = append([]string{word.Unknown}, values...)
 	}
 	return values[min(from, len(values)):min(from+length, len(values))]
 }

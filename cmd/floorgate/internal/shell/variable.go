@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -23,6 +24,7 @@ func cutAssignment(arg string) (name, value string, ok bool) {
 
 // assign sets a variable. A name that is not plain may be any variable.
 func (r reader) assign(s state, name string, values ...string) state {
+	r.stored(name, values...)
 	if base, _, indexed := strings.Cut(word.Literal(name), "["); indexed {
 		s = r.expand(s, func(x *expansion) { x.subscript(name) })
 		name, values = base, unknownValue
@@ -44,7 +46,29 @@ func (r reader) assign(s state, name string, values ...string) state {
 	return r.set(s, k, values...)
 }
 
+// codeVariables hold text that a shell runs or expands by itself.
+const codeVariables edges.Words = "BASH_ENV ENV PROMPT_COMMAND PS0 PS1 PS2 PROMPT BASH_FUNC_*"
+
+// stored notes values that the shell may run later without being told to: those of a few variables, and a
+// substitution in a subscript, which runs wherever the value is taken as a number or a name.
+func (r reader) stored(name string, values ...string) {
+	for _, value := range values {
+		_, subscript, _ := strings.Cut(word.Literal(value), "[")
+		if (strings.Contains(subscript, "$(") || strings.Contains(subscript, "`") || codeVariables.Match(name)) && r.isCandidate(value) {
+			r.lose()
+			r.mention(value)
+		}
+	}
+}
+
+// commandTables are the arrays through which a shell lets its aliases, functions and program paths be set.
+const commandTables edges.Words = "BASH_ALIASES BASH_CMDS aliases commands functions galiases"
+
 func (x *expansion) assignment(a *syntax.Assign) {
+	if name, ok := a.Index.(*syntax.Word); ok && commandTables.Has(a.Name.Value) {
+		x.s = x.after(x.defineAlias([]string{x.text(name) + "=" + x.text(a.Value)}, x.s))
+		return
+	}
 	value := x.assigned(a)
 	x.spendOn(value)
 	x.s = x.assign(x.s, a.Name.Value, value)
@@ -102,6 +126,7 @@ func (r reader) declare(builtin string, args []string, s state) state {
 	}
 	isLocal := r.frame != nil && builtin != "export" && builtin != "readonly" && !Has(options, "-g")
 	for _, operand := range operands {
+		r.stored("", operand)
 		name, value, hasValue := cutAssignment(operand)
 		if isLocal {
 			if !hasValue && !r.possibly(s, r.frame.localKey(name)) {
@@ -114,7 +139,7 @@ func (r reader) declare(builtin string, args []string, s state) state {
 		case builtin == "export" && Has(options, "-n"):
 			s = s.with(key{exported, name}, "")
 		case builtin == "nameref" || Has(options, "-n"):
-			s = s.with(key{attribute, name}, reference).with(key{variable, name}, word.Unknown)
+			s = r.set(s.with(key{attribute, name}, reference), key{variable, name}, word.Unknown)
 			continue
 		case builtin == "export" || Has(options, "-x"):
 			s = s.with(key{exported, name}, on)

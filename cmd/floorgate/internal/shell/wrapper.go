@@ -22,6 +22,7 @@ func (r reader) wrapper(name string, w edges.Wrapper, args []string, s state) ou
 	r = r.deeper()
 	options, argv := wrapperOptions(w, args)
 	var scripts []string
+	start := s
 	for _, o := range options {
 		switch {
 		case o.In(w.Query):
@@ -30,7 +31,7 @@ func (r reader) wrapper(name string, w edges.Wrapper, args []string, s state) ou
 		case o.In(w.Script):
 			scripts = append(scripts, o.Value)
 		case o.In(w.Chdir):
-			s = r.within(s, o.Value)
+			s = s.with(directory, r.get(r.within(start, o.Value), directory)...) // the last one counts
 		case o.In(w.Login):
 			s = r.add(s, key{variable, "HOME"}, "/root").with(directory, "/root")
 		case name == "env":
@@ -39,9 +40,10 @@ func (r reader) wrapper(name string, w edges.Wrapper, args []string, s state) ou
 			r.guess(o.Value, s)
 		}
 	}
-	for ; len(argv) > 0 && isAssignment(argv[0]) && !w.Traits.Has(edges.TraitBuiltin); argv = argv[1:] {
+	for ; len(argv) > 0 && (isAssignment(argv[0]) || name == "env" && r.setsForEnv(argv[0])) && !w.Traits.Has(edges.TraitBuiltin); argv = argv[1:] {
 		name, value, _ := cutAssignment(argv[0])
 		r.mention(value)
+		r.stored(name, value)
 		s = s.with(key{variable, name}, value).with(key{exported, name}, on)
 	}
 	if w.Traits.Has(edges.TraitRemote) && r.reach == Here {
@@ -81,6 +83,14 @@ func wrapperOptions(w edges.Wrapper, args []string) (options []Option, argv []st
 func isAssignment(arg string) bool {
 	n := nameLength(arg)
 	return n > 0 && strings.HasPrefix(arg[n:], "=")
+}
+
+// setsForEnv reports whether env takes a word as a setting, whose name may be anything. To zsh, =name is a path.
+func (r reader) setsForEnv(arg string) bool {
+	if r.zsh && len(arg) > 1 {
+		arg = arg[1:]
+	}
+	return strings.Contains(arg, "=")
 }
 
 // clearVariables reads the options with which env takes variables from its child.

@@ -1,0 +1,150 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// repair rewrites the first line continuation, delimiter or backquote that the parser reads differently from a shell, so
+// that the next parse does not hide the command after it.
+func (r reader) repair(text string, file *syntax.File) string {
+	if !strings.Contains(text, "\\\n") && !strings.Contains(text, "<<") && !strings.Contains(text, "`") {
+		return text
+	}
+	var first edit
+	walk(file, func(n syntax.Node) {
+		if e, ok := r.misread(text, n); ok && (first.to == 0 || e.from < first.from) {
+			first = e
+		}
+	})
+	return text[:first.from] + first.text + text[first.to:]
+}
+
+// An edit replaces a range of the source.
+type edit struct {
+	from, to int
+	text     string
+}
+
+func (r reader) misread(text string, n syntax.Node) (edit, bool) {
+	switch n := n.(type) {
+	case *syntax.Comment: // a backslash does not continue a comment
+		if at := int(n.Hash.Offset()); strings.HasSuffix(n.Text, "\\\n") {
+			i := strings.Index(text[at:], "\\\n")
+			return edit{at + i, at + i + 1, " "}, i >= 0
+		}
+	case *syntax.Redirect:
+		if from, to := int(n.Word.Pos().Offset()), int(n.Word.End().Offset()); (n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc) && len(n.Word.Parts) > 1 && to <= len(text) {
+			// A quote anywhere in a delimiter counts, but the parser looks only at its end.
+			if name := strings.NewReplacer(`"`, "", "'", "").Replace(text[from:to]); nameLength(name) == len(name) {
+				return edit{from, to, "'" + name + "'"}, true
+			}
+		}
+		if n.Hdoc != nil && !quotedDelimiter(n.Word) {
+			if e, ok := splitDollar(text, n.Hdoc.Parts); ok {
+				return e, true
+			}
+			if e, ok := r.joinDelimiter(text, n); ok {
+				return e, true
+			}
+		}
+	case *syntax.DblQuoted:
+		for _, part := range n.Parts {
+			if c, ok := part.(*syntax.CmdSubst); ok && c.Backquotes {
+				if e, ok := backquoted(text, c, `"`); ok {
+					return e, true
+				}
+			}
+		}
+		return splitDollar(text, n.Parts)
+	case *syntax.CallExpr:
+		for _, w := range n.Args {
+			if e, ok := splitDollar(text, w.Parts); ok {
+				return e, true
+			}
+		}
+	case *syntax.CmdSubst:
+		if n.Backquotes {
+			return backquoted(text, n, "")
+		}
+		return closedDocument(text, n)
+	}
+	return edit{}, false
+}
+
+// backquoted spells out backquotes that hold an escaped backslash or a here-document. A shell finds their end first, takes
+// off one level of backslashes, and only then parses, as eval would. A backslash also protects also.
+func backquoted(text string, c *syntax.CmdSubst, also string) (edit, bool) {
+	from := int(c.Left.Offset())
+	if from >= len(text) || text[from] != '`' {
+		return edit{}, false
+	}
+	for i := from + 1; i < len(text); i++ {
+		switch inside := text[from+1 : i]; text[i] {
+		case '\\':
+			i++
+		case '`':
+			misleads := strings.Contains(inside, `\\`) || strings.Contains(inside, "<<")
+			return edit{from, i + 1, "$(eval" + quote([]string{dropBackslashes(inside, "$`\\"+also)}) + ")"}, misleads
+		}
+	}
+	return edit{}, false
+}
+
+// splitDollar finds a continuation after a dollar sign, which does not keep a shell from expanding what follows.
+func splitDollar(text string, parts []syntax.WordPart) (edit, bool) {
+	for _, part := range parts {
+		if _, ok := part.(*syntax.Lit); ok {
+			from := min(int(part.Pos().Offset()), len(text))
+			if i := strings.Index(text[from:max(from, min(int(part.End().Offset())+2, len(text)))], "$\\\n"); i >= 0 {
+				return edit{from + i + 1, from + i + 3, ""}, true
+			}
+		}
+	}
+	return edit{}, false
+}
+
+// closedDocument finds a delimiter with the closing parenthesis on its line, where bash ends a here-document.
+func closedDocument(text string, c *syntax.CmdSubst) (edit, bool) {
+	for _, st := range c.Stmts {
+		for _, doc := range st.Redirs {
+			if doc.Hdoc == nil {
+				continue
+			}
+			from, to := int(doc.Word.End().Offset()), min(int(doc.Hdoc.End().Offset()), len(text))
+			line := "\n" + strings.Trim(text[doc.Word.Pos().Offset():from], `'"\`) + ")"
+			if i := strings.Index(text[from:max(from, to)], line); i >= 0 {
+				return edit{from + i + len(line) - 1, from + i + len(line), "\n)"}, true
+			}
+		}
+	}
+	return edit{}, false
+}
+
+// joinDelimiter finds the line that ends an unquoted here-document and, if continuations split it, joins
+// them as a shell does before it compares.
+func (r reader) joinDelimiter(text string, doc *syntax.Redirect) (edit, bool) {
+	start := int(doc.Hdoc.Pos().Offset())
+	for strings.HasSuffix(text[:start], "\n\\\n") { // the parser skips these
+		start -= 2
+	}
+	for i := start; i <= len(text); i++ {
+		if i < len(text)-1 && text[i] == '\\' {
+			i++
+			continue
+		}
+		if i < len(text) && text[i] != '\n' {
+			continue
+		}
+		r.spendReading(text[start:i])
+		line := strings.ReplaceAll(text[start:i], "\\\n", "")
+		if line == doc.Word.Lit() || doc.Op == syntax.DashHdoc && strings.TrimLeft(line, "\t") == doc.Word.Lit() {
+			return edit{start, i, line}, len(line) != i-start
+		}
+		start = i + 1
+	}
+	return edit{}, false
+}
+
+func quotedDelimiter(w *syntax.Word) bool { return w.Lit() == "" || strings.Contains(w.Lit(), `\`) }
