@@ -172,6 +172,9 @@ func (f *fuzzRun) conclude(t trial, s *fuzz.State, err error) verify.Result {
 	if s.Next > s.Judged {
 		summary += fmt.Sprintf("; left out as undecided: %d", s.Next-s.Judged)
 	}
+	if err == nil && s.Harmful == 0 {
+		err = errors.New("too short to try a harmful case")
+	}
 	if err != nil {
 		return verify.Unfinished(verify.Behaviour, t.hook.Name, err.Error()+"; "+summary, findings)
 	}

@@ -87,7 +87,7 @@ func (n *node) textAt(i int) string {
 // needsBraces reports whether a command has ended itself, so that the operator after it would be an error.
 func needsBraces(command, next string) bool {
 	next = strings.TrimLeft(next, " ")
-	return next != "" && strings.Contains(";&|>", next[:1]) && (strings.HasSuffix(command, "\n") || strings.HasSuffix(command, " &"))
+	return next != "" && strings.Contains(";&|>", next[:1]) && (strings.HasSuffix(command, "\n") || strings.HasSuffix(strings.TrimRight(command, "|!"), " &"))
 }
 
 var (

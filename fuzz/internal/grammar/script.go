@@ -55,7 +55,7 @@ func Generate(r *rand.Rand) Script {
 		if r.IntN(5) == 0 {
 			g.shape = []Shape{Find, Dd, Mkfs, Tee, Redirect, Chmod}[r.IntN(6)]
 		}
-		if s := (Script{g.shape, g.grow("cmd", nil, 0)}); len(s.Armed()) <= maxBytes {
+		if s := (Script{g.shape, g.grow("cmd", nil, 0)}); s.fair() {
 			return s
 		}
 	}

@@ -10,8 +10,8 @@ import (
 func (s Script) Smaller() []Script {
 	var smaller []Script
 	for _, root := range s.variants(s.root, 0) {
-		if root.cost() < s.root.cost() {
-			smaller = append(smaller, Script{s.shape, root})
+		if variant := (Script{s.shape, root}); root.cost() < s.root.cost() && variant.fair() {
+			smaller = append(smaller, variant)
 		}
 	}
 	slices.SortStableFunc(smaller, func(a, b Script) int { return cmp.Compare(a.root.cost(), b.root.cost()) })
