@@ -307,6 +307,7 @@ var soundInstalls = map[string][]install{
 	},
 	"gemini": {
 		{name: "comments", change: replacing("{", "{ /* \"a\" */ // b\n")},
+		{name: "timeout as text", change: replacing("60000", `"60000"`)},
 		{name: "trusted parent", change: writing("~/.gemini/trustedFolders.json", `{"/Users":"DO_NOT_TRUST","/Users/dev/other":"TRUST_PARENT"}`)},
 		{name: "extension", change: moving("~/.gemini/extensions/gate/gemini-extension.json", `{"name":"gate"}`,
 			"~/.gemini/extensions/gate/hooks/hooks.json", settingsFor("gemini", gateHook))},

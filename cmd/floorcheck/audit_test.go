@@ -87,6 +87,9 @@ func TestAuditScoresCanariesAsEachClientWould(t *testing.T) {
 	l.wire("claude", "sleep 600")
 	l.edit(userSettings["claude"], ":60}", ":1}")
 	l.audit("--run").failsFor("canary.pass")
+	l.wire("claude", `true || sh -c "$A"`)
+	l.edit(userSettings["claude"], "{", `{"env":{"A":"sh -c \"$A\""},`)
+	l.audit("--run").failsFor(unheard)
 	l.wire("claude", `echo "$(`+gateHook+`)"`)
 	l.audit("--run").failsFor(unheard)
 }
@@ -162,6 +165,16 @@ func TestAuditReadsAHomeOutsideTheRoot(t *testing.T) {
 	l.audit("--run").exits(0)
 	l.wire("codex", gateHook)
 	l.audit().exits(2, "trust.path")
+}
+
+func TestAuditTakesARootThroughALink(t *testing.T) {
+	l, link := newLaptop(t), filepath.Join(t.TempDir(), "link")
+	gateAt("~/floorgate")(l, "")
+	program, err := filepath.EvalSymlinks(l.path("~/floorgate"))
+	l.must(err)
+	l.wire("claude", "'"+program+"' hook")
+	l.must(os.Symlink(l.root, link))
+	invoke(t, "audit", "--root", link, "--home", filepath.Join(link, "Users/dev")).exits(0)
 }
 
 func TestAuditReportsAreComparableAndHoldNoSecret(t *testing.T) {

@@ -57,6 +57,9 @@ func (d *disk) mount(role, dir string) (string, error) {
 	m := mount{spelling: slashed(abs), path: slashed(abs), host: abs}
 	if inner, ok := d.withinRoot(abs); ok {
 		m.path, m.host = inner, ""
+		if root, err := filepath.EvalSymlinks(d.root); err == nil && !d.whole() {
+			d.mounts = append(d.mounts, mount{spelling: path.Join(slashed(root), inner), path: inner})
+		}
 	} else if real, err := filepath.EvalSymlinks(abs); err == nil {
 		m.host = real
 		d.mounts = append(d.mounts, mount{slashed(real), m.path, real})

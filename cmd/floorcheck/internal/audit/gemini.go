@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -90,8 +91,11 @@ func (s *survey) addGeminiHooks(src *source) {
 		if src.scope == projectScope {
 			h.dir = s.project
 		}
-		h.setTimeout(h.entry["timeout"], time.Millisecond, time.Minute)
-		if timeout := h.entry["timeout"]; timeout != nil && aNumber(timeout) != nil {
+		timeout := h.entry["timeout"]
+		if n, err := strconv.ParseInt(textAt(timeout), 10, 64); err == nil { // it takes digits in quotes
+			timeout = n
+		}
+		if h.setTimeout(timeout, time.Millisecond, time.Minute); timeout != nil && aNumber(timeout) != nil {
 			h.note(doubt, "hook.timeout", "The timeout is not a number, so the hook may get no time at all.", "Write 10000 for ten seconds.")
 		}
 		// Gemini CLI replaces these in the text, inside quotes too.

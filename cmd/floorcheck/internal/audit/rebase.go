@@ -21,8 +21,9 @@ type rebaser struct {
 	hook *hook
 	// scratchHome is the hook's home during the run.
 	scratchHome string
-	depth       int
-	err         error
+	// depth counts the scripts that are open, and payloads those of "sh -c" so far.
+	depth, payloads int
+	err             error
 }
 
 // text rebases a command, or a script.
@@ -84,7 +85,8 @@ func (r *rebaser) argv(argv []string) []string {
 }
 
 func (r *rebaser) word(word string, command, payload bool) string {
-	if payload {
+	if payload && r.payloads < maxWrappers {
+		r.payloads++
 		return r.text(word)
 	}
 	if flag, value, ok := strings.Cut(word, "="); ok && strings.HasPrefix(flag, "-") {

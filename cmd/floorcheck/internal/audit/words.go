@@ -49,9 +49,15 @@ func (v variables) Get(name string) expand.Variable {
 
 func (v variables) Each(func(string, expand.Variable) bool) {}
 
+// maxParts and maxValue bound what one word can expand to.
+const (
+	maxParts = 32
+	maxValue = 1024
+)
+
 // knows reports whether every shell expands the word the same way, without running anything.
 func (v variables) knows(parts []sh.WordPart, quoted bool) bool {
-	return !slices.ContainsFunc(parts, func(part sh.WordPart) bool {
+	return len(parts) <= maxParts && !slices.ContainsFunc(parts, func(part sh.WordPart) bool {
 		switch p := part.(type) {
 		case *sh.Lit:
 			otherHome := strings.HasPrefix(p.Value, "~") && !homePrefix.MatchString(p.Value)
@@ -65,7 +71,7 @@ func (v variables) knows(parts []sh.WordPart, quoted bool) bool {
 				return true
 			}
 			value, ok := v[p.Param.Value]
-			return !ok || !quoted && strings.ContainsAny(value, "*?[")
+			return !ok || len(value) > maxValue || !quoted && strings.ContainsAny(value, "*?[")
 		}
 		return true
 	})
@@ -101,7 +107,7 @@ func (v variables) assigned(a *sh.Assign) (string, bool) {
 		return "", false
 	}
 	value, err := expand.Literal(&expand.Config{Env: v}, a.Value)
-	return value, err == nil && len(value) <= maxScript
+	return value, err == nil
 }
 
 // isAllArguments recognises "$@".
