@@ -97,7 +97,8 @@ func newDraft(v corpus.Vector) (draft, bool) {
 		v.Receipt != nil && !slices.Contains([]string{"", "guard_confirmed", "reparse"}, v.Receipt.ParseConfidence)
 	oddBytes := !utf8.ValidString(v.Command) || strings.HasSuffix(strings.TrimRight(v.Command, "\n"), `\`) ||
 		strings.ContainsFunc(v.Command, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' })
-	if atALimit || oddBytes || v.Tool == "PowerShell" {
+	// PowerShell text can arrive under the name of the Bash tool, and the rewrites are for bash.
+	if atALimit || oddBytes || v.Tool == "PowerShell" || v.Claim == "windows.reading" {
 		return draft{}, false
 	}
 	file, ok := parse(v.Command)

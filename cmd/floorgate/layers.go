@@ -8,10 +8,12 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/enumerate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/tripwire"
 )
 
 // layerFlags choose the layers above the floor, and say where their files are.
@@ -52,6 +54,10 @@ func (f layerFlags) gate(sys system) *gate.Gate {
 			Now:           sys.now,
 			Confirmations: sys.confirmations(),
 			Run:           sys.runGates,
+			Armed:         f.tripwire,
+			Tripwire: func() tripwire.World {
+				return tripwire.World{Now: sys.now(), Entry: sys.ledgerDir(f.ledger).Read, Disk: enumerate.Disk{}, LedgerFlag: f.ledger}
+			},
 		}
 	}
 	return g

@@ -14,6 +14,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/powershell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/tripwire"
 )
 
 // A Gate holds what a decision depends on besides the request.
@@ -43,21 +44,19 @@ type Decision struct {
 // A call is a request with what has been worked out about it.
 type call struct {
 	harness.Request
-	analysis *shell.Analysis      // nil unless the tool is a shell
-	windows  *powershell.Analysis // nil unless the tool is PowerShell
+	analysis *shell.Analysis      // nil unless the tool is bash or zsh
+	windows  *powershell.Analysis // nil unless the tool is a shell of any kind
 	locator  *locate.Locator
 }
 
 // Decide judges a request. It reads the filesystem and writes nothing.
 func (g *Gate) Decide(req harness.Request) Decision {
-	c := call{Request: req, locator: g.locator(req)}
-	d := Decision{canAsk: req.CanAsk}
-	if req.Tool == harness.Shell {
-		c.analysis = shell.Analyze(req.Command, g.setting(req.Dir))
-		d.Analysis, d.Rulings = c.analysis, floor.Judge(req.Command, c.analysis, g.Edges, c.locator)
+	c := g.read(req)
+	d := Decision{canAsk: req.CanAsk, Analysis: c.analysis}
+	if c.analysis != nil {
+		d.Rulings = floor.Judge(req.Command, c.analysis, g.Edges, c.locator)
 	}
-	if req.Tool == harness.PowerShell {
-		c.windows = powershell.Analyze(req.Command, c.analysis, powershell.Setting{Setting: g.setting(req.Dir), Dir: req.Dir, Home: g.Home})
+	if c.windows != nil {
 		d.Rulings = append(d.Rulings, floor.JudgeWindows(req.Command, c.windows, req.Project, g.Edges, c.locator)...)
 	}
 	g.holdToTiers(d.Rulings)
@@ -67,6 +66,24 @@ func (g *Gate) Decide(req harness.Request) Decision {
 		d.Rulings, d.Policy = append(d.Rulings, above...), state
 	}
 	return d.concluded()
+}
+
+func (g *Gate) read(req harness.Request) call {
+	c := call{Request: req, locator: g.locator(req)}
+	if req.Tool == harness.Shell {
+		c.analysis = shell.Analyze(req.Command, g.setting(req.Dir))
+	}
+	if req.Tool == harness.Shell || req.Tool == harness.PowerShell {
+		c.windows = powershell.Analyze(req.Command, c.analysis, powershell.Setting{Setting: g.setting(req.Dir), Dir: req.Dir, Home: g.Home})
+	}
+	return c
+}
+
+// Read returns a command as the tripwire sees it, and judges nothing.
+func (g *Gate) Read(req harness.Request) tripwire.Call { return g.forTripwire(g.read(req)) }
+
+func (g *Gate) forTripwire(c call) tripwire.Call {
+	return tripwire.Call{Command: c.Command, Dir: c.Dir, Home: g.Home, Shell: c.analysis, Windows: c.windows, Edges: g.Edges}
 }
 
 // concluded orders the rulings and takes the verdict from them.

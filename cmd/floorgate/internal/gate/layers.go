@@ -12,6 +12,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/tripwire"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -25,6 +26,9 @@ type Layers struct {
 	Confirmations confirm.Store
 	// Run returns the gates of the supervised run that a call in dir belongs to, if there is one. It may be nil.
 	Run func(dir string) (gates confirm.Gates, supervised bool)
+	// Armed arms the tripwire whatever the policy says. Tripwire is called only if it is armed.
+	Armed    bool
+	Tripwire func() tripwire.World
 }
 
 // above returns the rulings of the layers above the floor.
@@ -44,6 +48,9 @@ func (g *Gate) above(c call) ([]ruling.Ruling, policy.State) {
 		if len(confirm.Judge(effects, confirm.Gates{KeepHooks: true}, c.locator)) > 0 {
 			gates, _ := gatesHere()
 			rulings = append(rulings, confirm.Judge(effects, gates, g.locator(c.Request))...)
+		}
+		if g.Layers.Armed || p.Tripwire {
+			rulings = append(rulings, tripwire.Judge(g.forTripwire(c), g.Layers.Tripwire())...)
 		}
 	}
 	for i, r := range rulings {

@@ -8,6 +8,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/tripwire"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -63,7 +64,7 @@ func (d Decision) confirmed() Decision {
 }
 
 func requestOf(req harness.Request, questions []string) confirm.Request {
-	r := confirm.Request{Tool: "shell command", Call: req.Command, Dir: req.Dir, Questions: questions}
+	r := confirm.Request{Tool: "shell command", Call: tripwire.WithoutToken(req.Command), Dir: req.Dir, Questions: questions}
 	switch req.Tool {
 	case harness.PowerShell:
 		r.Tool = "PowerShell command"

@@ -53,7 +53,7 @@ func isCmdlet(name string) bool {
 
 // unknownProgram reads a command whose name cannot be resolved. It may be Remove-Item.
 func (r reader) unknownProgram(args, input []string) {
-	r.result.Lost = r.result.Lost || !r.inLaunch
+	r.result.Lost = r.result.Lost || !r.alsoBash
 	r.addNative(word.Unknown, args, input)
 	if flagged := asArguments(args); flagged.has("recurse", 2) {
 		r.reach = shell.UnknownName

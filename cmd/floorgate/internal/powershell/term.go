@@ -49,7 +49,11 @@ func (p *parser) argument() term {
 
 func (p *parser) parameter() term {
 	p.take()
-	if n := nameLength(p.rest); n > 0 && strings.HasPrefix(p.rest[n:], ":") {
+	n := nameLength(p.rest)
+	if unicode.IsLetter(p.peek()) && strings.IndexAny(p.rest[n:min(n+1, len(p.rest))], ".[") == 0 { // as in -Recurse..\x
+		return term{kind: parameter, text: "-" + p.cut(n)}
+	}
+	if n > 0 && strings.HasPrefix(p.rest[n:], ":") {
 		defer p.enter()()
 		t := term{kind: parameter, text: "-" + p.cut(n)}
 		p.take()
@@ -185,8 +189,9 @@ func (p *parser) expandable() term {
 		return term{kind: literal, text: string(rune(code))}
 	}
 	c := p.take()
-	if i := strings.Index("0abefnrtv", c); i >= 0 && c != "" {
-		c = "\x00\a\b\x1b\f\n\r\t\v"[i : i+1]
+	// Version 7 also reads `e as ESC. Windows PowerShell reads an e, which is the reading that can name a command.
+	if i := strings.Index("0abfnrtv", c); i >= 0 && c != "" {
+		c = "\x00\a\b\f\n\r\t\v"[i : i+1]
 	}
 	return term{kind: literal, text: c}
 }

@@ -32,6 +32,8 @@ type Plan struct {
 	Targets []enumerate.Target
 	Git     []GitLoss
 	Remote  bool // a delete is meant for another machine
+	// UpperBound is set if a search may select less than its targets say.
+	UpperBound bool
 
 	seen map[enumerate.Target]bool
 }
@@ -89,6 +91,7 @@ func (p *Plan) add(what string, site shell.Site, t enumerate.Target) {
 	if site.Reach == shell.UnknownName {
 		return
 	}
+	p.UpperBound = p.UpperBound || word.IsFound(t.Path) || strings.HasSuffix(t.Path, word.StarDot)
 	if p.What = cmp.Or(p.What, what); site.Reach == shell.Remote {
 		p.Remote = true
 	} else if !p.seen[t] {

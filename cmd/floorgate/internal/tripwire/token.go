@@ -45,10 +45,12 @@ func cutToken(command string) (body, id string, err error) {
 	return body, id, nil
 }
 
-// WithoutToken returns a command without its trailing token and the blanks around it.
+// WithoutToken returns a command without its trailing token, if it has one.
 func WithoutToken(command string) string {
-	body, _, _ := cutToken(command)
-	return body
+	if body, _, err := cutToken(command); err == nil {
+		return body
+	}
+	return command
 }
 
 // WithToken returns the command to rerun.

@@ -65,7 +65,7 @@ func protocol(c Call, w World) string {
 		reading = " --powershell"
 	}
 	if w.LedgerFlag != "" {
-		place = " --ledger " + Quote(word.Show(w.LedgerFlag))
+		place = " --ledger " + quote(word.Show(w.LedgerFlag))
 	}
 	return fmt.Sprintf(`Moving it aside, with mv or to the trash, can be undone and needs none of this. To delete it:
 1. Enumerate, do not predict: floorgate enumerate%[1]s 'COMMAND'
@@ -78,5 +78,4 @@ Text that only mentions a delete is refused too. Put it in a file with a file to
 		reading, place, Lifetime.Minutes(), ledger.TokenMark)
 }
 
-// Quote returns text as one word of a POSIX shell.
-func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
