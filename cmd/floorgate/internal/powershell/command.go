@@ -201,10 +201,10 @@ func (r reader) removeItem(name string, args arguments, input []string) {
 	if len(words) == 0 || !word.Known(words[0]) && input != nil {
 		words = append(words, input...)
 	}
-	// Bash reads such an rm better, unless the target is a Windows path.
+	// Bash reads such an rm better, unless the target is on a drive.
 	bashToo := r.alsoBash && name == "rm" && !args.has("recurse", 2)
 	for _, target := range r.absolute(words) {
-		if (recursive || word.IsFound(target)) && (!bashToo || IsWindows(target)) {
+		if (recursive || word.IsFound(target)) && (!bashToo || hasDrive(target) && word.Known(target)) {
 			r.delete(Delete{Program: name, Target: target})
 		}
 	}

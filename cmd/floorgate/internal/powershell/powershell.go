@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawtext"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
@@ -145,13 +146,20 @@ func (r reader) readTool(command string, bash *shell.Analysis) {
 			}
 		}
 	}
-	if cause == shell.Unparseable && r.alsoBash {
+	// Past an escaped quote the two shells disagree on what is data, and bash is believed unless it would
+	// itself run a command of Windows.
+	if r.alsoBash && (cause == shell.Unparseable || strings.Contains(command, `\"`) && !slices.ContainsFunc(bash.Calls, r.isWindowsCall)) {
 		return
 	}
 	r.state, r.text = &state{dirs: []string{r.result.Dir}}, command
 	if r.list(list); cause != 0 {
 		r.doubt(cause, command)
 	}
+}
+
+func (a *analyzer) isWindowsCall(c shell.Call) bool {
+	w, name := &a.Edges.Delete.Windows, rawtext.Program(c.Name)
+	return name != "rm" && w.Cmdlets.Has(name) || w.Mirrors[name] != "" || formats(a.Edges, name, c.Args)
 }
 
 func unparsedCommand(d shell.Doubt) bool { return d.Depth == 0 && d.Cause == shell.Unparseable }
