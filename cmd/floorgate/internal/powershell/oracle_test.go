@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -128,6 +129,10 @@ func covers(ours, theirs []string) bool {
 	return true
 }
 
+// oddName matches what pwsh takes for the name of a command, though no program has such a name. We read an
+// expression there, or a name that is unknown.
+var oddName = regexp.MustCompile("^[-–>=]|^1.|^\\.($|[^./\\\\])|[$`@]")
+
 // holdToPwsh wants every command that pwsh finds in a valid text. With exact, it wants no others.
 func holdToPwsh(t *testing.T, texts []string, exact bool) {
 	t.Helper()
@@ -140,7 +145,7 @@ func holdToPwsh(t *testing.T, texts []string, exact bool) {
 		list, cause := parse(texts[i])
 		ours := commandsIn(list)
 		missed := slices.IndexFunc(theirs.Commands, func(command []string) bool {
-			return !slices.ContainsFunc(ours, func(o []string) bool { return covers(o, command) })
+			return !oddName.MatchString(command[0]) && !slices.ContainsFunc(ours, func(o []string) bool { return covers(o, command) })
 		})
 		if cause != 0 || missed >= 0 || exact && len(ours) != len(theirs.Commands) {
 			t.Errorf("%.400q: got %.200q with the cause %d; pwsh finds %.200q", texts[i], ours, cause, theirs.Commands)
