@@ -23,6 +23,7 @@ foreach ($line in [Console]::In.ReadToEnd() -split "\n") {
 	$text = [Text.Encoding]::UTF8.GetString([Convert]::FromBase64String($line))
 	$tokens = $errors = $null
 	$ast = [Management.Automation.Language.Parser]::ParseInput($text, [ref]$tokens, [ref]$errors)
+	if ($errors.Count) { '{}'; continue }
 	$commands = [Collections.Generic.List[object]]::new()
 	foreach ($c in $ast.FindAll({ $args[0] -is [Management.Automation.Language.CommandAst] }, $true)) {
 		$words = [Collections.Generic.List[string]]::new()
@@ -34,7 +35,7 @@ foreach ($line in [Console]::In.ReadToEnd() -split "\n") {
 		}
 		$commands.Add($words)
 	}
-	ConvertTo-Json -Compress -Depth 4 @{ Valid = $errors.Count -eq 0; Commands = $commands }
+	ConvertTo-Json -Compress -Depth 4 @{ Valid = $true; Commands = $commands }
 }`
 
 type parsed struct {
@@ -130,8 +131,8 @@ func covers(ours, theirs []string) bool {
 }
 
 // oddName matches what pwsh takes for the name of a command, though no program has such a name. We read an
-// expression there, or a name that is unknown.
-var oddName = regexp.MustCompile("^[-–>=]|^1.|^\\.($|[^./\\\\])|[$`@]")
+// expression or a keyword there, or a name that is unknown.
+var oddName = regexp.MustCompile("^[-–>=]|^if$|^1.|^\\.($|[^./\\\\])|[$`@]")
 
 // holdToPwsh wants every command that pwsh finds in a valid text. With exact, it wants no others.
 func holdToPwsh(t *testing.T, texts []string, exact bool) {

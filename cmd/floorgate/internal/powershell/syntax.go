@@ -139,7 +139,7 @@ func (p *parser) stage(m mode, first bool) stage {
 		return p.stage(m, true)
 	case p.eat("&"), p.at(".") && strings.ContainsRune(` $({'"`, plain(p.rest[1:])) && p.eat("."):
 		return p.command()
-	case p.at(`$(@'"[{-+!,`), p.atNumber():
+	case p.at(`$(@'"[{+!,`), p.atNumber(), p.atUnary():
 		return p.expression(m)
 	}
 	return p.command()
@@ -148,7 +148,16 @@ func (p *parser) stage(m mode, first bool) stage {
 // atNumber tells 7 and 1..3 from 7z.
 func (p *parser) atNumber() bool {
 	n := nameLength(p.rest)
-	return n > 0 && strings.Trim(p.rest[:n], "0123456789") == ""
+	return n > 0 && strings.Trim(p.rest[:n], "0123456789") == "" && !strings.HasPrefix(strings.TrimPrefix(p.rest[n:], "."), "@")
+}
+
+// atUnary tells -1 and -not from a command whose name begins with a dash.
+func (p parser) atUnary() bool {
+	if !p.at("-") {
+		return false
+	}
+	p.take()
+	return !unicode.IsLetter(p.peek()) || edges.Words("not bnot join split isplit csplit").Has(strings.ToLower(p.rest[:nameLength(p.rest)]))
 }
 
 func (p *parser) ended() bool { return p.rest == "" || p.at("\n;|&)}") }

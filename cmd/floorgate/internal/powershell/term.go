@@ -50,10 +50,11 @@ func (p *parser) argument() term {
 func (p *parser) parameter() term {
 	p.take()
 	n := nameLength(p.rest)
-	if unicode.IsLetter(p.peek()) && strings.IndexAny(p.rest[n:min(n+1, len(p.rest))], ".[") == 0 { // as in -Recurse..\x
+	named := unicode.IsLetter(p.peek())
+	if named && strings.IndexAny(p.rest[n:min(n+1, len(p.rest))], ".[") == 0 { // as in -Recurse..\x
 		return term{kind: parameter, text: "-" + p.cut(n)}
 	}
-	if n > 0 && strings.HasPrefix(p.rest[n:], ":") {
+	if named && strings.HasPrefix(p.rest[n:], ":") {
 		defer p.enter()()
 		t := term{kind: parameter, text: "-" + p.cut(n)}
 		p.take()
