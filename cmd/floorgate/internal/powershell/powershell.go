@@ -136,7 +136,6 @@ func (r reader) bounded(command string, read func()) {
 }
 
 func (r reader) readTool(command string, bash *shell.Analysis) {
-	list, cause := parse(command)
 	if bash != nil {
 		r.launches(bash, 0)
 		r.alsoBash = !slices.ContainsFunc(bash.Doubts, unparsedCommand)
@@ -148,7 +147,11 @@ func (r reader) readTool(command string, bash *shell.Analysis) {
 	}
 	// Past an escaped quote the two shells disagree on what is data, and bash is believed unless it would
 	// itself run a command of Windows.
-	if r.alsoBash && (cause == shell.Unparseable || strings.Contains(command, `\"`) && !slices.ContainsFunc(bash.Calls, r.isWindowsCall)) {
+	if r.alsoBash && (!mayBeWindows(r.Edges, command) || strings.Contains(command, `\"`) && !slices.ContainsFunc(bash.Calls, r.isWindowsCall)) {
+		return
+	}
+	list, cause := parse(command)
+	if r.alsoBash && cause == shell.Unparseable {
 		return
 	}
 	r.state, r.text = &state{dirs: []string{r.result.Dir}}, command

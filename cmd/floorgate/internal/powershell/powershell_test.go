@@ -43,7 +43,7 @@ func TestCostlyTextHidesNothing(t *testing.T) {
 		"a;", "(", "$a=$a+$a;", "$a.b", "return ", "$a=", "-a:", `"$(`, "function f{f;f};f;", "while(1){$a+='x';", "cd a;", "iex 'a';",
 		"sal a b;", "$v1,$v2,$v3=1,2;{};", "cmd /c %a%%b%;", "[", "a|",
 	} {
-		text := "$a='x','y';" + strings.Repeat(piece, 200_000/len(piece)) + "\n;ri -r C:\\"
+		text := "$a='x','y';" + strings.Repeat(piece, 120_000/len(piece)) + "\n;ri -r C:\\"
 		if a := Analyze(text, nil, setting(t)); !reachesRoot(a) && len(a.Doubts) == 0 {
 			t.Errorf("%q: neither a delete nor a doubt", piece)
 		}

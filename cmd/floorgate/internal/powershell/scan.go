@@ -14,6 +14,13 @@ func (p *parser) require(ok bool) {
 	}
 }
 
+// count takes one node of the tree from the budget.
+func (p *parser) count() {
+	if p.nodes++; p.nodes > maxNodes {
+		panic(fault(shell.TooComplex))
+	}
+}
+
 // enter counts a level of nesting and returns what ends it.
 func (p *parser) enter() func() {
 	if p.nesting++; p.nesting > maxNesting {

@@ -56,7 +56,11 @@ const (
 	keys     mode = false
 )
 
-const maxNesting = 200
+// Bounds on one parse.
+const (
+	maxNesting = 200
+	maxNodes   = 50_000
+)
 
 // A fault is the panic that ends a parse.
 type fault shell.Cause
@@ -66,6 +70,7 @@ type fault shell.Cause
 type parser struct {
 	rest    string
 	nesting int
+	nodes   int
 }
 
 // parse returns the statements of text. With a cause, they are those before the fault.

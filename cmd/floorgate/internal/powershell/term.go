@@ -48,6 +48,7 @@ func (p *parser) argument() term {
 }
 
 func (p *parser) parameter() term {
+	p.count()
 	p.take()
 	n := nameLength(p.rest)
 	named := unicode.IsLetter(p.peek())
@@ -72,6 +73,7 @@ func (p *parser) parameter() term {
 
 // value reads a term that begins the same way in an expression and in an argument.
 func (p *parser) value() (term, bool) {
+	p.count()
 	switch {
 	case p.eat("("), p.eat("$("), p.eat("@("):
 		return term{kind: group, body: p.body(")", commands)}, true
@@ -179,6 +181,7 @@ func (p *parser) expandable() term {
 		return term{kind: group, body: p.body(")", commands)}
 	}
 	if t, ok := p.variable(); ok {
+		p.count()
 		return t
 	}
 	if !p.eat("`") {
