@@ -45,7 +45,13 @@ func JudgeWindows(command string, a *powershell.Analysis, project string, e *edg
 	if len(j.rulings) > 0 {
 		return j.rulings
 	}
-	if shape := windowsCandidate(e, command); shape != "" {
+	shape := windowsCandidate(e, command)
+	if !a.FromBash {
+		shape = cmp.Or(shape, Candidate(e, command))
+	} else if shape != "" && Candidate(e, command) != "" {
+		return nil // [Judge] has ruled on it
+	}
+	if shape != "" {
 		j.rule(shell.Site{Reach: shell.Here}, ruling.Ruling{Rule: shape, Verdict: ruling.Pass, Why: "text looks like this shape, but nothing runs it as such"})
 	}
 	return j.rulings

@@ -51,6 +51,7 @@ type Native struct {
 // Analysis is all that the PowerShell and cmd text in a command can do.
 type Analysis struct {
 	Dir, Home string // as [Absolute] gives them
+	FromBash  bool   // the command came from a Bash tool
 	Calls     []Call
 	Deletes   []Delete
 	Formats   []Format
@@ -103,6 +104,7 @@ type state struct {
 // agents report both shells as Bash.
 func Analyze(command string, bash *shell.Analysis, setting Setting) *Analysis {
 	a := &analyzer{Setting: setting}
+	a.result.FromBash = bash != nil
 	a.result.Dir = Absolute(word.Unknown, "", setting.Dir)
 	a.result.Home = Absolute(word.Unknown, "", setting.Home)
 	r := reader{analyzer: a, reach: shell.Here}
