@@ -18,7 +18,6 @@ import (
 func JudgeWindows(command string, a *powershell.Analysis, project string, e *edges.Edges, l *locate.Locator) []ruling.Ruling {
 	j := &judge{Edges: e, locator: l}
 	for _, d := range a.Doubts {
-		j.doubt(d)
 		j.windowsDoubt(d)
 	}
 	for _, d := range a.Deletes {
@@ -67,10 +66,14 @@ func windowsCandidate(e *edges.Edges, text string) string {
 	return ""
 }
 
-// windowsDoubt refuses a candidate that only Windows has, in text that could not be read.
+// windowsDoubt refuses a candidate of either system in text that could not be read.
 func (j *judge) windowsDoubt(d shell.Doubt) {
+	if Candidate(j.Edges, d.Text) != "" {
+		j.doubt(d)
+		return
+	}
 	shape := windowsCandidate(j.Edges, d.Text)
-	if shape == "" || Candidate(j.Edges, d.Text) != "" {
+	if shape == "" {
 		return
 	}
 	confidence, why := ruling.ParseFailed, "cannot be parsed"

@@ -48,16 +48,14 @@ func Candidate(e *edges.Edges, text string) Sighting {
 // mayBeWindows reports whether text that bash can parse is worth a reading as PowerShell too.
 func mayBeWindows(e *edges.Edges, text string) bool {
 	w, format := &e.Delete.Windows, &e.Intrinsic.Mkfs.Windows
-	for words := range rawtext.Statements(text) {
-		for _, text := range words {
-			name, _, _ := strings.Cut(text, "/")
-			if hasDrive(text) || strings.Contains(text, "$env:") || abbreviates(text, "recurse", 2) || w.Commands.Has(name) {
-				return true
-			}
-			name = rawtext.Program(text)
-			if name != "rm" && w.Cmdlets.Has(name) || isShell(w, name) || w.Mirrors[name] != "" || format.Cmdlets.Has(name) {
-				return true
-			}
+	for text := range rawtext.Words(text) {
+		name, _, _ := strings.Cut(text, "/")
+		if hasDrive(text) || strings.Contains(text, "$env:") || abbreviates(text, "recurse", 2) || w.Commands.Has(name) {
+			return true
+		}
+		name = rawtext.Program(text)
+		if name != "rm" && w.Cmdlets.Has(name) || isShell(w, name) || w.Mirrors[name] != "" || format.Cmdlets.Has(name) {
+			return true
 		}
 	}
 	return false

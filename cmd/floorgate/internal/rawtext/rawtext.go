@@ -9,38 +9,53 @@ import (
 	"unicode/utf8"
 )
 
-// Statements yields the words between separators, in lower case and without quotes or the escapes of
-// PowerShell and cmd. The slice is reused. It takes time in proportion to the text.
+// Statements yields the [Words] between separators. The slice is reused.
 func Statements(text string) iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
 		var words []string
-		var w []byte
-		endWord := func() {
-			if len(w) > 0 {
-				words, w = append(words, string(w)), w[:0]
-			}
-		}
-		for i, r := range text {
-			switch {
-			case r == '\n' && continued(text[:i]):
-				endWord()
-			case r == '\n' || r == ';' || r == '&' || r == '|':
-				if endWord(); len(words) > 0 && !yield(words) {
+		for w := range Words(text) {
+			if w != "" {
+				words = append(words, w)
+			} else if len(words) > 0 {
+				if !yield(words) {
 					return
 				}
 				words = words[:0]
+			}
+		}
+	}
+}
+
+// Words yields words in lower case, without quotes or the escapes of PowerShell and cmd, and the empty
+// string at the end of each statement. It takes time in proportion to the text.
+func Words(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		var w []byte
+		endWord := func() bool {
+			ended := string(w)
+			w = w[:0]
+			return ended == "" || yield(ended)
+		}
+		for i, r := range text {
+			switch {
+			case r == '\n' && !continued(text[:i]), r == ';', r == '&', r == '|':
+				if !endWord() || !yield("") {
+					return
+				}
 			case r == '"' || r == '\'' || r == '`' || r == '^' || r >= '‘' && r <= '„':
 			case r == '\\' && (strings.HasPrefix(text[i+1:], `"`) || strings.HasPrefix(text[i+1:], "'")):
 			case unicode.IsSpace(r) || strings.ContainsRune("(){}[]<>,=", r):
-				endWord()
+				if !endWord() {
+					return
+				}
 			case r >= '–' && r <= '―':
 				w = append(w, '-')
 			default:
 				w = utf8.AppendRune(w, unicode.ToLower(r))
 			}
 		}
-		if endWord(); len(words) > 0 {
-			yield(words)
+		if endWord() {
+			yield("")
 		}
 	}
 }
