@@ -87,13 +87,9 @@ func (s surveyFlags) survey(sys system, args []string) (survey.Survey, error) {
 	if s.powerShell {
 		req.Tool = harness.PowerShell
 	}
-	g, err := layerFlags{floorOnly: true}.gate(sys)
-	if err != nil {
-		return survey.Survey{}, err
-	}
 	progress, done := counter(sys.stderr, sys.now)
 	defer done()
-	return survey.Take(g.Read(req), progress)
+	return survey.Take(layerFlags{floorOnly: true}.gate(sys).Read(req), progress)
 }
 
 // counter shows progress: in place on a terminal, and elsewhere as a line every few seconds, for an agent
