@@ -28,6 +28,15 @@ test-clients:
 mutate:
 	go test $(FLAGS) -tags mutate -timeout 30m -v -run 'TestEveryEdge|TestBuilt' ./cmd/floorgate/internal/gate
 
+# Every native fuzz target for FUZZTIME, then a campaign of CASES scripts on the gate. The campaign needs
+# Linux, bubblewrap, bash and zsh.
+FUZZTIME ?= 10s
+SEED     ?= 1
+CASES    ?= 100000
+fuzz:
+	.ci/fuzz '$(FUZZTIME)'
+	go test $(FLAGS) -tags campaign -run TestCampaign -timeout 0 -v ./cmd/floorgate/internal/gate -seed '$(SEED)' -cases '$(CASES)'
+
 bench:
 	go test $(FLAGS) -run '^$$' -bench Process -benchtime 2000x ./cmd/floorgate
 	go test $(FLAGS) -run '^$$' -bench 'Analysis|Costly' -benchtime 9x ./cmd/floorgate/internal/gate
