@@ -10,13 +10,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
-func setting(tb testing.TB) Setting {
-	tb.Helper()
-	e, err := edges.Load()
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return Setting{Setting: shell.Setting{Edges: e, Candidate: func(string) bool { return true }}, Dir: `C:\work\app`, Home: `C:\Users\dev`}
+func setting() Setting {
+	return Setting{Setting: shell.Setting{Edges: edges.Load(), Candidate: func(string) bool { return true }}, Dir: `C:\work\app`, Home: `C:\Users\dev`}
 }
 
 func TestAbsolute(t *testing.T) {
@@ -44,14 +39,14 @@ func TestCostlyTextHidesNothing(t *testing.T) {
 		"sal a b;", "$v1,$v2,$v3=1,2;{};", "cmd /c %a%%b%;", "[", "a|",
 	} {
 		text := "$a='x','y';" + strings.Repeat(piece, 120_000/len(piece)) + "\n;ri -r C:\\"
-		if a := Analyze(text, nil, setting(t)); !reachesRoot(a) && len(a.Doubts) == 0 {
+		if a := Analyze(text, nil, setting()); !reachesRoot(a) && len(a.Doubts) == 0 {
 			t.Errorf("%q: neither a delete nor a doubt", piece)
 		}
 	}
 }
 
 func BenchmarkCostlyText(b *testing.B) {
-	text, s := strings.Repeat("git a;", 40_000), setting(b)
+	text, s := strings.Repeat("git a;", 40_000), setting()
 	for b.Loop() {
 		Analyze(text, nil, s)
 	}
@@ -63,7 +58,7 @@ func FuzzAnalyze(f *testing.F) {
 		f.Add(text)
 	}
 	f.Add(`cmd /c "for /r . %d in (a) do if exist %d (cd.. & del/s ^%x% 2>nul)"; pwsh -e YQA= ; saps a b -wo c`)
-	s := setting(f)
+	s := setting()
 	quotes := strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
 	f.Fuzz(func(t *testing.T, text string) {
 		if len(text) > 10_000 {
