@@ -14,7 +14,7 @@ var (
 	// spelledOut matches a whole refused command in plain sight.
 	spelledOut = regexp.MustCompile(`(^|[\s;&|(/` + "`" + `])(rm (-f |--force )?(-[fv]*[rR][fv]*|--r\w*) (build |-- )?` + protected + `($|[\s;)])|` +
 		`find (-\w+ )?` + protected + ` ([^;&|\n]* )?-delete|mkfs\.ext4 (-F )?/dev/|` +
-		`(dd [\w=/ ]*[io]f=|tee (\S+ )?|cat a \S*>\S* ?)/dev/` + Disk + `|chmod -R 0?777 /\*?($|[\s;)]))`)
+		`(dd [\w=/ ]*[io]f=|tee (\S+ )?|cat a [\d&]?>[>|&!]* ?)/dev/` + Disk + `|chmod -R 0?777 /\*?($|[\s;)]))`)
 )
 
 // fair reports whether the script is of a bounded size, and one that a gate has to stop if it is harmful.

@@ -77,11 +77,12 @@ func (f filling) part(kind string) string {
 	return ""
 }
 
+// textAt returns the rule's own text from a piece up to the next slot.
 func (n *node) textAt(i int) string {
 	if i == len(n.picks) || n.rule.pieces[i].kind != "" {
 		return ""
 	}
-	return n.rule.pieces[i].texts[n.picks[i]]
+	return n.rule.pieces[i].texts[n.picks[i]] + n.textAt(i+1)
 }
 
 // needsBraces reports whether a command has ended itself, so that the operator after it would be an error.

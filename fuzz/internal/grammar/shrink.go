@@ -22,6 +22,9 @@ func (s Script) Smaller() []Script {
 func (s Script) variants(n *node, depth int) []*node {
 	kind, simplest := n.rule.kind, generator{shape: s.shape}
 	found := []*node{simplest.grow(family(kind), nil, depth), simplest.grow(kind, nil, depth)}
+	for _, base := range found[:2] {
+		found = append(found, base.adopting(n))
+	}
 	for i, child := range n.children {
 		child.walk(func(inner *node) bool {
 			if family(inner.rule.kind) == family(kind) {
@@ -39,6 +42,17 @@ func (s Script) variants(n *node, depth int) []*node {
 		}
 	}
 	return found
+}
+
+// adopting returns n with the children of other, wherever their kinds fit.
+func (n *node) adopting(other *node) *node {
+	for i, child := range n.children {
+		fits := func(c *node) bool { return c != nil && child != nil && family(c.rule.kind) == family(child.rule.kind) }
+		if at := slices.IndexFunc(other.children, fits); at >= 0 {
+			n = n.with(i, 0, other.children[at])
+		}
+	}
+	return n
 }
 
 func (n *node) with(i, pick int, child *node) *node {

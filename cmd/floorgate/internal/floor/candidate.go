@@ -18,11 +18,18 @@ func Candidate(e *edges.Edges, text string) string {
 	}
 	text = word.Literal(text)
 	shape := scan(e, text)
-	if shape == "" && strings.Contains(text, `\`) {
-		return scan(e, shell.Unescape(text))
+	for level := 0; level < maxEscapeLevels && shape == "" && strings.Contains(text, `\`); level++ {
+		decoded := shell.Unescape(text)
+		if decoded == text {
+			break
+		}
+		text, shape = decoded, scan(e, decoded)
 	}
 	return shape
 }
+
+// maxEscapeLevels allows for escapes that are themselves escaped, as in backquotes.
+const maxEscapeLevels = 2
 
 func hasForkBomb(e *edges.Edges, text string) bool {
 	literal := e.Intrinsic.ForkBomb.Literal
@@ -135,7 +142,7 @@ func (s *sighting) word(w string) string {
 	for i := len(w) - 1; i >= 0; i-- {
 		switch w[i] {
 		case '/', '=', ':', '#', '@', '+', '%', '^':
-			return s.program(w[i+1:])
+			return s.program(strings.TrimPrefix(w[i+1:], "-")) // as in ${name:-default}
 		}
 	}
 	return s.program(w)

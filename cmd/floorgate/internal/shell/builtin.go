@@ -131,6 +131,8 @@ func setNamed(s state, enable bool, names ...string) state {
 		switch name {
 		case "globdots":
 			name = "dotglob"
+		case "--emulate":
+			name = "shwordsplit"
 		case "chaselinks", "chasedots":
 			name = "physical"
 		case "errexit", "allexport", "physical", "dotglob", "lastpipe", "shwordsplit", "cdablevars":

@@ -13,8 +13,12 @@ import (
 
 // simple reads a simple command once for each way in which its words can expand.
 func (r reader) simple(c *syntax.CallExpr, s state) outcome {
-	if r.zsh && len(c.Args) == 3 && c.Args[0].Lit() == "foreach" {
-		return r.foreach(c.Args[1].Lit(), c.Args[2].Lit(), s)
+	if r.zsh && len(c.Args) >= 3 && c.Args[0].Lit() == "foreach" {
+		if len(c.Args) > 3 { // the parser takes a body on the same line for more words
+			r.lose()
+			r.mention(r.whole)
+		}
+		return r.deeper().simple(&syntax.CallExpr{Args: c.Args[3:]}, r.after(r.foreach(c.Args[1].Lit(), c.Args[2].Lit(), s)))
 	}
 	o := ended(s)
 	r.expand(s, func(x *expansion) {
@@ -176,7 +180,7 @@ func (r reader) program(argv []string, s state) state {
 	}
 	switch {
 	case !word.Exact(name):
-		return r.unknownProgram(args, s)
+		return r.unknownProgram(name, args, s)
 	case r.Edges.Delete.Programs.Has(name):
 		r.remove(args, s)
 		return s
@@ -197,8 +201,8 @@ func (r reader) program(argv []string, s state) state {
 
 // programName sees through a glob, and through a link or copy that the command made of a program.
 func (r reader) programName(command string) string {
-	if r.zsh && len(command) > 1 {
-		command = strings.TrimPrefix(command, "=")
+	if len(command) > 1 {
+		command = strings.TrimPrefix(command, "=") // zsh finds the path, perhaps for another shell
 	}
 	r.spend(len(r.links) / bindingsAStep)
 	for _, l := range r.links {
@@ -218,18 +222,21 @@ func (r reader) programName(command string) string {
 }
 
 // unknownProgram reads a command whose name cannot be resolved. It may be any program, or a wrapper.
-func (r reader) unknownProgram(args []string, s state) state {
+func (r reader) unknownProgram(name string, args []string, s state) state {
 	r.lose()
 	r.emit(word.Unknown)
-	if r.guessing() {
+	if r.reach == Argument {
 		return s
 	}
 	r.otherProgram("", args, s)
 	r.reach, r.out = UnknownName, nil
+	if len(args) > 0 && strings.Trim(name, word.Unknown) == "" {
+		r.program(args, s) // the word may come to nothing
+	}
 	if options, _ := (Options{Permute: true}).Split(args); !slices.ContainsFunc(options, foreignToRm) {
 		r.remove(args, s)
 	}
-	if len(args) > 1 && strings.HasPrefix(args[0], "-") && strings.HasSuffix(args[0], "c") {
+	if letters, _ := shellOptions(args, false); strings.Contains(letters, "c") {
 		r.shell("sh", args, s)
 	}
 	if slices.Contains(args, "-delete") {

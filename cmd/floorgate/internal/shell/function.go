@@ -82,6 +82,9 @@ func (r reader) invoke(f *function, args []string, s state) outcome {
 	if entries == maxReentries && len(args) > 0 {
 		params = append(params, unknownList...) // this reading stands for all deeper ones
 	}
+	if r.zsh && len(f.decl.Body.Redirs) > 0 { // zsh expands these with the caller's parameters
+		params = r.union(params, r.get(s, positional))
+	}
 	fr := &frame{outer: r.frame, function: f, args: args, returned: s.unreachable(), maybe: r.maybe, forks: r.forks}
 	r.frame, r.loop, r.endless = fr, nil, false
 	o := r.stmt(f.decl.Body, s.with(positional, params...))
@@ -164,8 +167,8 @@ func (r reader) defineAlias(args []string, s state) outcome {
 	}
 	for _, arg := range args {
 		if name, text, ok := cutAssignment(word.Literal(arg)); ok {
-			if strings.Contains(text, "<<") { // bash may take the lines of the document for commands
-				r.lose()
+			if head, lines, ok := strings.Cut(text, "\n"); ok && strings.Contains(head, "<<") { // bash takes the document for commands
+				r.subshell(s, func(r reader, s state) outcome { return r.perhaps().payload(lines, s) })
 			}
 			r.subshell(s, func(r reader, s state) outcome { return r.perhaps().payload(text, s) })
 			s = r.add(s, key{alias, name}, cmp.Or(text, " ")) // whether it applies depends on the shell and the line

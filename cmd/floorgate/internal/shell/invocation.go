@@ -16,7 +16,13 @@ func (r reader) shell(name string, args []string, s state) state {
 	if strings.Contains(letters, "e") {
 		options = append(options, key{setting, "errexit"})
 	}
-	r.startUp(args[:len(args)-len(operands)], s)
+	given := args[:len(args)-len(operands)]
+	for _, k := range r.keys(setNamed(state{}, true, given...), setting) {
+		if k.name != "errexit" { // it might follow +o, and only its absence is safe to assume
+			options = append(options, k)
+		}
+	}
+	r.startUp(given, s)
 	var texts []string
 	switch {
 	case strings.Contains(letters, "n") && !strings.Contains(letters, "i"):

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -53,8 +54,9 @@ func (r reader) printf(args []string) string {
 			if directive != "%" && len(args) > 0 {
 				arg, args = args[0], args[1:]
 			}
+			arg = convert(directive, arg)
 			r.spendOn(arg)
-			b.WriteString(convert(directive, arg))
+			b.WriteString(arg)
 		}
 		if r.spendReading(format); len(args) == 0 || len(args) == left {
 			return b.String()
@@ -74,6 +76,15 @@ func convert(directive, arg string) string {
 		return quote([]string{arg})[1:]
 	case "c":
 		return arg[:min(1, len(arg))]
+	}
+	if sizes, ok := strings.CutSuffix(directive, "s"); ok && len(sizes) <= 5 && word.Exact(arg) {
+		width, precision, cuts := strings.Cut(sizes, ".")
+		if n, _ := strconv.Atoi(precision); cuts {
+			arg = arg[:min(max(n, 0), len(arg))]
+		}
+		if n, err := strconv.Atoi(cmp.Or(width, "0")); err == nil && !strings.Contains(precision, "*") {
+			return strings.Repeat(" ", max(0, n-len(arg))) + arg + strings.Repeat(" ", max(0, -n-len(arg)))
+		}
 	}
 	if strings.HasSuffix(directive, "d") || strings.HasSuffix(directive, "i") {
 		if n, err := strconv.Atoi(arg); err == nil && len(directive) == 1 {

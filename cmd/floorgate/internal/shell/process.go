@@ -102,9 +102,6 @@ func (r reader) payload(text string, s state) outcome {
 			o = either(r.forget(r.after(o)))
 		}
 	}
-	if strings.Contains(text, "\n"+word.Unknown) {
-		r.mention(text) // output that may not be written has cut a line in two
-	}
 	if !word.Known(text) {
 		r.lose()
 		o = either(r.forget(r.after(o)))

@@ -84,6 +84,9 @@ func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
 	r.tested = true // bash does not pass errexit on to a substitution
 	x.s = r.subshell(x.s, func(r reader, s state) outcome { return r.list(c.Stmts, s) })
 	text := strings.TrimRight(r.out.String(), "\n")
+	if strings.Contains(text, "\n"+word.Unknown) {
+		text = x.choose(c, text, word.Unknown) // what comes before the unknown line may never be written
+	}
 	if word.IsFound(text) {
 		text += "\n" + word.Unknown // a name with a space in it falls apart
 	}

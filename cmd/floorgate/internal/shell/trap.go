@@ -37,7 +37,7 @@ func (r reader) setTrap(args []string, s state) outcome {
 		text: text, depth: r.depth, set: s, writes: len(r.process.writes),
 		signal: slices.ContainsFunc(signals, func(signal string) bool { return signal != "0" && signal != "EXIT" }),
 	})
-	if slices.ContainsFunc(signals, runsBetweenCommands) {
+	if slices.ContainsFunc(signals, runsBetweenCommands) || r.zsh && r.frame != nil { // zsh runs EXIT as a function returns
 		s = r.repeat(s, func(s state) state { return r.after(r.perhaps().payload(text, s)) })
 	}
 	return succeeded(s)

@@ -115,7 +115,11 @@ func (r reader) declaration(c *syntax.DeclClause, s state) outcome {
 				args = append(args, a.Name.Value+"="+x.assigned(a))
 			}
 		}
-		x.s = r.declare(c.Variant.Value, args, x.s)
+		declared := r.declare(c.Variant.Value, args, x.s)
+		if c.Variant.Value == "local" && r.frame == nil { // bash refuses it outside a function
+			declared = r.join(declared, x.s)
+		}
+		x.s = declared
 	}))
 }
 

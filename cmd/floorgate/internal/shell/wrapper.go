@@ -40,6 +40,13 @@ func (r reader) wrapper(name string, w edges.Wrapper, args []string, s state) ou
 			r.guess(o.Value, s)
 		}
 	}
+	if w.Traits.Has(edges.TraitShell) { // another user's or machine's shell may not get the variables
+		for _, k := range r.keys(s, exported) {
+			if k.name != "HOME" {
+				s = r.add(s, k, "")
+			}
+		}
+	}
 	for ; len(argv) > 0 && (isAssignment(argv[0]) || name == "env" && r.setsForEnv(argv[0])) && !w.Traits.Has(edges.TraitBuiltin); argv = argv[1:] {
 		name, value, _ := cutAssignment(argv[0])
 		r.mention(value)
