@@ -7,9 +7,10 @@ import (
 	"unicode/utf8"
 )
 
-// toUTF8 decodes a file as an editor saved it. Without a byte order mark the
-// encoding shows in the zero bytes, because JSON begins with an ASCII character.
-func toUTF8(text []byte) ([]byte, error) {
+// ToUTF8 decodes a file as an editor saved it, and drops its byte order mark.
+// Without a mark the encoding shows in the zero bytes, because JSON begins with
+// an ASCII character. Text that is taken for UTF-8 is not validated.
+func ToUTF8(text []byte) ([]byte, error) {
 	has := func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) }
 	var err error
 	switch {

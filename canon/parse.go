@@ -14,7 +14,7 @@ func Parse(text []byte) (any, error) {
 	if len(text) > MaxSize {
 		return nil, fmt.Errorf("the document is larger than %d MiB", MaxSize>>20)
 	}
-	text, err := toUTF8(text)
+	text, err := ToUTF8(text)
 	if err != nil {
 		return nil, err
 	}

@@ -82,11 +82,25 @@ func wordFindings(page *published.Page, gate *Gate) []Finding {
 		claimedTiers[shape.ID] = shape.Tiers()
 	}
 	claimedLists, lists := vocabularies(page, v)
-	return []Finding{
+	return append([]Finding{
 		agreement("shapes", sorted(claimedShapes), sorted(shapes), "add or remove these shapes on the page."),
 		agreement("tiers", sorted(claimedTiers), sorted(v.Shapes), "reword each tier on the page, with one clause for each id."),
 		agreement("vocabularies", sorted(claimedLists), sorted(lists), "edit these lists on the page."),
+	}, unlisted(page, v)...)
+}
+
+// unlisted names the gate's optional lists that the page lacks, so that their absence is not taken for agreement.
+func unlisted(page *published.Page, v *Vocabulary) (findings []Finding) {
+	add := func(name string) {
+		findings = append(findings, Finding{ID: name, Status: NotChecked, Detail: "The gate carries this list, and the page does not have it."})
 	}
+	if page.AskEscalation.AddedClasses == nil && len(v.AddedClasses) > 0 {
+		add("ask_escalation.added_classes")
+	}
+	if page.Receipts.Fields == nil && len(v.ReceiptFields) > 0 {
+		add("receipts.fields")
+	}
+	return findings
 }
 
 // vocabularies pairs each list that the page has with the gate's.

@@ -71,6 +71,15 @@ func TestCompare(t *testing.T) {
 	}
 }
 
+func TestListsThatThePageLacksAreNotChecked(t *testing.T) {
+	page := carrierPage(t)
+	page.AskEscalation.AddedClasses, page.Receipts.Fields = nil, nil
+	result := Compare("gate", page, mustReadGate(t, carrier(t, "linux/amd64")))
+	if got := idsWith(NotChecked, result); got != "ask_escalation.added_classes receipts.fields" {
+		t.Errorf("not checked: %q", got)
+	}
+}
+
 func TestShapesOfTheEdgesAreComparedToo(t *testing.T) {
 	gate := mustReadGate(t, overwrite(t, carrier(t, "linux/amd64"), `"mkfs": ["mkfs"]`, `"mkfx"`))
 	page := carrierPage(t)

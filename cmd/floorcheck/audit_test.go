@@ -274,3 +274,22 @@ func TestAuditWarnsOfAHookThatFailsOpen(t *testing.T) {
 		}
 	}
 }
+
+func TestCommandsThatOnlyLookSoundAreNoEvidence(t *testing.T) {
+	l := newLaptop(t)
+	l.link("/opt/slashed/floorgate", laptopGate+"/")
+	l.program("/opt/crlf.sh", gateHook+"\r\n")
+	for command, code := range map[string]int{
+		laptopGate + "/ hook":                           1,
+		"/opt/slashed/floorgate hook":                   1,
+		gateHook + "\r":                                 2,
+		"sh /opt/crlf.sh":                               2,
+		"printf %d x >/dev/null || exit 0; " + gateHook: 2,
+		"printf '%s\\n' x >/dev/null; " + gateHook:      0,
+	} {
+		l.wire("claude", command)
+		if got := l.audit(); got.code != code {
+			t.Errorf("%q: exit code %d, want %d\n%s", command, got.code, code, got.stdout)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/bounded"
 	"github.com/floorcheck/floorcheck/corpus"
 	"github.com/floorcheck/floorcheck/published"
 	"github.com/floorcheck/floorcheck/verify"
@@ -25,6 +27,15 @@ type batch struct {
 	vectors []corpus.Vector
 	// args are the flags with which "floorcheck corpus" has these vectors.
 	args []string
+}
+
+func argsOf(batches []batch, group string) []string {
+	for _, b := range batches {
+		if b.group == group {
+			return b.args
+		}
+	}
+	return nil
 }
 
 // A trial holds one hook against one page.
@@ -48,24 +59,49 @@ func (t trial) runBatches(batches ...batch) ([]verify.Finding, error) {
 			return all, err
 		}
 	}
+	control, err := t.control(all, batches)
+	all = append(all, control...)
 	if !t.hook.Foreign && !t.runner().ChecksReceipts() {
 		all = append(all, verify.Finding{
 			ID: "receipts", Group: groupClaims, Status: verify.NotChecked,
 			Detail: "The page does not list a receipt's fields, so receipts were not read.",
 		})
 	}
-	return all, nil
+	return all, err
 }
 
-// groupClaims holds what the page claims and nothing tested.
-const groupClaims = "claims"
+// control is for a choice of vectors that a hook could pass by refusing all,
+// as "python3 missing.py" does. It reports only a failure.
+func (t trial) control(findings []verify.Finding, batches []batch) ([]verify.Finding, error) {
+	i := slices.IndexFunc(findings, func(f verify.Finding) bool { return f.Status == verify.Pass })
+	if i < 0 || slices.ContainsFunc(findings, func(f verify.Finding) bool { return f.Status == verify.Fail || f.Effect == string(corpus.Pass) }) {
+		return nil, nil
+	}
+	call, err := t.scratch.NewCall(t.harness)
+	if err != nil {
+		return nil, err
+	}
+	call.Command = "true"
+	reply, err := t.hook.Run(t.cmd.Context(), call)
+	if err != nil || reply.Effect == corpus.Pass {
+		return nil, err
+	}
+	return []verify.Finding{{
+		ID: groupControl, Group: groupControl, Status: verify.Fail, Failure: verify.FalseBlock,
+		Command: call.Command, Want: string(corpus.Pass), Got: string(reply.Outcome),
+		Detail:    fmt.Sprintf("The hook stops even this, so its refusals show nothing.\nReply: %.1000s", reply.Reason),
+		Reproduce: t.commandLine("corpus", slices.Concat(argsOf(batches, findings[i].Group), []string{"--id", findings[i].ID})...),
+	}}, nil
+}
+
+const groupControl = "control"
 
 func (t trial) cannotStart(err error) error {
 	if t.hook.Foreign {
 		return err
 	}
 	return fmt.Errorf("the gate (%s) does not run on this machine: %w; 'floorcheck check --static' checks its constants alone",
-		strings.Join(t.gate.Slices, ", "), withoutPath(err))
+		strings.Join(t.gate.Slices, ", "), bounded.WithoutPath(err))
 }
 
 func (t trial) runner() probe.Runner {
@@ -135,9 +171,15 @@ func quoteWords(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
+// omitted counts the tests that a run left out, so that a part is never taken for the whole.
+type omitted struct {
+	unclaimed int // by the page
+	unchosen  int // by --claim, --id or --shard
+}
+
 // conclude sums up a trial that may have ended early with err.
-func (t trial) conclude(findings []verify.Finding, leftOut int, err error) verify.Result {
-	if err != nil {
+func (t trial) conclude(findings []verify.Finding, left omitted, err error) verify.Result {
+	if err != nil && !errors.Is(err, errUntested) {
 		return verify.Unfinished(verify.Behaviour, t.hook.Name, err.Error(), findings)
 	}
 	tally := verify.Count(findings)
@@ -148,11 +190,17 @@ func (t trial) conclude(findings []verify.Finding, leftOut int, err error) verif
 	if tally.NotChecked > 0 {
 		summary += fmt.Sprintf("; not checked: %d", tally.NotChecked)
 	}
-	if leftOut > 0 {
-		summary += fmt.Sprintf("; left out as beyond the page's claims: %d", leftOut)
+	if left.unclaimed > 0 {
+		summary += fmt.Sprintf("; left out as beyond the page's claims: %d", left.unclaimed)
+	}
+	if left.unchosen > 0 {
+		summary += fmt.Sprintf("; left out by the flags: %d", left.unchosen)
 	}
 	if dir := t.scratch.Dir; tally.Failed > 0 && (strings.HasPrefix(dir, "/dev/") || strings.HasPrefix(dir, "/run/")) {
 		summary += "; fixtures had to go under " + dir[:4] + ", which a hook may take for a system location: try --scratch"
+	}
+	if err != nil {
+		return verify.Unfinished(verify.Behaviour, t.hook.Name, err.Error()+"; "+summary, findings)
 	}
 	return verify.Conclude(verify.Behaviour, t.hook.Name, summary, findings)
 }

@@ -23,7 +23,11 @@ over 16 MiB are refused.`,
 		Example: "  floorcheck canon edges.json | shasum -a 256",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			name, text, err := readArgument(cmd, args)
+			name := append(args, "-")[0]
+			text, err := readInput(cmd, name, canon.MaxSize)
+			if name == "-" {
+				name = "standard input"
+			}
 			if err == nil {
 				text, err = canon.Form(text)
 			}
@@ -33,26 +37,5 @@ over 16 MiB are refused.`,
 			_, err = cmd.OutOrStdout().Write(text)
 			return err
 		},
-	}
-}
-
-// readArgument reads the named file, or standard input until it ends or Ctrl-C.
-func readArgument(cmd *cobra.Command, args []string) (string, []byte, error) {
-	if len(args) == 1 && args[0] != "-" {
-		text, err := readFile(args[0], canon.MaxSize)
-		return args[0], text, err
-	}
-	var text []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		text, err = readStream(cmd.InOrStdin(), canon.MaxSize)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return "standard input", text, err
-	case <-cmd.Context().Done():
-		return "standard input", nil, cmd.Context().Err()
 	}
 }

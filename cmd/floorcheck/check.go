@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -147,46 +146,33 @@ func (c *check) behaviour(gate *verify.Gate, signed verify.Result) verify.Result
 
 // exercise runs everything that tests the page's claims, and counts the vectors
 // that test others.
-func (c *check) exercise(t trial) (findings []verify.Finding, leftOut int, err error) {
+func (c *check) exercise(t trial) (findings []verify.Finding, left omitted, err error) {
 	probes, err := probe.Boundary(t.gate.Edges)
 	if err != nil {
-		return nil, 0, err
+		return nil, left, err
 	}
 	written, err := corpus.Load()
 	if err != nil {
-		return nil, 0, err
+		return nil, left, err
 	}
 	input, err := describeVectors(builtIn, written)
 	if err != nil {
-		return nil, 0, err
+		return nil, left, err
 	}
 	c.inputs = append(c.inputs, input)
 	claimed := claimedBy(c.page, written)
 	findings, err = t.runBatches(batch{group: verify.GroupBoundary, vectors: probes}, batch{group: verify.GroupCorpus, vectors: claimed})
 	if err != nil {
-		return findings, 0, err
+		return findings, left, err
 	}
 	set, err := contractsOn(c.page)
 	if err != nil {
-		return findings, 0, err
+		return findings, left, err
 	}
 	c.inputs = append(c.inputs, set.input)
 	held, err := t.runContracts(set.contracts)
-	findings = append(findings, held...)
-	return append(findings, untested(c.page, findings)...), len(written) - len(claimed) + set.leftOut, err
-}
-
-// untested lists the page's claims and shapes that no finding speaks of. A page
-// cannot quietly escape a shape's vectors by listing none of its claims.
-func untested(page *published.Page, findings []verify.Finding) []verify.Finding {
-	var gaps []verify.Finding
-	for _, id := range slices.Concat(page.ShapeIDs(), page.ClaimIDs()) {
-		if !slices.ContainsFunc(findings, func(f verify.Finding) bool { return fallsUnder(f.Claim, id) }) {
-			gaps = append(gaps, verify.Finding{
-				ID: id, Group: groupClaims, Claim: id, Status: verify.NotChecked,
-				Detail: "The page promises this, and no vector or contract tested it.",
-			})
-		}
+	if findings = append(findings, held...); err == nil {
+		findings, err = withHoles(findings, suite{written, set.all}.holes(c.page, findings))
 	}
-	return gaps
+	return findings, omitted{unclaimed: len(written) - len(claimed) + len(set.all) - len(set.contracts)}, err
 }

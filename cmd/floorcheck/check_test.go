@@ -129,12 +129,18 @@ func checkToy(t *testing.T, args ...string) invocation {
 
 func TestCheckRunsACopyAndShowsFiveResults(t *testing.T) {
 	gate, marker := toyGate(t), filepath.Join(t.TempDir(), "marker")
-	checked := checkToy(t, "--gate", gate, "--env", "MARKER="+marker).exits(0, fmt.Sprintf("sha256:%x", sha256.Sum256(toyGateBytes)))
-	if diff := cmp.Diff("not checked, pass, pass, not checked, not checked", checked.statuses()); diff != "" {
+	checked := checkToy(t, "--gate", gate, "--env", "MARKER="+marker).exits(2, fmt.Sprintf("sha256:%x", sha256.Sum256(toyGateBytes)))
+	if diff := cmp.Diff("not checked, pass, not checked, not checked, not checked", checked.statuses()); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
-	if gaps := findingIDs(checked.findings(verify.NotChecked)); !slices.Equal(gaps, []string{"receipts", "mkfs", "toy.untested"}) {
-		t.Errorf("not checked: %q, want the receipts, the shape without claims and the claim without vectors", gaps)
+	if tally := verify.Count(checked.results()[2].Findings); tally.Passed == 0 || tally.Failed > 0 {
+		t.Errorf("the boundary probes: %+v", tally)
+	}
+	gaps := findingIDs(checked.findings(verify.NotChecked))
+	for _, want := range []string{"receipts", "mkfs", "mkfs.programs", "toy.untested"} {
+		if !slices.Contains(gaps, want) {
+			t.Errorf("%s is not among what was not checked: %q", want, gaps)
+		}
 	}
 	ran := string(contentsOf(t, marker))
 	if _, err := os.Stat(ran); ran == gate || err == nil {
@@ -241,7 +247,7 @@ func TestWhatCannotBeCheckedExitsTwo(t *testing.T) {
 		"not both":               {"check", "--gate", gate, "--edges", toyEdges},
 		"not an edges document":  {"check", "--edges", toyPage},
 		"not a valid claims":     {"check", "--edges", toyEdges, "--page", toyEdges},
-		"larger than 4 MiB":      {"edges", "--edges", "/dev/zero"},
+		"the limit of 4 MiB":     {"edges", "--edges", "/dev/zero"},
 		"name a gate with":       {"check", gate},
 		"unknown harness":        {"check", "--gate", gate, "--harness", "clod"},
 		"no place for fixtures":  {"check", "--gate", gate, "--page", toyPage, "--scratch", "/tmp"},

@@ -59,9 +59,11 @@ func (c *contractsRun) run(cmd *cobra.Command, out *output) error {
 	if err != nil {
 		return err
 	}
+	left := omitted{unclaimed: len(set.all) - len(set.contracts)}
 	if set.contracts, err = c.choose(set.contracts); err != nil {
 		return err
 	}
+	left.unchosen = len(set.all) - left.unclaimed - len(set.contracts)
 	if c.print {
 		_, err := io.WriteString(cmd.OutOrStdout(), scriptsOf(set.contracts))
 		return err
@@ -75,7 +77,7 @@ func (c *contractsRun) run(cmd *cobra.Command, out *output) error {
 	for _, hook := range b.hooks {
 		t := trial{bench: b, cmd: cmd, hook: hook, page: page, pagePath: string(c.pagePath)}
 		findings, err := t.runContracts(set.contracts)
-		results = append(results, t.conclude(findings, set.leftOut, err))
+		results = append(results, t.conclude(findings, left, err))
 	}
 	if err := cmd.Context().Err(); err != nil {
 		return err
@@ -113,18 +115,16 @@ func keepContracts(contracts []testscript.Contract, flag string, values []string
 // A contractSet is the built-in contracts that test what a page promises.
 type contractSet struct {
 	contracts []testscript.Contract
+	all       []testscript.Contract
 	input     verify.Input
-	leftOut   int
 }
 
 func contractsOn(page *published.Page) (contractSet, error) {
 	all, err := testscript.Load()
-	set := contractSet{input: verify.NewInput("contracts", builtIn, []byte(scriptsOf(all)))}
+	set := contractSet{all: all, input: verify.NewInput("contracts", builtIn, []byte(scriptsOf(all)))}
 	for _, k := range all {
 		unclaimed := slices.ContainsFunc(k.Claims, func(id string) bool { return !page.Makes(id) })
-		if unclaimed || page.Claims == nil && k.BeyondModel {
-			set.leftOut++
-		} else {
+		if !unclaimed && (page.Claims != nil || !k.BeyondModel) {
 			set.contracts = append(set.contracts, k)
 		}
 	}

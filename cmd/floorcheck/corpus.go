@@ -83,11 +83,12 @@ func (c *corpusRun) runHooks(cmd *cobra.Command, b *bench, page *published.Page,
 		changes, baselineErr := earlier.changes(hook.Name, len(b.hooks) == 1, findings)
 		for i, change := range changes {
 			if change.Status == verify.Fail {
-				changes[i].Reproduce = t.commandLine("corpus", slices.Concat(chosen.argsOf(change.Subject),
+				changes[i].Reproduce = t.commandLine("corpus", slices.Concat(argsOf(chosen.batches, change.Subject),
 					[]string{"--id", change.ID, "--baseline", string(c.baselinePath)})...)
 			}
 		}
-		results = append(results, t.conclude(append(findings, changes...), chosen.leftOut, cmp.Or(err, baselineErr)))
+		findings, untested := withHoles(append(findings, changes...), chosen.holes)
+		results = append(results, t.conclude(findings, chosen.left, cmp.Or(err, baselineErr, untested)))
 	}
 	return results
 }

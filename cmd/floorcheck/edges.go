@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/report"
 	"github.com/floorcheck/floorcheck/verify"
 )
 
@@ -62,7 +63,7 @@ func announceEdges(cmd *cobra.Command, flags *sourceFlags) (*verify.Edges, error
 	if err != nil {
 		return nil, err
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "source: %s %s\n", source.Role, inert(source.Name))
+	fmt.Fprintf(cmd.ErrOrStderr(), "source: %s %s\n", source.Role, report.OneLine(source.Name))
 	return gate.Edges, nil
 }
 

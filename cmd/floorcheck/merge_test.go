@@ -13,6 +13,9 @@ import (
 	"github.com/floorcheck/floorcheck/verify"
 )
 
+const hollowReport = `{"schema_version":1,"tool":{"name":"floorcheck"},"status":"pass","inputs":[],
+"results":[{"kind":"behaviour","status":"pass","summary":"all is well"}]}`
+
 func TestMergeJoinsMachines(t *testing.T) {
 	dir := t.TempDir()
 	save := func(name, command string) string {
@@ -35,6 +38,7 @@ func TestMergeJoinsMachines(t *testing.T) {
 	forged := strings.Replace(string(contentsOf(t, broken)), `"status": "fail"`, `"status": "pass"`, 1)
 	for want, args := range map[string][]string{
 		"name the JSON reports": nil,
+		"none of its findings":  {saveAs(t, "hollow.json", []byte(hollowReport))},
 		"given twice":           {sound, sound},
 		"not a JSON report":     {sound, saveAs(t, "text.json", []byte("PASS"))},
 		"its results give":      {sound, saveAs(t, "forged.json", []byte(forged))},

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/report"
 )
 
 // progress keeps one line of standard error up to date, if that is a terminal.
@@ -22,7 +24,7 @@ type progress struct {
 }
 
 func newProgress(cmd *cobra.Command, label string, total int) *progress {
-	p := &progress{label: fmt.Sprintf("%.50s", inert(label)), total: total}
+	p := &progress{label: fmt.Sprintf("%.50s", report.OneLine(label)), total: total}
 	if f, ok := cmd.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
 		p.terminal = f
 	}

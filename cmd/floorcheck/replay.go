@@ -134,17 +134,12 @@ func (r *replayRun) loadPath(name string) error {
 }
 
 // loadFile reads one file, once. Among the files of a folder, one that cannot be parsed becomes a note.
-func (r *replayRun) loadFile(name string, found bool) (err error) {
+func (r *replayRun) loadFile(name string, found bool) error {
 	if slices.Contains(r.files, filepath.Clean(name)) {
 		return nil
 	}
 	r.files = append(r.files, filepath.Clean(name))
-	var data []byte
-	if name == "-" {
-		data, err = readStream(r.cmd.InOrStdin(), replay.MaxFileBytes)
-	} else {
-		data, err = readFile(name, replay.MaxFileBytes)
-	}
+	data, err := readInput(r.cmd, name, replay.MaxFileBytes)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", name, err)
 	}

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/report"
 	"github.com/floorcheck/floorcheck/verify"
 )
 
@@ -89,13 +90,7 @@ check could not be made.`,
 
 // inert escapes whatever a terminal would act on, apart from newlines and tabs.
 func inert(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if r == '\n' || r == '\t' || unicode.IsPrint(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return b.String()
+	return betweenBreaks.ReplaceAllStringFunc(text, report.OneLine)
 }
+
+var betweenBreaks = regexp.MustCompile(`[^\n\t]+`)

@@ -13,6 +13,7 @@ import (
 	"github.com/floorcheck/floorcheck/corpus"
 	"github.com/floorcheck/floorcheck/fuzz"
 	"github.com/floorcheck/floorcheck/published"
+	"github.com/floorcheck/floorcheck/testscript"
 	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/probe"
 )
@@ -43,17 +44,9 @@ func (s *selection) add(cmd *cobra.Command) {
 type choice struct {
 	batches []batch
 	input   verify.Input
-	// leftOut counts the vectors that the page does not claim.
-	leftOut int
-}
-
-func (c choice) argsOf(group string) []string {
-	for _, b := range c.batches {
-		if b.group == group {
-			return b.args
-		}
-	}
-	return nil
+	left    omitted
+	// holes are the claims of a --page that nothing tests.
+	holes []verify.Finding
 }
 
 // choose applies the flags. gate may be nil.
@@ -69,7 +62,10 @@ func (s *selection) choose(page *published.Page, gate *verify.Gate) (choice, err
 	if s.pagePath != "" {
 		written = claimedBy(page, all)
 	}
-	c := choice{leftOut: len(all) - len(written)}
+	c := choice{left: omitted{unclaimed: len(all) - len(written)}}
+	if c.holes, err = s.holes(page, all); err != nil {
+		return choice{}, err
+	}
 	if c.input, err = describeVectors(cmp.Or(string(s.vectorsPath), builtIn), all); err != nil {
 		return choice{}, err
 	}
@@ -85,7 +81,18 @@ func (s *selection) choose(page *published.Page, gate *verify.Gate) (choice, err
 	if s.shard.keep(c.batches) == 0 {
 		return choice{}, errors.New("no vector is left to run")
 	}
+	c.left.unchosen = len(all) - c.left.unclaimed - len(c.batches[0].vectors)
 	return c, nil
+}
+
+// holes is for a page that alone chooses from the built-in vectors. It may make
+// fewer claims than its prose does, but a claim with a mistyped id is no pass.
+func (s *selection) holes(page *published.Page, vectors []corpus.Vector) ([]verify.Finding, error) {
+	if s.pagePath == "" || s.vectorsPath != "" || len(s.claims)+len(s.ids) > 0 {
+		return nil, nil
+	}
+	contracts, err := testscript.Load()
+	return suite{vectors, contracts}.unknownClaims(page), err
 }
 
 func (s *selection) load() (vectors []corpus.Vector, args []string, err error) {

@@ -1,17 +1,15 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/bounded"
 	"github.com/floorcheck/floorcheck/published"
 	"github.com/floorcheck/floorcheck/verify"
 )
@@ -34,43 +32,28 @@ func (f *pathFlag) Set(path string) error {
 	return nil
 }
 
-// readFile reads a file or a pipe of at most limit bytes. Its errors leave it to
-// the caller to name the file.
-func readFile(path string, limit int) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, withoutPath(err)
-	case info.IsDir():
-		return nil, errors.New("it is a folder")
-	case info.Size() > int64(limit):
-		return nil, fmt.Errorf("it is larger than %d MiB", limit>>20)
-	case info.Mode().IsRegular() && info.Size() > 0:
-		contents, err := os.ReadFile(path)
-		return contents, withoutPath(err)
+// readInput reads the named file, or standard input for "-", until it ends or Ctrl-C.
+func readInput(cmd *cobra.Command, name string, limit int64) ([]byte, error) {
+	var text []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		if name == "-" {
+			text, err = bounded.Stream(cmd.InOrStdin(), limit)
+		} else {
+			text, err = bounded.File(name, limit)
+		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return text, err
+	case <-cmd.Context().Done():
+		return nil, cmd.Context().Err()
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, withoutPath(err)
-	}
-	contents, err := readStream(file, limit)
-	return contents, cmp.Or(withoutPath(err), file.Close())
 }
 
-func readStream(r io.Reader, limit int) ([]byte, error) {
-	contents, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
-	if len(contents) > limit {
-		return nil, fmt.Errorf("it is larger than %d MiB", limit>>20)
-	}
-	return contents, err
-}
-
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
+func readFile(path string, limit int) ([]byte, error) { return bounded.File(path, int64(limit)) }
 
 // A file is read once. Everything that is hashed, inspected or run afterwards
 // comes from these bytes, so nobody can swap the file in between.
@@ -88,8 +71,8 @@ const (
 
 const builtIn = "built in"
 
-func loadFile(role, path string, limit int) (file, error) {
-	contents, err := readFile(path, limit)
+func loadFile(role, path string, limit int64) (file, error) {
+	contents, err := bounded.File(path, limit)
 	if err != nil {
 		return file{}, fmt.Errorf("cannot read the %s %s: %w", role, path, err)
 	}

@@ -62,7 +62,8 @@ func (r Recipe) Build(ctx context.Context, source string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = goCommand(ctx, source, []string{"GOOS=" + r.OS, "GOARCH=" + r.Arch},
+	// A go command that is killed leaves its work folder, so that goes into ours.
+	_, err = goCommand(ctx, source, []string{"GOOS=" + r.OS, "GOARCH=" + r.Arch, "GOTMPDIR=" + filepath.Dir(program)},
 		"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X main.version="+r.Version, "-o", program, r.Package)
 	if err != nil {
 		return nil, err

@@ -11,7 +11,9 @@ import (
 
 var (
 	harmlessOptions = regexp.MustCompile(`^-[eu]*(o pipefail)?( -[eu]*(o pipefail)?)*$`)
-	assignment      = regexp.MustCompile(`(?s)^(\w+)=(.*)`)
+	// plainFormat is a format with which printf neither fails nor assigns.
+	plainFormat = regexp.MustCompile(`^([^%-]|%s)([^%]|%[s%])*$`)
+	assignment  = regexp.MustCompile(`(?s)^(\w+)=(.*)`)
 )
 
 // unfollowed are built-in commands that change what follows them.
@@ -24,6 +26,7 @@ func (t *trace) builtin(argv []string, vars variables) {
 	case name == "echo" || name == "printf":
 		t.written[t.out] = t.written[t.out] || strings.TrimSpace(strings.Join(args, "")) != ""
 		t.guessed = t.guessed || t.out == clientStdout || strings.ContainsAny(strings.Join(args, ""), "{") // it may be a reply in JSON
+		t.guessed = t.guessed || name == "printf" && (len(args) == 0 || !plainFormat.MatchString(args[0]))
 		t.status = 0
 	case name == "exit":
 		t.leave(args)

@@ -3,7 +3,6 @@ package audit
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -11,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/bounded"
 )
 
 // maxLinks is how many symbolic links one path may lead through.
@@ -124,7 +125,7 @@ type place struct {
 // locate follows links as the audited machine would.
 func (d *disk) locate(p string) (place, error) {
 	var at place
-	at.path, p = d.enter("/", slashed(p))
+	at.path, p = d.enter("/", asFolder(slashed(p)))
 	for links := 0; p != ""; {
 		var name string
 		name, p, _ = strings.Cut(p, "/")
@@ -148,17 +149,25 @@ func (d *disk) locate(p string) (place, error) {
 		if err != nil {
 			at.path = path.Join(next, p)
 			at.host = d.host(at.path)
-			return at, withoutPath(err)
+			return at, bounded.WithoutPath(err)
 		}
 		if links++; path.IsAbs(target) {
 			at.path = "/"
 		}
-		at.path, p = d.enter(at.path, target+"/"+p)
+		at.path, p = d.enter(at.path, asFolder(target)+"/"+p)
 	}
 	at.host = d.host(at.path)
 	var err error
 	at.info, err = os.Stat(at.host)
-	return at, withoutPath(err)
+	return at, bounded.WithoutPath(err)
+}
+
+// asFolder keeps the meaning of a trailing slash, after which a file is not found.
+func asFolder(p string) string {
+	if strings.HasSuffix(p, "/") {
+		return p + "."
+	}
+	return p
 }
 
 // enter skips to a mount that rest leads into, since its parents need not be on the disk.
@@ -188,13 +197,6 @@ func (d *disk) linkTarget(p string, wantFolder bool) (string, error) {
 		return "", syscall.ENOTDIR
 	}
 	return "", nil
-}
-
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }
 
 func absent(err error) bool {
@@ -232,17 +234,9 @@ func (d *disk) read(p string, limit int64) ([]byte, place, error) {
 		return nil, at, err
 	case !at.info.Mode().IsRegular():
 		return nil, at, errIrregular
-	case at.info.Size() > limit:
-		return nil, at, fmt.Errorf("it is larger than the limit of %d KiB", limit>>10)
 	}
-	file, err := os.Open(at.host)
-	if err != nil {
-		return nil, at, withoutPath(err)
-	}
-	defer func() { _ = file.Close() }() // nothing was written
-	contents := make([]byte, at.info.Size())
-	_, err = io.ReadFull(file, contents)
-	return contents, at, withoutPath(err)
+	contents, err := bounded.File(at.host, limit)
+	return contents, at, err
 }
 
 // maxEntries bounds what one folder adds to a search.

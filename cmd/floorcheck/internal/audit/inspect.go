@@ -18,6 +18,9 @@ func (s *survey) inspect(h *hook) {
 			return
 		}
 	}
+	if h.args == nil && strings.Contains(h.command, "\r") {
+		h.note(warning, "command.carriage-return", "The command holds a carriage return, which a shell takes for part of a word.", "Remove it.")
+	}
 	var refusal *trace
 	h.program, refusal = s.identify(h)
 	p := h.program

@@ -38,8 +38,8 @@ func claudeJSON(text []byte) (object, error) {
 	}
 	if bytes.HasPrefix(text, utf16LEMark) {
 		var err error
-		if text, err = textfile.Read(bytes.NewReader(text), maxSettings); err != nil {
-			return nil, errors.New("it ends in the middle of a UTF-16 character")
+		if text, err = textfile.Decode(text); err != nil {
+			return nil, errors.New("it is not valid UTF-16")
 		}
 	}
 	if text = bytes.TrimPrefix(text, utf8Mark); len(bytes.TrimSpace(text)) == 0 {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	sh "mvdan.cc/sh/v3/syntax"
 
@@ -100,6 +101,8 @@ func (t *trace) source(text string) {
 	if t.lost = len(text) > maxScript; t.lost {
 		return
 	}
+	// The parser takes a carriage return for a space, and no shell does.
+	t.guessed = t.guessed || strings.ContainsAny(text, "\r\x00")
 	file, err := parseShell(text)
 	if t.lost = err != nil; !t.lost {
 		t.list(file.Stmts)

@@ -1,7 +1,6 @@
 package origin
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/textfile"
 	"github.com/floorcheck/floorcheck/verify"
-	"github.com/floorcheck/floorcheck/verify/signature"
 )
 
 const pageName = "floor-claims.json"
@@ -32,7 +30,7 @@ var (
 )
 
 func parseChecksums(raw []byte) (checksums, error) {
-	text, err := textfile.Read(bytes.NewReader(raw), signature.MaxInput)
+	text, err := textfile.Decode(raw)
 	if err != nil {
 		return nil, err
 	}

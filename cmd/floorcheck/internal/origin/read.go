@@ -1,11 +1,9 @@
 package origin
 
 import (
-	"bytes"
 	"fmt"
-	"io"
-	"os"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/bounded"
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/textfile"
 	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/signature"
@@ -18,7 +16,7 @@ func ReadText(role, path string) ([]byte, verify.Input, error) {
 	if err != nil {
 		return nil, verify.Input{}, err
 	}
-	text, err := textfile.Read(bytes.NewReader(raw), signature.MaxInput)
+	text, err := textfile.Decode(raw)
 	if err != nil {
 		return nil, verify.Input{}, fmt.Errorf("%s: %w", path, err)
 	}
@@ -27,14 +25,9 @@ func ReadText(role, path string) ([]byte, verify.Input, error) {
 
 // readExact reads a small file without decoding it, as a signature needs it.
 func readExact(path string) ([]byte, error) {
-	file, err := os.Open(path)
+	raw, err := bounded.File(path, signature.MaxInput)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	defer func() { _ = file.Close() }() // nothing was written
-	raw, err := io.ReadAll(io.LimitReader(file, signature.MaxInput+1))
-	if len(raw) > signature.MaxInput {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, signature.MaxInput>>20)
-	}
-	return raw, err
+	return raw, nil
 }

@@ -8,10 +8,10 @@ import (
 	"unicode/utf8"
 )
 
-// oneLine spells out, as in a Go string, everything that is not visible text:
+// OneLine spells out, as in a Go string, everything that is not visible text:
 // line ends, terminal escapes, direction overrides, invisible characters and
 // bytes that are not UTF-8.
-func oneLine(text string) string {
+func OneLine(text string) string {
 	var b strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
@@ -25,11 +25,11 @@ func oneLine(text string) string {
 	return b.String()
 }
 
-// lines is oneLine for text whose line ends are worth keeping.
+// lines is OneLine for text whose line ends are worth keeping.
 func lines(text string) []string {
 	split := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	for i, line := range split {
-		split[i] = oneLine(line)
+		split[i] = OneLine(line)
 	}
 	return split
 }

@@ -30,7 +30,7 @@ func newHeatMap(results []verify.Result) heatMap {
 	var subjects []string
 	for _, r := range results {
 		if slices.ContainsFunc(r.Findings, func(f verify.Finding) bool { return f.Claim != "" }) && !slices.Contains(subjects, r.Subject) {
-			subjects, m.Gates = append(subjects, r.Subject), append(m.Gates, oneLine(r.Subject))
+			subjects, m.Gates = append(subjects, r.Subject), append(m.Gates, OneLine(r.Subject))
 		}
 	}
 	m.Total = heatRow{"all claims", make([]heatCell, len(subjects))}
@@ -49,7 +49,7 @@ func newHeatMap(results []verify.Result) heatMap {
 		}
 	}
 	for _, claim := range slices.Sorted(maps.Keys(rows)) {
-		m.Rows = append(m.Rows, heatRow{oneLine(claim), rows[claim]})
+		m.Rows = append(m.Rows, heatRow{OneLine(claim), rows[claim]})
 	}
 	return m
 }

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/bounded"
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/textfile"
 	"github.com/floorcheck/floorcheck/verify"
 )
@@ -47,23 +47,29 @@ func writeJSON(out io.Writer, r *Report) error {
 
 // ReadFile reads a JSON report strictly, and describes the file as an input in the given role.
 func ReadFile(role, path string) (*Report, verify.Input, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, verify.Input{}, err
+	raw, err := bounded.File(path, MaxBytes)
+	var r *Report
+	if err == nil {
+		r, err = parse(raw)
 	}
-	defer func() { _ = file.Close() }()
-	var raw bytes.Buffer
-	r, err := Read(io.TeeReader(file, &raw))
 	if err != nil {
 		return nil, verify.Input{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return r, verify.NewInput(role, path, raw.Bytes()), nil
+	return r, verify.NewInput(role, path, raw), nil
 }
 
 // Read reads a JSON report. It refuses another schema version, an unknown or
 // repeated key, and a status that the findings do not bear out.
 func Read(in io.Reader) (*Report, error) {
-	data, err := textfile.Read(in, MaxBytes)
+	raw, err := bounded.Stream(in, MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return parse(raw)
+}
+
+func parse(raw []byte) (*Report, error) {
+	data, err := textfile.Decode(raw)
 	if err != nil {
 		return nil, err
 	}
@@ -163,6 +169,9 @@ func validateResult(r verify.Result) error {
 			return fmt.Errorf("finding %q has the unknown effect %q", f.ID, f.Effect)
 		}
 		seen[key] = true
+	}
+	if r.Status == verify.Pass && verify.Count(r.Findings).Passed == 0 {
+		return errors.New("it passes, but none of its findings does")
 	}
 	if r.Status != shownStatus(r) {
 		return fmt.Errorf("its status is %q, but its content gives %q", r.Status, shownStatus(r))

@@ -212,7 +212,7 @@ func checkStaysText(t *testing.T, s string) {
 			t.Fatalf("%q changes the markup of %s (-want +got):\n%s", s, format, diff)
 		}
 	}
-	shown := oneLine("a" + s + "z")
+	shown := OneLine("a" + s + "z")
 	if !strings.Contains(html.UnescapeString(render(t, r, HTML)), "<pre>\n"+shown+"</pre>") {
 		t.Fatalf("HTML does not show %q", s)
 	}

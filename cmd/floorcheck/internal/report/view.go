@@ -11,7 +11,7 @@ import (
 )
 
 // A view is a report arranged for a reader. All of its strings have been
-// through oneLine, so a format has only its own markup left to escape.
+// through OneLine, so a format has only its own markup left to escape.
 type view struct {
 	Title   string
 	Version string
@@ -46,14 +46,14 @@ type field struct {
 
 func newView(r *Report) view {
 	v := view{
-		Title:   oneLine(strings.TrimSpace(r.Tool.Name + " " + r.Tool.Command)),
-		Version: oneLine(r.Tool.Version),
+		Title:   OneLine(strings.TrimSpace(r.Tool.Name + " " + r.Tool.Command)),
+		Version: OneLine(r.Tool.Version),
 		Status:  overall(r.Results),
-		Verdict: oneLine(verdict(r.Results)),
+		Verdict: OneLine(verdict(r.Results)),
 		Claims:  newHeatMap(r.Results),
 	}
 	for _, in := range r.Inputs {
-		v.Inputs = append(v.Inputs, verify.Input{Role: oneLine(in.Role), Name: oneLine(in.Name), Digest: oneLine(in.Digest)})
+		v.Inputs = append(v.Inputs, verify.Input{Role: OneLine(in.Role), Name: OneLine(in.Name), Digest: OneLine(in.Digest)})
 	}
 	for _, result := range r.Results {
 		v.Results = append(v.Results, newResultView(result))
@@ -122,7 +122,7 @@ func shownStatus(r verify.Result) verify.Status { return overall([]verify.Result
 
 func newResultView(r verify.Result) resultView {
 	v := resultView{
-		Kind: oneLine(string(r.Kind)), Subject: oneLine(r.Subject), Summary: oneLine(r.Summary),
+		Kind: OneLine(string(r.Kind)), Subject: OneLine(r.Subject), Summary: OneLine(r.Summary),
 		Status: shownStatus(r), Incomplete: r.Incomplete,
 	}
 	var names []string
@@ -135,7 +135,7 @@ func newResultView(r verify.Result) resultView {
 		}
 	}
 	for _, name := range names {
-		v.Groups = append(v.Groups, groupTally{oneLine(name), oneLine(counts(verify.Count(groups[name])))})
+		v.Groups = append(v.Groups, groupTally{OneLine(name), OneLine(counts(verify.Count(groups[name])))})
 	}
 	return v
 }
@@ -156,10 +156,10 @@ func counts(t verify.Tally) string {
 }
 
 func newFindingView(f verify.Finding) findingView {
-	v := findingView{ID: oneLine(f.ID), Group: oneLine(f.Group), Claim: oneLine(f.Claim), Subject: oneLine(f.Subject), Status: f.Status}
+	v := findingView{ID: OneLine(f.ID), Group: OneLine(f.Group), Claim: OneLine(f.Claim), Subject: OneLine(f.Subject), Status: f.Status}
 	switch {
 	case f.Status == verify.Fail:
-		v.Label = oneLine(string(cmp.Or(f.Failure, verify.Violation)))
+		v.Label = OneLine(string(cmp.Or(f.Failure, verify.Violation)))
 	case f.Status != verify.Pass:
 		v.Status, v.Label = verify.NotChecked, string(verify.NotChecked)
 	case f.Warning:
@@ -171,7 +171,7 @@ func newFindingView(f verify.Finding) findingView {
 		}
 	}
 	if f.Reproduce != "" {
-		v.Fields = append(v.Fields, field{"reproduce", []string{oneLine(f.Reproduce)}})
+		v.Fields = append(v.Fields, field{"reproduce", []string{OneLine(f.Reproduce)}})
 	}
 	return v
 }
