@@ -88,6 +88,8 @@ func (r reader) unsetNames(builtin string, args []string, s state) state {
 	for _, name := range names {
 		switch {
 		case builtin == "unalias": // an alias is only ever one possibility among others
+		case Has(options, "-m"): // zsh takes patterns
+			s = r.assign(s, word.Unknown, unset)
 		case builtin == "unfunction" || Has(options, "-f"):
 			s = s.with(key{definition, name}, "")
 		default:
@@ -154,7 +156,7 @@ func (x *expansion) shift(args []string) {
 			items, n = append([]string{spread}, items...), 0
 		}
 	}
-	if n > len(items) && word.Exact(strings.Join(items, "")) {
+	if n > len(items) && !slices.ContainsFunc(items, isLoose) {
 		return // the shell refuses
 	}
 	for ; n > 0 && len(items) > 0 && !isLoose(items[0]); n-- {

@@ -52,6 +52,7 @@ func (r reader) stmt(st *syntax.Stmt, s state) outcome {
 	switch {
 	case st.Background || st.Disown || st.Coprocess:
 		r.forks++
+		r.tested = r.tested || st.Negated
 		return succeeded(r.subshell(s, func(r reader, s state) outcome { return r.redirected(st, s) }))
 	case st.Negated:
 		return r.testing().redirected(st, s).negated()

@@ -167,11 +167,14 @@ func (r reader) defineAlias(args []string, s state) outcome {
 	}
 	for _, arg := range args {
 		if name, text, ok := cutAssignment(word.Literal(arg)); ok {
-			if head, lines, ok := strings.Cut(text, "\n"); ok && strings.Contains(head, "<<") { // bash takes the document for commands
-				r.subshell(s, func(r reader, s state) outcome { return r.perhaps().payload(lines, s) })
+			texts := []string{cmp.Or(text, " ")}
+			if strings.Contains(text, "<<") { // bash may take the lines of a here-document in it for commands
+				texts = append(texts, strings.NewReplacer("<<<", "<<<", "<<", "<<<").Replace(text))
 			}
-			r.subshell(s, func(r reader, s state) outcome { return r.perhaps().payload(text, s) })
-			s = r.add(s, key{alias, name}, cmp.Or(text, " ")) // whether it applies depends on the shell and the line
+			for _, text := range texts {
+				r.subshell(s, func(r reader, s state) outcome { return r.perhaps().payload(text, s) })
+			}
+			s = r.add(s, key{alias, name}, texts...) // whether it applies depends on the shell and the line
 		}
 	}
 	return either(s)

@@ -106,7 +106,7 @@ func (x *expansion) reflags(p *syntax.ParamExp, value string) {
 
 func (x *expansion) named(name string) string {
 	switch n, err := strconv.Atoi(name); {
-	case name == "@" || name == "*":
+	case name == "@" || name == "*" || name == "argv" && x.zsh:
 		return listOf(elements(x.pick(positional))...)
 	case name == "#" || name == "$" || name == "?" || name == "!":
 		return word.Fresh

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -124,7 +125,7 @@ func (x *expansion) reexpand(text string) string {
 		x.doubt(TooDeep, text, x.s)
 		return word.Unknown
 	}
-	w, err := x.parser().Document(&source{analyzer: x.analyzer, rest: text})
+	w, err := x.parser().Document(&source{analyzer: x.analyzer, rest: strings.ReplaceAll(text, "$\\\n", "$")})
 	if err != nil {
 		x.doubt(Unparseable, text+"\n"+x.whole, x.s) // the parser may have cut the text short
 		return word.Unknown
@@ -136,8 +137,13 @@ func (x *expansion) reexpand(text string) string {
 
 // hiddenProcess reads a process substitution that the parser kept as a literal.
 func (x *expansion) hiddenProcess(text string) {
-	if strings.Contains(text, "<(") || strings.Contains(text, ">(") {
-		x.reexpand(strings.ReplaceAll(strings.ReplaceAll(text, "<(", "$("), ">(", "$("))
+	if !strings.Contains(text, "<(") && !strings.Contains(text, ">(") {
+		return
+	}
+	// A later one may stand beside the first or inside it.
+	text = strings.ReplaceAll(text, ">(", "<(")
+	for _, reading := range slices.Compact([]string{strings.Replace(text, "<(", "$(", 1), strings.ReplaceAll(text, "<(", "$(")}) {
+		x.reexpand(reading)
 	}
 }
 
