@@ -79,6 +79,11 @@ func parseCampaign(data []byte) (*savedCampaign, error) {
 	if saved.State.Version == 0 {
 		return nil, errors.New("it is not a saved campaign")
 	}
+	for _, f := range saved.State.Findings {
+		if _, known := failureOfKind[f.Kind]; !known && f.Kind != fuzz.Caution {
+			return nil, fmt.Errorf("finding %q is of the unknown kind %q", f.ID, f.Kind)
+		}
+	}
 	_, err := marshalFindings(&saved.State)
 	return saved, err
 }

@@ -5,6 +5,8 @@ package gate_test
 import (
 	"flag"
 	"os"
+	"os/signal"
+	"syscall"
 	"testing"
 	"time"
 
@@ -23,11 +25,13 @@ func TestCampaign(t *testing.T) {
 	var state fuzz.State
 	start := time.Now()
 	campaign := fuzz.Campaign{Hook: inProcess(decideFuzzed), Seed: *campaignSeed, Cases: *campaignCases, Progress: func(s *fuzz.State) {
-		if s.NoJail == "" && s.Next%20_000 == 0 {
+		if s.NoJail == "" && s.Next%10_000 == 0 {
 			t.Logf("%v: %d judged, wrong: %v", time.Since(start).Round(time.Second), s.Judged, s.Wrong)
 		}
 	}}
-	if err := campaign.Run(t.Context(), &state); err != nil {
+	ctx, stop := signal.NotifyContext(t.Context(), os.Interrupt, syscall.SIGTERM) // so that the findings so far are shown
+	defer stop()
+	if err := campaign.Run(ctx, &state); err != nil {
 		t.Error(err)
 	}
 	if state.NoJail != "" {

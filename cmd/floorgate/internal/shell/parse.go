@@ -68,6 +68,10 @@ func (r reader) parse(text string) ([]*syntax.Stmt, Cause) {
 			continue
 		}
 		if err != nil {
+			if strings.Contains(text, "$\\\n") { // bash reads this, and the other grammar's reading says nothing of how
+				r.lose()
+				r.mention(text)
+			}
 			return file.Stmts, Unparseable
 		}
 		r.refund(text, file)

@@ -58,12 +58,6 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 			}
 		}
 		return r.splitDollar(text, n.Parts)
-	case *syntax.CallExpr:
-		for _, w := range n.Args {
-			if e, ok := r.splitDollar(text, w.Parts); ok {
-				return e, true
-			}
-		}
 	case *syntax.CmdSubst:
 		if n.Backquotes {
 			return backquoted(text, n, "")

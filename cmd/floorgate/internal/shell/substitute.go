@@ -39,7 +39,7 @@ func (x *expansion) result(b *builder, text string, quoted, zshSplits bool) {
 		x.flush(b, []byte(text))
 	case b.whole:
 		x.write(b, x.glob(text))
-	case x.zsh:
+	case x.zsh && !x.possibly(x.s, key{setting, "shwordsplit"}): // with that it may be emulating sh
 		x.split(b, text)
 	default:
 		x.split(b, x.glob(text))
