@@ -153,7 +153,8 @@ func (t trial) answer(ctx context.Context, v corpus.Vector) (fuzz.Answer, error)
 	return answer, err
 }
 
-const groupFuzz = "fuzz"
+// groupFuzz is named for what its tally counts: the summary counts the cases.
+const groupFuzz = "grouped cases"
 
 func (f *fuzzRun) conclude(t trial, s *fuzz.State, err error) verify.Result {
 	var findings []verify.Finding

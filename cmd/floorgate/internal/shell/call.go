@@ -62,7 +62,7 @@ func zshCommand(argv []string, words []*syntax.Word) []string {
 		argv[0] = name
 	}
 	parts := words[len(words)-1].Parts
-	if lit, ok := parts[len(parts)-1].(*syntax.Lit); ok && !strings.ContainsAny(lit.Value, `{\`) {
+	if lit, ok := parts[len(parts)-1].(*syntax.Lit); ok && !strings.Contains(lit.Value, "{") && !strings.HasSuffix(lit.Value, `\}`) {
 		argv[len(argv)-1] = strings.TrimRight(argv[len(argv)-1], "}")
 	}
 	return argv

@@ -86,10 +86,15 @@ func (r reader) invoke(f *function, args []string, s state) outcome {
 		params = r.union(params, r.get(s, positional))
 	}
 	fr := &frame{outer: r.frame, function: f, args: args, returned: s.unreachable(), maybe: r.maybe, forks: r.forks}
+	caller, traps := r, len(r.process.traps)
 	r.frame, r.loop, r.endless = fr, nil, false
 	o := r.stmt(f.decl.Body, s.with(positional, params...))
 	o = r.restore(r.merge(o, either(fr.returned)), s, positional)
-	return o.each(func(end state) state { return r.dropLocals(fr, end, s) })
+	o = o.each(func(end state) state { return r.dropLocals(fr, end, s) })
+	if r.zsh {
+		return caller.returning(r.process.traps[traps:], o)
+	}
+	return o
 }
 
 // reenter notes a call of a function from within itself. Two such calls that nothing holds back, or one

@@ -58,6 +58,7 @@ func (r reader) parser() *syntax.Parser {
 // parse returns the statements of text. With a cause, they are those before the fault.
 func (r reader) parse(text string) ([]*syntax.Stmt, Cause) {
 	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r", carriageReturn), "\uFFFD")
+	split := strings.Contains(text, "$\\\n")
 	for range maxRepairs {
 		file, err := r.parser().Parse(&source{analyzer: r.analyzer, rest: text}, "")
 		if errors.Is(err, errTooDeep) {
@@ -68,9 +69,8 @@ func (r reader) parse(text string) ([]*syntax.Stmt, Cause) {
 			continue
 		}
 		if err != nil {
-			if strings.Contains(text, "$\\\n") { // bash reads this, and the other grammar's reading says nothing of how
-				r.lose()
-				r.mention(text)
+			if split { // the shells differ on that, so the other grammar's reading is no proof
+				r.doubt(Unparseable, text, state{})
 			}
 			return file.Stmts, Unparseable
 		}

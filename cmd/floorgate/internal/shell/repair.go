@@ -42,7 +42,7 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 			}
 		}
 		if n.Hdoc != nil && !quotedDelimiter(n.Word) {
-			if e, ok := r.splitDollar(text, n.Hdoc.Parts); ok {
+			if e, ok := splitDollar(text, n.Hdoc.Parts); ok {
 				return e, true
 			}
 			if e, ok := r.joinDelimiter(text, n); ok {
@@ -57,7 +57,9 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 				}
 			}
 		}
-		return r.splitDollar(text, n.Parts)
+		if !r.zsh {
+			return splitDollar(text, n.Parts)
+		}
 	case *syntax.CmdSubst:
 		if n.Backquotes {
 			return backquoted(text, n, "")
@@ -86,10 +88,10 @@ func backquoted(text string, c *syntax.CmdSubst, also string) (edit, bool) {
 	return edit{}, false
 }
 
-// splitDollar finds a continuation after a dollar sign, which does not keep bash from expanding what follows.
-func (r reader) splitDollar(text string, parts []syntax.WordPart) (edit, bool) {
+// splitDollar finds a continuation after a dollar sign, which does not keep a shell from expanding what follows.
+func splitDollar(text string, parts []syntax.WordPart) (edit, bool) {
 	for _, part := range parts {
-		if _, ok := part.(*syntax.Lit); ok && !r.zsh {
+		if _, ok := part.(*syntax.Lit); ok {
 			from := min(int(part.Pos().Offset()), len(text))
 			if i := strings.Index(text[from:max(from, min(int(part.End().Offset())+2, len(text)))], "$\\\n"); i >= 0 {
 				return edit{from + i + 1, from + i + 3, ""}, true

@@ -37,10 +37,18 @@ func (r reader) setTrap(args []string, s state) outcome {
 		text: text, depth: r.depth, set: s, writes: len(r.process.writes),
 		signal: slices.ContainsFunc(signals, func(signal string) bool { return signal != "0" && signal != "EXIT" }),
 	})
-	if slices.ContainsFunc(signals, runsBetweenCommands) || r.zsh && r.frame != nil { // zsh runs EXIT as a function returns
+	if slices.ContainsFunc(signals, runsBetweenCommands) {
 		s = r.repeat(s, func(s state) state { return r.after(r.perhaps().payload(text, s)) })
 	}
 	return succeeded(s)
+}
+
+// returning reads the handlers that a function has set, which zsh runs as it returns.
+func (r reader) returning(traps []trap, o outcome) outcome {
+	for _, t := range traps {
+		o = r.merge(o, r.perhaps().payload(t.text, r.after(o)))
+	}
+	return o
 }
 
 func runsBetweenCommands(signal string) bool {
