@@ -38,16 +38,6 @@ func (f *agentFlags) declare(flags *flag.FlagSet, project string) {
 	folderFlag(flags, &f.root, "root", "look for system-wide settings under `DIR` instead of /")
 }
 
-// folderFlag refuses an empty value, so that an unset variable in a script does not select the default.
-func folderFlag(flags *flag.FlagSet, dir *string, name, usage string) {
-	flags.Func(name, usage, func(text string) error {
-		if *dir = text; text == "" {
-			return errors.New("it names no folder")
-		}
-		return nil
-	})
-}
-
 // locate returns the site that the flags name, and sys as the owner of its home would have it.
 func (f *agentFlags) locate(sys system, args []string) (install.Site, system, error) {
 	if err := noArguments(args); err != nil {
@@ -83,15 +73,6 @@ func (f *agentFlags) chosen(site install.Site) ([]harness.Name, error) {
 		return nil, errors.New("no coding agent was found: name one with --harness")
 	}
 	return found, nil
-}
-
-func (sys system) makeAbsolute(path *string) error {
-	cwd, err := sys.getwd()
-	if err != nil && !filepath.IsAbs(*path) {
-		return err
-	}
-	*path = filepath.Clean(absolute(cwd, *path))
-	return nil
 }
 
 // applyChange makes a change or, in a dry run, shows it. The verb says what happens to the file.
@@ -136,17 +117,4 @@ func printNotes(out io.Writer, notes []string) {
 	for _, note := range notes {
 		printLine(out, "  Note: %s", note)
 	}
-}
-
-func printLine(out io.Writer, format string, args ...any) {
-	fmt.Fprintln(out, printable(fmt.Sprintf(format, args...)))
-}
-
-// printable is inert for lines of settings, whose tabs are worth keeping.
-func printable(text string) string {
-	parts := strings.Split(text, "\t")
-	for i, part := range parts {
-		parts[i] = inert(part)
-	}
-	return strings.Join(parts, "\t")
 }

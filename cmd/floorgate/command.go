@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 )
 
 // A command is one verb of the program. Each has a file of its own, which adds it to commands.
@@ -44,7 +43,7 @@ func run(args []string, sys system) int {
 	case args[0] == "--version" || args[0] == "version":
 		fmt.Fprintln(sys.stdout, "floorgate", version)
 		return 0
-	case args[0] == "help" && len(args) > 1:
+	case args[0] == "help" && len(args) > 1 && !slices.Contains([]string{"help", "version", "--help", "-h"}, args[1]):
 		args = []string{args[1], "--help"}
 	case args[0] == "help" || args[0] == "--help" || args[0] == "-h":
 		printCommands(sys.stdout)
@@ -62,11 +61,9 @@ func (c command) run(args []string, sys system) int {
 	flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	action := c.setup(flags)
-	err := flags.Parse(args)
+	err := parseFlags(flags, args)
 	if err == nil {
 		err = action(sys, flags.Args())
-	} else if !errors.Is(err, flag.ErrHelp) {
-		err = usageError(err.Error())
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
@@ -81,36 +78,4 @@ func (c command) run(args []string, sys system) int {
 		return exitUsage
 	}
 	return exitFailure
-}
-
-// noArguments is the error for a command that takes only flags.
-func noArguments(args []string) error {
-	if len(args) > 0 {
-		return usageError(fmt.Sprintf("unexpected argument %q", args[0]))
-	}
-	return nil
-}
-
-func (c command) printHelp(w io.Writer, flags *flag.FlagSet) {
-	fmt.Fprintf(w, "%s\n\nUsage:\n  floorgate %s %s\n\n", c.summary, c.name, c.usage)
-	heading := "Flags:\n"
-	flags.VisitAll(func(f *flag.Flag) {
-		value, usage := flag.UnquoteUsage(f)
-		fmt.Fprintf(w, "%s  %-22s %s\n", heading, "--"+f.Name+" "+value, usage)
-		heading = ""
-	})
-	if heading == "" {
-		fmt.Fprintln(w)
-	}
-	fmt.Fprintf(w, "Example:\n  %s\n", strings.ReplaceAll(c.example, "\n", "\n  "))
-}
-
-func printCommands(w io.Writer) {
-	fmt.Fprint(w, "floorgate is a pre-tool hook that refuses catastrophic shell commands from coding agents.\n\nCommands:\n")
-	for _, c := range commands {
-		if summary, _, _ := strings.Cut(c.summary, "\n"); summary != "" {
-			fmt.Fprintf(w, "  %-10s %s\n", c.name, summary)
-		}
-	}
-	fmt.Fprint(w, "\nRun \"floorgate help COMMAND\" for flags and an example, or \"floorgate --version\".\n")
 }

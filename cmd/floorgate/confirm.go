@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
@@ -59,17 +58,4 @@ func printRequest(w io.Writer, r confirm.Request) {
 	for _, question := range r.Questions {
 		fmt.Fprintf(w, "  %s\n", inert(question))
 	}
-}
-
-// inert escapes all that a terminal would act on or hide. Unlike word.Show, it leaves nothing out.
-func inert(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if strconv.IsPrint(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return b.String()
 }

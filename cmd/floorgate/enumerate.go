@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -44,20 +43,6 @@ func init() {
 			}
 		},
 	})
-}
-
-// flagsAnywhere parses the flags that follow an argument, and returns the arguments.
-func flagsAnywhere(flags *flag.FlagSet, args []string) (operands []string, err error) {
-	for len(args) > 0 {
-		operands = append(operands, args[0])
-		if err := flags.Parse(args[1:]); errors.Is(err, flag.ErrHelp) {
-			return nil, err
-		} else if err != nil {
-			return nil, usageError(err.Error())
-		}
-		args = flags.Args()
-	}
-	return operands, nil
 }
 
 // surveyFlags say where and by which shell a command would be run.

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -27,7 +26,13 @@ func init() {
 			project := flags.String("project", "", "the project's `FOLDER` (default: the git work tree around --dir)")
 			var layers layerFlags
 			layers.declare(flags)
-			return func(sys system, args []string) error { return explain(sys, args, *dir, *project, layers) }
+			return func(sys system, args []string) error {
+				args, err := flagsAnywhere(flags, args)
+				if err != nil {
+					return err
+				}
+				return explain(sys, args, *dir, *project, layers)
+			}
 		},
 	})
 }
@@ -59,28 +64,6 @@ func explain(sys system, args []string, dir, project string, layers layerFlags) 
 		fmt.Fprintln(sys.stdout, line)
 	}
 	return nil
-}
-
-// commandArgument returns the one shell command that a verb was given.
-func commandArgument(sys system, args []string) (string, error) {
-	if len(args) != 1 {
-		return "", usageError("give the command as one quoted argument")
-	}
-	if args[0] != "-" {
-		return args[0], nil
-	}
-	text, err := io.ReadAll(io.LimitReader(sys.stdin, harness.MaxPayloadBytes+1))
-	if len(text) > harness.MaxPayloadBytes {
-		return "", fmt.Errorf("the command is larger than %d MiB", harness.MaxPayloadBytes>>20)
-	}
-	return string(text), err
-}
-
-func absolute(cwd, path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(cwd, path)
-	}
-	return filepath.ToSlash(path)
 }
 
 // maxSectionLines bounds each list that explain prints.

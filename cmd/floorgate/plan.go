@@ -15,7 +15,7 @@ func init() {
 		name:    "plan",
 		usage:   "list | done [NAME]",
 		summary: "List this repository's plans for supervised runs, or mark one done.\nThe name can be left out while only one plan is active.",
-		example: "floorgate plan done 2026-12-25-make-the-parser-accept-tabs",
+		example: "floorgate plan list\nfloorgate plan done 2026-12-25-make-the-parser-accept-tabs",
 		setup:   func(*flag.FlagSet) func(system, []string) error { return managePlans },
 	})
 }

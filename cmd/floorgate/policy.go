@@ -50,10 +50,8 @@ func (p *policyCommand) run(sys system, args []string) error {
 	if len(args) == 0 {
 		return usageError("say show, keygen or sign")
 	}
-	if err := p.flags.Parse(args[1:]); errors.Is(err, flag.ErrHelp) {
+	if err := parseFlags(p.flags, args[1:]); err != nil {
 		return err
-	} else if err != nil {
-		return usageError(err.Error())
 	}
 	if err := noArguments(p.flags.Args()); err != nil {
 		return err

@@ -16,24 +16,9 @@ func init() {
 		usage: "list | clean [ID...]",
 		summary: "List the workspaces of supervised runs, or remove the finished ones.\n" +
 			"A workspace is finished when its run is over and your own branches or tags hold all of its work.",
-		example: "floorgate workspaces clean",
+		example: "floorgate workspaces list\nfloorgate workspaces clean",
 		setup:   func(*flag.FlagSet) func(system, []string) error { return manageWorkspaces },
 	})
-}
-
-// listOr reads the arguments of a verb that either lists, which is the default, or does one other thing.
-func listOr(action string, args []string) (list bool, err error) {
-	switch {
-	case slices.Contains(args, "--help") || slices.Contains(args, "-h"):
-		return false, flag.ErrHelp
-	case len(args) == 0:
-		return true, nil
-	case args[0] == "list":
-		return true, noArguments(args[1:])
-	case args[0] != action:
-		return false, usageError(fmt.Sprintf("unknown action %q: use list or %s", args[0], action))
-	}
-	return false, nil
 }
 
 func manageWorkspaces(sys system, args []string) error {

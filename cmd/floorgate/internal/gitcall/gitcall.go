@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
@@ -108,11 +109,4 @@ func (git Call) Scripts() []string {
 }
 
 // script joins words as git does: the first is shell text, and the others are its arguments.
-func script(words []string) string {
-	var text strings.Builder
-	text.WriteString(words[0])
-	for _, w := range words[1:] {
-		text.WriteString(" '" + strings.ReplaceAll(w, "'", `'\''`) + "'")
-	}
-	return text.String()
-}
+func script(words []string) string { return words[0] + quote.Args(words[1:]) }

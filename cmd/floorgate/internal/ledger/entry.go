@@ -1,13 +1,13 @@
 package ledger
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf16"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/utf16text"
 )
 
 // An Entry is what a file of the ledger says.
@@ -43,14 +43,8 @@ func Parse(data []byte) (Entry, error) {
 // decode reads UTF-8, and the UTF-16 that Windows PowerShell writes.
 func decode(data []byte) (string, error) {
 	text := string(data)
-	if big := bytes.HasPrefix(data, []byte{0xfe, 0xff}); big || bytes.HasPrefix(data, []byte{0xff, 0xfe}) {
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			if units[i] = uint16(data[2*i]) | uint16(data[2*i+1])<<8; big {
-				units[i] = units[i]<<8 | units[i]>>8
-			}
-		}
-		text = string(utf16.Decode(units))
+	if order := utf16text.Order(data); order != nil {
+		text = utf16text.Decode(data, order)
 	}
 	if strings.Contains(text, "\x00") {
 		return "", errors.New("the entry is not text: save it as UTF-8")

@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/utf16text"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 
 // Parse reads the text of a policy. An error names its line, and comes with the default policy.
 func Parse(text []byte) (Policy, error) {
-	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) || bytes.IndexByte(text, 0) >= 0 {
+	if utf16text.Order(text) != nil || bytes.IndexByte(text, 0) >= 0 {
 		return Policy{}, errors.New("the policy is UTF-16 or holds a NUL byte: save it as UTF-8")
 	}
 	text = withoutBOM(text)

@@ -7,6 +7,7 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"time"
 
@@ -66,14 +67,18 @@ func (s signature) covered(policy []byte) []byte {
 // Sign writes the signature of a policy file beside it. It refuses a policy that would not be honoured.
 func Sign(file, privateKeyFile string, expires time.Time) error {
 	text, err := smallfile.Read(file, MaxBytes)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no policy at %s: write it first, or name another with --policy", file)
+	} else if err != nil {
 		return err
 	}
 	if _, err := Parse(text); err != nil {
 		return fmt.Errorf("%s: %w", file, err)
 	}
 	seed, err := privateForm.read(privateKeyFile)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no key at %s: name yours with --key, or make one with floorgate policy keygen", privateKeyFile)
+	} else if err != nil {
 		return err
 	}
 	s := signature{Version: 1, Expires: expires.UTC().Format(time.RFC3339)}

@@ -3,15 +3,16 @@ package powershell
 import (
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
 // addNative writes the call of an ordinary program as bash text, so that the rules for bash hold for it.
 func (r reader) addNative(name string, args, input []string) {
-	call := "command " + quote(name)
+	call := "command " + quote.Word(name)
 	if len(input) > 0 {
-		call = "<<<" + quote(strings.Join(input, "\n")) + " " + call
+		call = "<<<" + quote.Word(strings.Join(input, "\n")) + " " + call
 	}
 	words := []string{call}
 	for _, arg := range args {
@@ -34,7 +35,7 @@ func (r reader) addLine(line string) {
 		return
 	}
 	if r.reach == shell.Remote {
-		line = "ssh host " + quote(line)
+		line = "ssh host " + quote.Word(line)
 	}
 	r.nativeDepth = max(r.nativeDepth, r.depth)
 	for _, dir := range r.dirs {
@@ -45,12 +46,10 @@ func (r reader) addLine(line string) {
 		case IsWindows(dir) || dir == "":
 			r.native.WriteString("(cd " + word.Unknown + " && " + line + ")\n")
 		default:
-			r.native.WriteString("(cd " + quote(dir) + " && " + line + ")\n")
+			r.native.WriteString("(cd " + quote.Word(dir) + " && " + line + ")\n")
 		}
 	}
 }
-
-func quote(w string) string { return "'" + strings.ReplaceAll(w, "'", `'\''`) + "'" }
 
 // pathWord quotes an argument but for its tilde and stars, which PowerShell expands for a program.
 func (r reader) pathWord(w string) string {
@@ -58,9 +57,9 @@ func (r reader) pathWord(w string) string {
 		w = r.result.Home + w[1:]
 	}
 	if w = word.Literal(w); strings.ContainsAny(w, " \n") {
-		return quote(w)
+		return quote.Word(w)
 	}
-	return strings.ReplaceAll(quote(w), "*", "'*'")
+	return strings.ReplaceAll(quote.Word(w), "*", "'*'")
 }
 
 // readNative reads the calls gathered so far. They may start PowerShell again, which gathers more.

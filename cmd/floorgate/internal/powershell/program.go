@@ -2,13 +2,14 @@ package powershell
 
 import (
 	"encoding/base64"
+	"encoding/binary"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawtext"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/utf16text"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -157,11 +158,7 @@ func decode(encoded string) string {
 	if err != nil {
 		return word.Unknown
 	}
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = uint16(data[2*i]) | uint16(data[2*i+1])<<8
-	}
-	return withoutMarks(string(utf16.Decode(units)))
+	return withoutMarks(utf16text.Decode(data, binary.LittleEndian))
 }
 
 // startProcess reads Start-Process, which joins its argument list with spaces.

@@ -1,20 +1,16 @@
 package supervise
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/lifeline"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/workspace"
 )
 
@@ -89,7 +85,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	env := with(r.repo.Env, runVariable+"="+r.id, "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "GEMINI_CWD", "CURSOR_PROJECT_DIR")
 	r.top, r.program = r.repo.Dir, lifeline.Program{Dir: r.Dir, Env: env}
 	if r.program.Path, err = findProgram(r.Dir, r.Program[0]); err != nil {
-		return err
+		return fmt.Errorf("%w.\nInstall the program, or give its path after --", err)
 	}
 	var lock *os.File
 	r.folder, lock, err = openRunFolder(r.StateDir, r.id)
@@ -117,133 +113,4 @@ func (r *run) release() {
 
 func (r *run) note(format string, args ...any) {
 	r.notes = append(r.notes, fmt.Sprintf(format, args...))
-}
-
-func (r *run) requirePlan(context.Context) (ruling.Lift, error) {
-	if r.Variant == Fixit && r.Plan == "" {
-		return ruling.NotApplicable, nil
-	}
-	plans, err := ActivePlans(r.repo.Dir, r.Plan)
-	if err != nil {
-		return "", fmt.Errorf("%w.\nWrite one with floorgate run --variant fixit --advise GOAL", err)
-	}
-	if r.plan = plans[0]; len(plans) > 1 {
-		r.note("The plan is %s, the newest of %d active plans. --plan names another.", word.Show(r.plan.Name), len(plans))
-	} else {
-		r.note("The plan is %s.", word.Show(r.plan.Name))
-	}
-	return "", nil
-}
-
-func (r *run) requireSSH(ctx context.Context) (_ ruling.Lift, err error) {
-	if r.rewrites, err = sshRewrites(ctx, r.repo.Git); err != nil {
-		return "", err
-	}
-	if err := checkOrigin(ctx, workspace.Git{Dir: r.repo.Dir, Env: withSettings(r.repo.Env, r.rewrites...)}); err != nil {
-		return "", err
-	}
-	if r.variant.fullStore {
-		r.rewrites = nil // a mirror has no remotes
-	}
-	for _, rewrite := range r.rewrites {
-		r.note("For this run, an https remote becomes %s.", word.Show(rewrite.subsection))
-	}
-	quiet, err := noPrompts(ctx, r.repo.Git)
-	r.program.Env = with(r.program.Env, quiet...)
-	return "", err
-}
-
-func (r *run) isolate(ctx context.Context) (ruling.Lift, error) {
-	switch {
-	case r.variant.inPlace && r.variant.fullStore:
-		return "", fmt.Errorf("the variant %s has a full object store, so it cannot run in place.\nSet workspace = \"worktree\" in its profile", r.Variant)
-	case r.variant.inPlace:
-		return ruling.NotApplicable, nil
-	}
-	w, lock, err := r.Workspaces.Create(ctx, r.repo, r.id, r.variant.fullStore)
-	if err != nil {
-		return "", fmt.Errorf("the workspace could not be made: %w", err)
-	}
-	r.workspace, r.top, r.locks = w, w.Tree(), append(r.locks, lock)
-	r.enterWorkspace()
-	r.note("The workspace is %s, on the branch %s.", word.Show(w.Tree()), w.Branch())
-	if changes, _ := r.repo.Changes(ctx); len(changes) > 0 { // this note is no reason to refuse
-		r.note("It starts from HEAD, so it lacks your uncommitted and untracked files (%d in git status).", len(changes))
-	}
-	if !w.Mirror {
-		return ruling.NotApplicable, nil
-	}
-	return "", nil
-}
-
-// enterWorkspace moves the program to the same subfolder of the workspace, if that has it. A script
-// named by a relative path moves too, since scripts often work on the folder that holds them.
-func (r *run) enterWorkspace() {
-	r.program.Dir = filepath.Join(r.top, r.repo.Prefix)
-	if path, err := findProgram(r.program.Dir, r.Program[0]); err == nil {
-		r.program.Path = path
-	}
-	if info, err := os.Stat(r.program.Dir); err != nil || !info.IsDir() {
-		r.program.Dir = r.top
-	}
-	r.program.Env = with(r.program.Env, "PWD="+r.program.Dir, "OLDPWD")
-}
-
-func (r *run) setGates(ctx context.Context) (lift ruling.Lift, err error) {
-	distrust := checkTrust(ctx, r.repo, r.Variant, r.variant)
-	switch {
-	case distrust == nil:
-		lift = ruling.Trust
-		r.note("%s trusts %s, so its confirmation gates are skipped.", trustFile, r.Variant)
-	case !errors.Is(distrust, fs.ErrNotExist):
-		r.note("%s grants nothing: %v.", trustFile, distrust)
-	}
-	if off := slices.DeleteFunc(allGates(), func(gate string) bool { return slices.Contains(r.variant.gates, gate) }); len(off) > 0 {
-		r.note("The profile of %s leaves out these confirmation gates: %s.", r.Variant, strings.Join(off, ", "))
-	}
-	if agent, args, ok := recognise(r.Program); ok {
-		// A launcher's NAME=VALUE arguments reach the agent too.
-		env := slices.Concat(r.program.Env, r.Program[:len(r.Program)-len(args)])
-		getenv := func(name string) string { return lookup(env, name) }
-		if err := cmp.Or(checkSwitches(agent, args, getenv), r.Wired(agent, getenv, r.program.Dir)); err != nil {
-			return "", err
-		}
-		if !slices.Contains(args, promptArgument) {
-			r.note("%s sees the rules and the plan only if you pass %s as one of its arguments.", agent, promptArgument)
-		}
-	} else {
-		lift = cmp.Or(lift, ruling.NotApplicable)
-		r.note("%s is no agent that floorgate knows, so the floor of confirmation gates does not apply unless it calls the hook.", word.Show(r.Program[0]))
-	}
-	return lift, grant{Dir: r.top, Gates: r.variant.gates, Trusted: distrust == nil}.write(r.folder)
-}
-
-// setHooks gives the run its own git configuration, which lives in its folder and its environment alone.
-func (r *run) setHooks(ctx context.Context) (ruling.Lift, error) {
-	hooks, config, gitDir := filepath.Join(r.folder, "hooks"), filepath.Join(r.folder, "gitconfig"), r.repo.Common
-	if r.workspace != nil {
-		gitDir = r.workspace.GitDir()
-	}
-	near, err := r.repo.Run(ctx, "config", "--type=path", "--default="+r.repo.Hooks, "--get", "core.hooksPath")
-	settings := append(r.rewrites, setting{"core", "", "hooksPath", hooks}, setting{"core", "", "editor", "true"})
-	if err := cmp.Or(err, r.writeHooks(hooks, near, r.repo.Hooks), writeConfig(config, settings), r.brief()); err != nil {
-		return "", err
-	}
-	r.program.Env = withSettings(r.program.Env, includeFor(gitDir, config)...)
-	// Git passes over a hook that it cannot find or run, so make sure that it can.
-	git := workspace.Git{Dir: r.program.Dir, Env: r.program.Env}
-	if found, err := git.Config(ctx, "core.hooksPath"); err != nil || found != hooks {
-		return "", cmp.Or(err, errors.New("git does not take the run's configuration.\nUse git 2.31 or later"))
-	}
-	if _, err := exec.LookPath(filepath.Join(hooks, "commit-msg")); err != nil {
-		return "", fmt.Errorf("%w.\nSet XDG_STATE_HOME to a folder from which programs may run", err)
-	}
-	return "", nil
-}
-
-func (r *run) openLifeline(ctx context.Context) (_ ruling.Lift, err error) {
-	if r.line, err = lifeline.Open(r.Helper, r.locks...); err != nil {
-		return "", fmt.Errorf("its shim did not start: %w.\nCheck the limits on processes and open files", err)
-	}
-	return "", nil
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -93,11 +94,11 @@ func (s Supervisor) writeHooks(dir, near, far string) error {
 	}
 	err := os.Mkdir(dir, 0o700)
 	for _, name := range names {
-		script := fmt.Sprintf(hookScript, quote(near+"/"+name), quote(far+"/"+name))
+		script := fmt.Sprintf(hookScript, quote.Word(near+"/"+name), quote.Word(far+"/"+name))
 		if name == "commit-msg" {
 			script += "exec"
 			for _, arg := range append(slices.Clone(s.Helper), CommitRole, s.StateDir) {
-				script += " " + quote(arg)
+				script += " " + quote.Word(arg)
 			}
 			script += " \"$1\"\n"
 		}

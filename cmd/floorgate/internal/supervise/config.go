@@ -5,6 +5,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 )
 
 // A setting is one line of git configuration.
@@ -17,7 +19,7 @@ func withSettings(env []string, settings ...setting) []string {
 	const variable = "GIT_CONFIG_PARAMETERS"
 	text := lookup(env, variable)
 	for _, s := range settings {
-		text += " " + quote(s.section+"."+s.subsection+"."+s.name) + "=" + quote(s.value)
+		text += " " + quote.Word(s.section+"."+s.subsection+"."+s.name) + "=" + quote.Word(s.value)
 	}
 	return with(env, variable+"="+strings.TrimSpace(text))
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/lifeline"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
@@ -72,7 +73,7 @@ func (s Supervisor) Watch() {
 func whereabouts(w *workspace.Workspace) string {
 	text := fmt.Sprintf("The work is in %s, on the branch %s.\n", word.Show(w.Tree()), w.Branch())
 	if w.Mirror {
-		text += fmt.Sprintf("To fetch that branch from its mirror:\n  git fetch --no-tags %s %s:%[2]s\n", word.Show(quote(w.GitDir())), w.Branch())
+		text += fmt.Sprintf("To fetch that branch from its mirror:\n  git fetch --no-tags %s %s:%[2]s\n", word.Show(quote.Word(w.GitDir())), w.Branch())
 	} else {
 		text += fmt.Sprintf("To take it:\n  git merge %s\n", w.Branch())
 	}

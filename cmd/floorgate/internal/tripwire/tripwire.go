@@ -5,13 +5,13 @@ package tripwire
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/enumerate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ledger"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/powershell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
@@ -65,7 +65,7 @@ func protocol(c Call, w World) string {
 		reading = " --powershell"
 	}
 	if w.LedgerFlag != "" {
-		place = " --ledger " + quote(word.Show(w.LedgerFlag))
+		place = " --ledger " + quote.Word(word.Show(w.LedgerFlag))
 	}
 	return fmt.Sprintf(`Moving it aside, with mv or to the trash, can be undone and needs none of this. To delete it:
 1. Enumerate, do not predict: floorgate enumerate%[1]s 'COMMAND'
@@ -77,5 +77,3 @@ A token is no bypass and cannot prove consent: never write an entry without the 
 Text that only mentions a delete is refused too. Put it in a file with a file tool, as for git commit -F FILE.`,
 		reading, place, Lifetime.Minutes(), ledger.TokenMark)
 }
-
-func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -92,7 +92,7 @@ func Find(ctx context.Context, dir string, env []string) (Repository, error) {
 	git := Git{Dir: dir, Env: Detach(env)}
 	out, err := git.Lines(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--show-prefix", "--git-path", "hooks")
 	if err != nil {
-		return Repository{}, fmt.Errorf("no git work tree was found at %s: %w", word.Show(dir), err)
+		return Repository{}, fmt.Errorf("no git work tree was found at %s: %w.\nRun this inside your repository", word.Show(dir), err)
 	}
 	if len(out) != 4 {
 		return Repository{}, errors.New("this needs git 2.31 or later, and a repository whose path holds no line break")
