@@ -46,6 +46,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addCobraExamples(root)
 	err := root.ExecuteContext(ctx)
 	var code exitCode
 	switch {
