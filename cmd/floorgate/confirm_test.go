@@ -15,13 +15,12 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
 )
 
-// TestHookProcess is no test: it is the gate, for the tests that start this binary again.
-func TestHookProcess(t *testing.T) {
-	if os.Getenv("BE_THE_HOOK") == "" {
-		t.Skip("only run by other tests")
+// TestMain is the gate, for the tests that start this binary again.
+func TestMain(m *testing.M) {
+	if os.Getenv("BE_THE_HOOK") != "" {
+		main()
 	}
-	os.Args = []string{"floorgate", "hook"}
-	main()
+	m.Run()
 }
 
 // hooksAtOnce starts n processes, and gives them their payload only when all are running.
@@ -30,7 +29,7 @@ func hooksAtOnce(t *testing.T, n int, home, payload string) (passed int, refusal
 	hooks, inputs, messages := make([]*exec.Cmd, n), make([]io.WriteCloser, n), make([]bytes.Buffer, n)
 	self, err := os.Executable()
 	for i := 0; i < n && err == nil; i++ {
-		hooks[i] = exec.Command(self, "-test.run=^TestHookProcess$")
+		hooks[i] = exec.Command(self, "hook")
 		hooks[i].Dir, hooks[i].Env, hooks[i].Stderr = home, []string{"BE_THE_HOOK=1", "HOME=" + home}, &messages[i]
 		if inputs[i], err = hooks[i].StdinPipe(); err == nil {
 			err = hooks[i].Start()
