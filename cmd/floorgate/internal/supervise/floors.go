@@ -18,6 +18,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/workspace"
 )
 
+// Each step in this file sets up one floor, or says why it cannot. admit.go gives their order.
+
 func (r *run) requirePlan(context.Context) (ruling.Lift, error) {
 	if r.Variant == Fixit && r.Plan == "" {
 		return ruling.NotApplicable, nil
