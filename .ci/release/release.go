@@ -116,7 +116,15 @@ func (r release) commonFiles(ctx context.Context) (common files, err error) {
 	if common, err = noticesIn(r.source); err != nil {
 		return nil, err
 	}
-	for name, path := range map[string]string{pageName: "published/" + pageName, "README.md": "README.md"} {
+	paths := map[string]string{pageName: "published/" + pageName, "README.md": "README.md"}
+	manual, err := fs.Glob(os.DirFS(r.source), "docs/*.md")
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range manual {
+		paths[path] = path
+	}
+	for name, path := range paths {
 		if common[name], err = os.ReadFile(filepath.Join(r.source, path)); err != nil {
 			return nil, err
 		}

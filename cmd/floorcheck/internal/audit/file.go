@@ -28,7 +28,7 @@ func (s *survey) checkFile(h *hook, p *program) {
 		s.checkSearched(h, p)
 	case absent(err):
 		h.note(fault, "program.missing", fmt.Sprintf("The program %s does not exist, so no command is checked.%s", name, wrapperRemark(p)),
-			"Install it there again, or correct the path.")
+			"Install it there again, or correct the path. In a collected copy, check that the program was collected.")
 	case err != nil || at.info.Mode().IsRegular() && p.contents == nil:
 		h.note(doubt, "program.unreadable", fmt.Sprintf("The program %s cannot be read: %v.", name, p.err), "Audit as a user who can read it.")
 	case !at.info.Mode().IsRegular() || p.interpreter == "" && !s.executable(at.info):

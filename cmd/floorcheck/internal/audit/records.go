@@ -30,7 +30,7 @@ func (a *activity) add(harness string, when time.Time) {
 	if a.count++; a.last == nil {
 		a.last = map[string]time.Time{}
 	}
-	if harness = cmp.Or(harness, "an unnamed agent"); when.After(a.last[harness]) {
+	if harness = cmp.Or(harness, "no agent"); when.After(a.last[harness]) {
 		a.last[harness] = when
 	}
 }
