@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -32,11 +33,11 @@ func (r reader) variableBuiltin(name string, args []string, s state) (state, boo
 	case "hash":
 		options, names := Options{Valued: "-p"}.Split(args)
 		if program, ok := Find(options, "-p"); ok && len(names) > 0 {
-			s = r.add(s, key{alias, names[0]}, quote([]string{program}))
+			s = r.add(s, key{alias, names[0]}, quote.Args([]string{program}))
 		}
 		for _, arg := range names {
 			if name, program, ok := cutAssignment(arg); ok && !Has(options, "-d") { // as zsh has it
-				s = r.add(s, key{alias, name}, quote([]string{program}))
+				s = r.add(s, key{alias, name}, quote.Args([]string{program}))
 			}
 		}
 		return s, true

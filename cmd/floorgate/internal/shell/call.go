@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -92,7 +93,7 @@ func (r reader) call(argv []string, s state) outcome {
 	return r.forEach(r.get(s, key{alias, name}), s, func(r reader, text string) outcome {
 		if text != "" {
 			masked := key{alias, name}
-			return r.restore(r.payload(text+quote(args), s.with(masked, "")), s, masked)
+			return r.restore(r.payload(text+quote.Args(args), s.with(masked, "")), s, masked)
 		}
 		return r.forEach(r.get(s, key{definition, name}), s, func(r reader, id string) outcome {
 			if i, err := strconv.Atoi(id); err == nil {
@@ -232,6 +233,8 @@ func (r reader) unknownProgram(name string, args []string, s state) state {
 	r.reach, r.out = UnknownName, nil
 	if len(args) > 0 && strings.Trim(name, word.Unknown) == "" {
 		r.program(args, s) // the word may come to nothing
+	} else if known := strings.ReplaceAll(name, word.Unknown, ""); r.isFloorProgram(known) && known != name {
+		r.program(append([]string{known}, args...), s) // or its unknown part may
 	}
 	if options, _ := (Options{Permute: true}).Split(args); !slices.ContainsFunc(options, foreignToRm) {
 		r.remove(args, s)

@@ -218,7 +218,7 @@ func (x *expansion) literal(b *builder, text string) {
 		case c == '\\' && i+1 < len(text):
 			i++
 			out = append(out, text[i])
-		case !b.whole && !x.zsh && (c == ' ' || c == '\t' || c == '\n'):
+		case !b.whole && (c == ' ' || c == '\t' || c == '\n') && (!x.zsh || x.possibly(x.s, key{setting, "shwordsplit"})):
 			x.flush(b, out)
 			b.cut()
 			out = nil
@@ -250,18 +250,17 @@ func (x *expansion) glob(text string) string {
 // group writes an extended glob of bash, or alternatives or qualifiers of zsh. A star reaches all that
 // they can, except that a qualifier may run code or change the name.
 func (x *expansion) group(b *builder, inside string) {
+	x.mention(inside)
 	x.reexpand(inside)
 	x.hiddenProcess(inside)
 	switch _, code, runs := strings.Cut(inside, "e:"); {
 	case x.zsh && runs:
 		x.lose() // the code is quoted in ways of its own
-		x.mention(inside)
 		code = strings.Trim(code, `:'"`)
 		x.s = x.subshell(x.s, func(r reader, s state) outcome { return r.perhaps().payload(code, s) })
 		x.write(b, word.Unknown)
 	case x.zsh && strings.ContainsAny(inside, ":+'\"{") && !strings.Contains(inside, "[:"):
 		x.lose()
-		x.mention(inside)
 		x.write(b, word.Unknown)
 	default:
 		x.write(b, word.StarDot)

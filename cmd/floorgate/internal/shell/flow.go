@@ -154,6 +154,7 @@ func (r reader) pipeline(b *syntax.BinaryCmd, s state) outcome {
 	for _, link := range links {
 		writer := r.capturing()
 		s = writer.subshell(s, func(r reader, s state) outcome { return r.stmt(stage, s) })
+		r.mention(writer.out.String()) // its pieces may look harmless one by one
 		s, stage = s.with(stdin, writer.out.String()), link.Y
 	}
 	if r.zsh || r.possibly(s, key{setting, "lastpipe"}) {

@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -193,7 +194,7 @@ func (r reader) expandGlobalAliases(argv []string, s state) {
 		if value := values[len(values)-1]; value != "" {
 			text, replaced = text+" "+value, true
 		} else {
-			text += quote([]string{arg})
+			text += quote.Args([]string{arg})
 		}
 		r.spendOn(text)
 	}

@@ -3,6 +3,7 @@ package shell
 import (
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -68,7 +69,7 @@ func (r reader) inline(program, text string, s state) state {
 		case len(command) == 1 || strings.ContainsAny(command[0], " \t\n"):
 			s = r.keepFiles(s, r.perhaps().childShell(command[0], nil, child))
 		default:
-			s = r.keepFiles(s, r.perhaps().childShell(quote(command), nil, child))
+			s = r.keepFiles(s, r.perhaps().childShell(quote.Args(command), nil, child))
 		}
 	}
 	return s

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -73,7 +74,7 @@ func convert(directive, arg string) string {
 	case "b":
 		return echoed(arg)
 	case "q":
-		return quote([]string{arg})[1:]
+		return quote.Word(arg)
 	case "c":
 		return arg[:min(1, len(arg))]
 	}

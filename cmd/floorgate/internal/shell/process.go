@@ -2,7 +2,6 @@ package shell
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
@@ -93,6 +92,9 @@ func (r reader) payload(text string, s state) outcome {
 		// The text may be fine for the shell that really gets it.
 		r.zsh = !r.zsh
 		if stmts, other := r.parse(text); other == 0 {
+			if r.zsh {
+				r.lose() // bash may run as a substitution what the grammar of zsh takes for a glob
+			}
 			if o = r.merge(o, r.list(stmts, s)); !r.zsh {
 				r.zsh = true
 				o = r.merge(o, r.borrowed(text, stmts, s))
@@ -109,11 +111,12 @@ func (r reader) payload(text string, s state) outcome {
 	return o
 }
 
-// quote writes words as shell text that reads back as the same words.
-func quote(words []string) string {
-	var b strings.Builder
-	for _, w := range words {
-		b.WriteString(" '" + strings.ReplaceAll(w, "'", `'\''`) + "'")
+// someShell reads text for a shell that a program picks, which need not be zsh because its caller is.
+func (r reader) someShell(text string, s state) state {
+	after := r.childShell(text, nil, s)
+	if r.zsh {
+		r.zsh, r.out = false, nil
+		after = r.join(after, r.childShell(text, nil, s))
 	}
-	return b.String()
+	return after
 }

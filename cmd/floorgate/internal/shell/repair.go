@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 )
 
 // repair rewrites the first line continuation, delimiter or backquote that the parser reads differently from a shell, so
@@ -82,7 +84,7 @@ func backquoted(text string, c *syntax.CmdSubst, also string) (edit, bool) {
 			i++
 		case '`':
 			misleads := strings.Contains(inside, `\\`) || strings.Contains(inside, "<<")
-			return edit{from, i + 1, "$(eval" + quote([]string{dropBackslashes(inside, "$`\\"+also)}) + ")"}, misleads
+			return edit{from, i + 1, "$(eval" + quote.Args([]string{dropBackslashes(inside, "$`\\"+also)}) + ")"}, misleads
 		}
 	}
 	return edit{}, false

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -60,7 +61,7 @@ func (r reader) wrapper(name string, w edges.Wrapper, args []string, s state) ou
 		return either(r.repeat(s, func(s state) state { return r.after(r.call(argv, s)) }))
 	}
 	if len(scripts) > 0 {
-		return either(r.childShell(strings.Join(scripts, "\n")+quote(argv), nil, s))
+		return either(r.someShell(strings.Join(scripts, "\n")+quote.Args(argv), s))
 	}
 	if w.Traits.Has(edges.TraitFeeds) {
 		return r.feed(w, options, argv, s)
@@ -118,7 +119,7 @@ func (r reader) wrapped(w edges.Wrapper, argv []string, s state) outcome {
 	case len(argv) == 0:
 		return either(s)
 	case w.Traits.Has(edges.TraitJoins):
-		return either(r.childShell(strings.Join(argv, " "), nil, s))
+		return either(r.someShell(strings.Join(argv, " "), s))
 	case !w.Traits.Has(edges.TraitBuiltin):
 		if w.Traits.Has(edges.TraitShell) {
 			r.guess(argv[0], s) // with some options it gives the words to a shell
