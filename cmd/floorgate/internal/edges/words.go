@@ -13,19 +13,18 @@ type Words string
 
 // Has reports whether w is an entry.
 func (ws Words) Has(w string) bool {
-	if w == "" || strings.Contains(w, " ") {
-		return false
-	}
-	for s, from := string(ws), 0; ; from++ {
-		i := strings.Index(s[from:], w)
+	s := string(ws)
+	for from := 0; w != "" && from+len(w) <= len(s); from++ {
+		i := strings.IndexByte(s[from:len(s)-len(w)+1], w[0])
 		if i < 0 {
-			return false
+			break
 		}
 		from += i
-		if end := from + len(w); (from == 0 || s[from-1] == ' ') && (end == len(s) || s[end] == ' ') {
-			return true
+		if end := from + len(w); (from == 0 || s[from-1] == ' ') && (end == len(s) || s[end] == ' ') && s[from:end] == w {
+			return !strings.Contains(w, " ")
 		}
 	}
+	return false
 }
 
 // All yields the entries in order.

@@ -41,7 +41,7 @@ func JudgeWindows(command string, a *powershell.Analysis, project string, e *edg
 	if a.Lost {
 		j.windowsLost(strings.Join(a.Data, " "))
 	}
-	if len(j.rulings) > 0 {
+	if len(j.rulings) > 0 || a.OnlyBash {
 		return j.rulings
 	}
 	shape := windowsCandidate(e, command)

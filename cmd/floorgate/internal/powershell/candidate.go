@@ -49,6 +49,9 @@ func Candidate(e *edges.Edges, text string) Sighting {
 func mayBeWindows(e *edges.Edges, text string) bool {
 	w, format := &e.Delete.Windows, &e.Intrinsic.Mkfs.Windows
 	for text := range rawtext.Words(text) {
+		if len(text) < 2 {
+			continue
+		}
 		name, _, _ := strings.Cut(text, "/")
 		if hasDrive(text) || strings.Contains(text, "$env:") || abbreviates(text, "recurse", 2) || w.Commands.Has(name) {
 			return true

@@ -51,6 +51,7 @@ type Native struct {
 type Analysis struct {
 	Dir, Home string // as [Absolute] gives them
 	FromBash  bool   // the command came from a Bash tool
+	OnlyBash  bool   // and its text names nothing of Windows
 	Calls     []Call
 	Deletes   []Delete
 	Formats   []Format
@@ -142,7 +143,8 @@ func (r reader) readTool(command string, bash *shell.Analysis) {
 	}
 	// Past an escaped quote the two shells disagree on what is data, and bash is believed unless it would
 	// itself run a command of Windows.
-	if r.alsoBash && (!mayBeWindows(r.Edges, command) || strings.Contains(command, `\"`) && !slices.ContainsFunc(bash.Calls, r.isWindowsCall)) {
+	r.result.OnlyBash = r.alsoBash && !mayBeWindows(r.Edges, command)
+	if r.result.OnlyBash || r.alsoBash && strings.Contains(command, `\"`) && !slices.ContainsFunc(bash.Calls, r.isWindowsCall) {
 		return
 	}
 	list, cause := parse(command)

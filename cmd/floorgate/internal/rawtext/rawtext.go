@@ -30,7 +30,7 @@ func Statements(text string) iter.Seq[[]string] {
 // string at the end of each statement. It takes time in proportion to the text.
 func Words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		var w []byte
+		w := make([]byte, 0, 64)
 		endWord := func() bool {
 			ended := string(w)
 			w = w[:0]
@@ -38,6 +38,8 @@ func Words(text string) iter.Seq[string] {
 		}
 		for i, r := range text {
 			switch {
+			case r >= 'a' && r <= 'z' || r >= '-' && r <= ':':
+				w = append(w, byte(r))
 			case r == '\n' && !continued(text[:i]), r == ';', r == '&', r == '|':
 				if !endWord() || !yield("") {
 					return
@@ -68,6 +70,6 @@ func continued(line string) bool {
 // Program returns the name of the program that a word would start: its last component in lower case,
 // without the suffix that Windows adds.
 func Program(w string) string {
-	w = strings.ToLower(w[strings.LastIndexAny(w, `/\`)+1:])
+	w = strings.ToLower(w[max(strings.LastIndexByte(w, '/'), strings.LastIndexByte(w, '\\'))+1:])
 	return strings.TrimSuffix(strings.TrimSuffix(w, ".exe"), ".com")
 }

@@ -104,7 +104,7 @@ func (x *expansion) write(b *builder, text string) {
 func (x *expansion) fields(words []*syntax.Word) []string {
 	b := builder{fields: make([]string, 0, len(words))}
 	for _, w := range words {
-		if lit, ok := w.Parts[0].(*syntax.Lit); ok && len(w.Parts) == 1 && !strings.ContainsAny(lit.Value, "\\*?[({~") {
+		if lit, ok := w.Parts[0].(*syntax.Lit); ok && len(w.Parts) == 1 && isInert(lit.Value) {
 			x.spendOn(lit.Value)
 			b.fields = append(b.fields, lit.Value)
 			continue
@@ -116,6 +116,17 @@ func (x *expansion) fields(words []*syntax.Word) []string {
 		}
 	}
 	return b.fields
+}
+
+// isInert reports whether unquoted text expands to itself.
+func isInert(text string) bool {
+	for i := range len(text) {
+		switch text[i] {
+		case '\\', '*', '?', '[', '(', '{', '~':
+			return false
+		}
+	}
+	return true
 }
 
 // text expands a word that is neither split nor globbed, such as the value of an assignment.

@@ -13,6 +13,9 @@ func (r reader) shell(name string, args []string, s state) state {
 	r.zsh = name == "zsh"
 	letters, operands := shellOptions(args, r.zsh)
 	var options []key
+	if name == "sh" || strings.HasSuffix(name, "ash") && name != "bash" {
+		options = append(options, posixShell)
+	}
 	if strings.Contains(letters, "e") {
 		options = append(options, key{setting, "errexit"})
 	}

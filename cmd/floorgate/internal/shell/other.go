@@ -90,7 +90,7 @@ func (r reader) supposing() reader {
 
 // guess reads one argument as a command: whole, and as the value of an option or a setting.
 func (r reader) guess(text string, s state) {
-	if r.guessing() || r.prose || !strings.ContainsAny(text, " \t\n>$") {
+	if len(text) < 2 || r.guessing() || r.prose || !strings.ContainsAny(text, " \t\n>$") {
 		return
 	}
 	if !r.isCandidate(text) {

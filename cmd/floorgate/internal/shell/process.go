@@ -64,7 +64,7 @@ func (r reader) childShell(text string, params []string, s state, options ...key
 	for _, k := range slices.Concat(r.keys(s, definition), r.keys(s, alias)) {
 		child = r.add(child, k, "") // it may or may not have been exported
 	}
-	child = child.with(key{setting, "errexit"}, "").with(key{variable, "PWD"}, r.get(s, directory)...)
+	child = child.with(key{setting, "errexit"}, "").with(posixShell, "").with(key{variable, "PWD"}, r.get(s, directory)...)
 	if r.zsh { // it may work the folder out for itself
 		child = r.add(child, key{variable, "PWD"}, r.get(r.within(s, "."), directory)...)
 	}

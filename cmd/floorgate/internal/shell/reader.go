@@ -87,6 +87,7 @@ func (a *analyzer) read(command string) {
 		}
 	}()
 	a.whole = command
+	a.result.Calls, a.result.Data = make([]Call, 0, 3), make([][]string, 0, 4)
 	stmts, inBash := a.readAs(false, command)
 	if inBash == 0 && a.sameInZsh(stmts) {
 		return
@@ -140,6 +141,9 @@ func (a *analyzer) dropPayloadsFromData() {
 
 // withoutMarks keeps the command's own bytes from being taken for marks. Shells drop NUL.
 func withoutMarks(text string) string {
+	if word.Exact(text) && !strings.Contains(text, "\x00") {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == 0:

@@ -57,6 +57,7 @@ var (
 	dirStack      = key{setting, "stack"}
 	linkCount     = key{setting, "links"}
 	globalAliases = key{setting, "global aliases"}
+	posixShell    = key{setting, "posix"} // it may lack what bash adds
 	positional    = key{variable, "@"}
 	stdin         = key{descriptor, "0"}
 )

@@ -82,6 +82,9 @@ func (x *expansion) assigned(a *syntax.Assign) string {
 	case a.Index != nil:
 		x.evaluate(a.Index)
 		return listOf(slices.Concat([]string{spread}, elements(x.pick(k)), []string{x.text(a.Value)})...)
+	case a.Append && x.possibly(x.s, posixShell) && x.choose(posixShell, "", on) == on:
+		x.text(a.Value)
+		return x.pick(k) // to dash this is a command that is not found
 	case a.Array == nil && a.Append:
 		return x.scalar(x.pick(k)) + x.text(a.Value)
 	case a.Array == nil:

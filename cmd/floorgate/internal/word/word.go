@@ -37,13 +37,20 @@ func IsMark(r rune) bool { return r >= rune(Unknown[0]) && r <= LastMark }
 func Known(w string) bool { return !strings.Contains(w, Unknown) }
 
 // Exact reports whether w stands for its own text and nothing else.
-func Exact(w string) bool { return strings.IndexFunc(w, IsMark) < 0 }
+func Exact(w string) bool {
+	for i := range len(w) {
+		if IsMark(rune(w[i])) {
+			return false
+		}
+	}
+	return true
+}
 
 // IsGlob reports whether w holds an active glob character.
-func IsGlob(w string) bool { return strings.ContainsAny(w, globs) }
+func IsGlob(w string) bool { return !Exact(w) && strings.ContainsAny(w, globs) }
 
 // IsFound reports whether w stands for the results of a search.
-func IsFound(w string) bool { return strings.ContainsAny(w, Below+BelowLinks) }
+func IsFound(w string) bool { return !Exact(w) && strings.ContainsAny(w, Below+BelowLinks) }
 
 // Pattern makes the glob characters in text active.
 func Pattern(text string) string {
