@@ -7,11 +7,6 @@
 // The hook exits 0 to pass or to ask, and 2 to refuse. It also exits 2 when it is called wrongly, since
 // agents let a call through on most other codes. The other commands exit 0 on success, 1 on a failure
 // and 2 on wrong usage.
-//
-// The runtime's watch on the CPU count would cost every call a goroutine and two files read.
-//
-//go:debug containermaxprocs=0
-//go:debug updatemaxprocs=0
 package main
 
 import (

@@ -19,7 +19,6 @@ func Guard(expired <-chan time.Time, decide func() Decision) Decision {
 				done <- Failure(fmt.Errorf("the gate failed with an internal error (%q)", fmt.Sprint(p)))
 			}
 		}()
-		growStack(0)
 		done <- decide()
 	}()
 	select {
@@ -28,17 +27,4 @@ func Guard(expired <-chan time.Time, decide func() Decision) Decision {
 	case <-expired:
 		return Failure(errors.New("the gate's watchdog ran out before a decision was reached"))
 	}
-}
-
-// growStack makes the stack as large as a decision needs, in one step and while it is empty. Doubling it
-// five times under a deep call would cost more than the decision.
-//
-//go:noinline
-func growStack(i int) byte {
-	if i == 0 {
-		return 0 // the frame is reserved on entry, and its pages stay untouched
-	}
-	var frame [40 << 10]byte
-	frame[i] = 1
-	return frame[i/2]
 }
