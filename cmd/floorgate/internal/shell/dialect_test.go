@@ -9,31 +9,39 @@ import (
 	"github.com/floorcheck/floorcheck/corpus"
 )
 
-// FuzzSameInZsh checks that the second reading is left out only where it would find the same.
-func FuzzSameInZsh(f *testing.F) {
-	e := edges.Load()
+var realEdges = edges.Load()
+
+func TestSameInZsh(t *testing.T) {
 	vectors, err := corpus.Load()
 	if err != nil {
-		f.Fatal(err)
+		t.Fatal(err)
 	}
 	for _, v := range vectors {
-		f.Add(v.Command)
+		holdSameInZsh(t, v.Command)
 	}
-	f.Fuzz(func(t *testing.T, command string) {
-		setting := Setting{Edges: e, Dir: "/p", Home: "/h", Candidate: func(string) bool { return false }}
-		if len(Analyze(command, setting).Doubts) > 0 {
-			return
-		}
-		bash, zsh := newAnalyzer(setting), newAnalyzer(setting)
-		if stmts, cause := bash.readAs(false, withoutMarks(command)); cause != 0 || !bash.sameInZsh(stmts) {
-			return
-		}
-		if _, cause := zsh.readAs(true, withoutMarks(command)); cause != 0 {
-			return
-		}
-		bash.result.Work, zsh.result.Work = 0, 0
-		if diff := cmp.Diff(bash.result, zsh.result); diff != "" {
-			t.Errorf("%q (-bash +zsh):\n%s", command, diff)
-		}
-	})
+}
+
+func FuzzSameInZsh(f *testing.F) {
+	f.Add(`cd a && echo "b c" 'd' ~/e* | tee f 2>&1 >/dev/null; git log --oneline || true`)
+	f.Add(`find . -name \*.o -exec ls {} + | xargs -n1 env A=b cat > c`)
+	f.Fuzz(holdSameInZsh)
+}
+
+// holdSameInZsh checks that the second reading is left out only where it would find the same.
+func holdSameInZsh(t *testing.T, command string) {
+	setting := Setting{Edges: realEdges, Dir: "/p", Home: "/h", Candidate: func(string) bool { return false }}
+	if len(Analyze(command, setting).Doubts) > 0 {
+		return
+	}
+	bash, zsh := newAnalyzer(setting), newAnalyzer(setting)
+	if stmts, cause := bash.readAs(false, withoutMarks(command)); cause != 0 || !bash.sameInZsh(stmts) {
+		return
+	}
+	if _, cause := zsh.readAs(true, withoutMarks(command)); cause != 0 {
+		return
+	}
+	bash.result.Work, zsh.result.Work = 0, 0
+	if diff := cmp.Diff(bash.result, zsh.result); diff != "" {
+		t.Errorf("%q (-bash +zsh):\n%s", command, diff)
+	}
 }
