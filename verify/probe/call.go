@@ -163,9 +163,10 @@ func (c Call) processDir() string {
 	return string(filepath.Separator)
 }
 
+// isDir reports whether path is a folder that this user may enter.
 func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+	info, err := os.Stat(path + string(filepath.Separator) + ".")
+	return path != "" && err == nil && info.IsDir()
 }
 
 // Environ returns the hook's whole environment. Of the caller's own it holds

@@ -187,3 +187,18 @@ func TestFixturesAreSharedAndRemoved(t *testing.T) {
 		t.Errorf("Close: %v; of %q the first two should be one, and all gone", err, roots)
 	}
 }
+
+// A vector may name another user's home as its folder. Root may enter anything, and then starts there.
+func TestHookStartsOnlyWhereItMayEnter(t *testing.T) {
+	home, closed := t.TempDir(), t.TempDir()+"/closed"
+	if err := os.Mkdir(closed, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	want := home
+	if os.Geteuid() == 0 {
+		want = closed
+	}
+	if got := (Call{Harness: Claude, Home: home, Project: closed}).processDir(); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
