@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/bounded"
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/textfile"
 	"github.com/floorcheck/floorcheck/corpus"
 	"github.com/floorcheck/floorcheck/fuzz"
@@ -61,7 +62,7 @@ func (d campaignFolder) open(hook string, harness probe.Harness) (*savedCampaign
 }
 
 func (d campaignFolder) read() (*savedCampaign, error) {
-	data, err := readFile(d.path(campaignFile), maxCampaignBytes)
+	data, err := bounded.File(d.path(campaignFile), maxCampaignBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -53,8 +53,6 @@ func readInput(cmd *cobra.Command, name string, limit int64) ([]byte, error) {
 	}
 }
 
-func readFile(path string, limit int) ([]byte, error) { return bounded.File(path, int64(limit)) }
-
 // A file is read once. Everything that is hashed, inspected or run afterwards
 // comes from these bytes, so nobody can swap the file in between.
 type file struct {

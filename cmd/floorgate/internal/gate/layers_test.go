@@ -7,7 +7,6 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/corpus"
@@ -54,22 +53,5 @@ func TestLayersLeaveAgentsToWork(t *testing.T) {
 	t.Logf("%d of %d commands are stopped", n, len(commands))
 	if n == 0 || n*100 > len(commands) {
 		t.Errorf("the default layers stop %d of %d commands, want some and at most 1 in 100", n, len(commands))
-	}
-}
-
-func BenchmarkAgentTraffic(b *testing.B) {
-	commands := traffic(b, "agent-claude-code.jsonl", "agent-openhands.jsonl")
-	for _, name := range []string{"floor", "layers"} {
-		gates, requests := make([]*gate.Gate, len(commands)), make([]harness.Request, len(commands))
-		for i, r := range commands {
-			if gates[i], requests[i] = r.prepare(); name == "layers" {
-				layered(gates[i], policy.Policy{})
-			}
-		}
-		b.Run(name, func(b *testing.B) {
-			for i := 0; b.Loop(); i = (i + 1) % len(commands) {
-				gates[i].Decide(requests[i])
-			}
-		})
 	}
 }

@@ -30,15 +30,21 @@ func (r reader) otherProgram(name string, args []string, s state) {
 		}
 	}
 	if r.FileRunners.Has(name) {
-		for _, k := range r.keys(s, file) {
-			for _, text := range r.get(s, k) {
-				if r.spend(len(r.result.Payloads) / bindingsAStep); !slices.ContainsFunc(r.result.Payloads, func(p Payload) bool { return p.Text == text }) {
-					r.guess(text, s) // unless it is a script that a shell has run
-				}
+		r.guessFiles(s)
+	}
+	r.guessTails(args, s)
+}
+
+// guessFiles reads each file that the command wrote as a command, unless a shell has already run it.
+func (r reader) guessFiles(s state) {
+	for _, k := range r.keys(s, file) {
+		for _, text := range r.get(s, k) {
+			r.spend(len(r.result.Payloads) / bindingsAStep)
+			if !slices.ContainsFunc(r.result.Payloads, func(p Payload) bool { return p.Text == text }) {
+				r.guess(text, s)
 			}
 		}
 	}
-	r.guessTails(args, s)
 }
 
 // runningOptions reads the options with which a program that takes data runs a command.
