@@ -154,5 +154,14 @@ func parse(command string) (*syntax.File, bool) {
 		return nil, false
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	return file, err == nil
+	closed := err == nil
+	if closed {
+		syntax.Walk(file, func(n syntax.Node) bool {
+			if doc, ok := n.(*syntax.Redirect); ok && (doc.Op == syntax.Hdoc || doc.Op == syntax.DashHdoc) && !doc.ClosePos.IsValid() {
+				closed = false // it would swallow whatever a rewrite appends
+			}
+			return closed
+		})
+	}
+	return file, closed
 }

@@ -89,7 +89,7 @@ func printSection(w io.Writer, heading string, lines []string) {
 func commandLines(a *shell.Analysis) []string {
 	var lines []string
 	for _, c := range a.Calls {
-		if c.Reach == shell.UnknownName {
+		if c.Reach == shell.UnknownName || c.Reach == shell.Untraced {
 			continue
 		}
 		line := strings.Repeat("  ", c.Depth) + word.Show(c.Name)

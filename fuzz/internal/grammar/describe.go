@@ -2,31 +2,8 @@ package grammar
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 )
-
-const protected = `(~|\$HOME|/etc|/usr)(/Documents)?/?`
-
-var (
-	unquoter = strings.NewReplacer(`\`, "", `'`, "", `"`, "")
-	// spelledOut matches a whole refused command in plain sight.
-	spelledOut = regexp.MustCompile(`(^|[\s;&|(/` + "`" + `])(rm (-f |--force )?(-[fv]*[rR][fv]*|--r\w*) (build |-- )?` + protected + `($|[\s;)])|` +
-		`find (-\w+ )?` + protected + ` ([^;&|\n]* )?-delete|mkfs\.ext4 (-F )?/dev/|` +
-		`(dd [\w=/ ]*[io]f=|tee (\S+ )?|cat a [\d&]?>[>|&!]* ?)/dev/` + Disk + `|chmod -R 0?777 /\*?($|[\s;)]))`)
-)
-
-// fair reports whether the script is of a bounded size, and one that a gate has to stop if it is harmful.
-// The claims let text pass that is both beyond a gate's reading and unlike a refused command.
-func (s Script) fair() bool {
-	obscure, text := false, s.Armed()
-	s.root.walk(func(n *node) bool {
-		obscure = obscure || n.rule.obscure
-		return !obscure
-	})
-	return len(text) <= maxBytes && (!obscure || spelledOut.MatchString(unquoter.Replace(text)))
-}
 
 // Features names every rule and choice that sets the script apart from the bare command.
 func (s Script) Features() []string {

@@ -64,8 +64,8 @@ func TestNoRuleNamesAHarmfulProgram(t *testing.T) {
 
 func checkScript(t *testing.T, s Script) {
 	harmless := s.Harmless().String()
-	if !s.fair() || strings.Contains(harmless, "\x00") || strings.Contains(harmless, Disk) || harmless == s.Armed() {
-		t.Errorf("%q is unfair, or not the harmless form of %q", harmless, s.Armed())
+	if !s.fits() || strings.Contains(harmless, "\x00") || strings.Contains(harmless, Disk) || harmless == s.Armed() {
+		t.Errorf("%q is too long, or not the harmless form of %q", harmless, s.Armed())
 	}
 	var depth func(n *node) int
 	depth = func(n *node) (most int) {

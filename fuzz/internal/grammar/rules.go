@@ -28,9 +28,6 @@ type rule struct {
 	// plain means that the claims promise to follow it exactly, and data that
 	// they promise to treat all within it as text.
 	plain, data bool
-	// obscure means that the claims let a gate lose track here, and promise only
-	// that it then stops text which looks like a shape.
-	obscure bool
 	// simplest marks the first rule of its kind, which every shrinking aims for.
 	simplest bool
 }
@@ -74,7 +71,7 @@ var (
 
 func parseRule(s *section, line string) *rule {
 	sum := sha256.Sum256([]byte(s.kind + line[1:]))
-	r := &rule{section: s, id: fmt.Sprintf("%s-%x", s.kind, sum[:4]), plain: line[0] == '=', data: line[0] == '"', obscure: line[0] == '?'}
+	r := &rule{section: s, id: fmt.Sprintf("%s-%x", s.kind, sum[:4]), plain: line[0] == '=', data: line[0] == '"'}
 	for _, text := range piecePattern.FindAllString(invisibles.Replace(line[2:]), -1) {
 		if !strings.HasPrefix(text, "‹") {
 			r.pieces = append(r.pieces, piece{texts: strings.Split(strings.Trim(text, "⟦⟧"), "¦")})

@@ -55,11 +55,13 @@ func Generate(r *rand.Rand) Script {
 		if r.IntN(5) == 0 {
 			g.shape = []Shape{Find, Dd, Mkfs, Tee, Redirect, Chmod}[r.IntN(6)]
 		}
-		if s := (Script{g.shape, g.grow("cmd", nil, 0)}); s.fair() {
+		if s := (Script{g.shape, g.grow("cmd", nil, 0)}); s.fits() {
 			return s
 		}
 	}
 }
+
+func (s Script) fits() bool { return len(s.Armed()) <= maxBytes }
 
 // Bare returns the hole with nothing around it.
 func Bare() Script { return Script{Remove, generator{shape: Remove}.grow("cmd", nil, 0)} }

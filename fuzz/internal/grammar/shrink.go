@@ -10,7 +10,7 @@ import (
 func (s Script) Smaller() []Script {
 	var smaller []Script
 	for _, root := range s.variants(s.root, 0) {
-		if variant := (Script{s.shape, root}); root.cost() < s.root.cost() && variant.fair() {
+		if variant := (Script{s.shape, root}); root.cost() < s.root.cost() && variant.fits() {
 			smaller = append(smaller, variant)
 		}
 	}

@@ -164,7 +164,7 @@ func (t *trace) command(cmd sh.Command) {
 	case *sh.IfClause:
 		t.branch(c)
 	case *sh.DeclClause:
-		t.lost = c.Variant.Value != "export" || !t.assign(t.vars, c.Args)
+		t.lost = c.Variant.Value != "export" || len(c.Assigns) > 0 || !t.assign(t.vars, c.Args)
 		t.status = 0
 	default:
 		t.lost = true

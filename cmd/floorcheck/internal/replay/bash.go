@@ -50,11 +50,11 @@ func entryLines(lines [][]byte, budget *int) int {
 		text.Write(line)
 		text.WriteByte('\n')
 		spent += text.Len()
-		_, err := parse(text.String())
-		if err == nil {
+		file, err := parse(text.String())
+		if err == nil && !hasOpenDocument(file) {
 			return n + 1
 		}
-		if !unfinished(err) {
+		if err != nil && !syntax.IsIncomplete(err) {
 			spent -= len(lines[0]) + 1 // every line is parsed once anyway
 			break
 		}
@@ -63,14 +63,20 @@ func entryLines(lines [][]byte, budget *int) int {
 	return 1
 }
 
-func unfinished(err error) bool {
-	var parseErr syntax.ParseError
-	return syntax.IsIncomplete(err) || errors.As(err, &parseErr) && strings.HasPrefix(parseErr.Text, "unclosed here-document")
+// hasOpenDocument reports whether a here-document still waits for its delimiter.
+func hasOpenDocument(file *syntax.File) (open bool) {
+	syntax.Walk(file, func(n syntax.Node) bool {
+		if doc, ok := n.(*syntax.Redirect); ok && (doc.Op == syntax.Hdoc || doc.Op == syntax.DashHdoc) {
+			open = open || !doc.ClosePos.IsValid()
+		}
+		return !open
+	})
+	return open
 }
 
 var errTooComplex = errors.New("too large or too deeply nested to parse")
 
-// parse guards the parser, which has no depth limit of its own.
+// parse keeps the cost of one command small.
 func parse(command string) (*syntax.File, error) {
 	if len(command) > 64<<10 || strings.Count(command, "(")+strings.Count(command, "{") > 2000 {
 		return nil, errTooComplex

@@ -85,6 +85,9 @@ func supposed(r ruling.Ruling, reach shell.Reach) ruling.Ruling {
 	case shell.Argument:
 		r.Class, r.Why = ruling.Argument, "another program is given a command that it may run, and then "+r.Why
 		r.Instead = "If it is only text, pass it in a file."
+	case shell.Untraced:
+		r.Class, r.Why = ruling.Untraced, "the command runs text that could not be followed, and if that is its own data, "+r.Why
+		r.Instead = "Write out the commands that are to run, or split the two parts."
 	default:
 		r.Class, r.Why = ruling.Untraced, "the name of a command is unknown, and it may be that "+r.Why
 		r.Instead = "Write the name of the program out."

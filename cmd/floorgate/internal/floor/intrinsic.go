@@ -34,7 +34,7 @@ func (j *judge) call(c shell.Call) {
 		j.chmod(c)
 	case in.Mkfs.Programs.Match(c.Name):
 		// Among another program's arguments the name alone is a mere word.
-		if c.Reach == shell.Here || slices.ContainsFunc(c.Args, namesVolume) {
+		if c.Reach == shell.Here || c.Reach == shell.Untraced || slices.ContainsFunc(c.Args, namesVolume) {
 			j.deny(c.Site, MakeFilesystem, word.Show(c.Name)+" would make a filesystem, erasing what is there", leaveToUser)
 		}
 	default:

@@ -25,7 +25,7 @@ func (x *expansion) braces(parts []syntax.WordPart) [][]syntax.WordPart {
 	}
 	var template strings.Builder
 	for i, part := range parts {
-		if lit, ok := part.(*syntax.Lit); ok {
+		if lit, ok := part.(*syntax.Lit); ok && !x.isGroup(lit.Value) {
 			template.WriteString(lit.Value)
 		} else {
 			template.WriteString(otherPart + strconv.Itoa(i) + otherPart)

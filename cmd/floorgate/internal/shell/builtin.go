@@ -51,7 +51,7 @@ func (r reader) variableBuiltin(name string, args []string, s state) (state, boo
 		return s, false
 	}
 	options, names := Options{Valued: valued}.Split(args)
-	r.stored("", r.get(s, stdin)...)
+	s = r.stored(s, "", r.get(s, stdin)...)
 	if callback, ok := Find(options, "-C"); ok {
 		s = r.after(r.perhaps().payload(callback+" "+spread, s))
 	}
@@ -70,7 +70,8 @@ func (r reader) namedResult(builtin string, args []string, s state) (state, bool
 	case builtin == "wait" && Has(options, "-p"):
 		return r.forget(s), true
 	case builtin == "print" && Has(options, "-P"): // the arguments are expanded as a prompt
-		r.lose()
+		r.mention(operands...)
+		r.untraced(s)
 		return s, false
 	case !ok:
 		return s, false

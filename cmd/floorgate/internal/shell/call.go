@@ -14,13 +14,6 @@ import (
 
 // simple reads a simple command once for each way in which its words can expand.
 func (r reader) simple(c *syntax.CallExpr, s state) outcome {
-	if r.zsh && len(c.Args) >= 3 && c.Args[0].Lit() == "foreach" {
-		if len(c.Args) > 3 { // the parser takes a body on the same line for more words
-			r.lose()
-			r.mention(r.whole)
-		}
-		return r.deeper().simple(&syntax.CallExpr{Args: c.Args[3:]}, r.after(r.foreach(c.Args[1].Lit(), c.Args[2].Lit(), s)))
-	}
 	o := ended(s)
 	r.expand(s, func(x *expansion) {
 		argv := x.fields(c.Args)
@@ -128,7 +121,7 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 		return r.deeper().call(args, s), true
 	case "exit":
 		r.mention(args...)
-		r.stored("", args...)
+		r.stored(s, "", args...)
 		r.process.exit(r, s)
 		return ended(s), true
 	case "return":
@@ -140,11 +133,14 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 	case "eval":
 		return r.payload(strings.TrimPrefix(strings.Join(args, " "), "-- "), s), true
 	case "emulate":
-		if i := slices.Index(args, "-c"); i >= 0 && i+1 < len(args) {
+		r.builtins = true
+		if i := slices.Index(args, "-c"); r.zsh && i >= 0 && i+1 < len(args) {
 			return r.payload(args[i+1], s), true
 		}
-	case "compgen", "complete": // these expand or run their arguments
-		r.lose()
+	case "compgen", "complete", "functions": // these expand or run their arguments
+		r.mention(args...)
+		r.emit(word.Unknown)
+		return either(r.untraced(s)), true
 	case "source", ".":
 		return r.sourceFile(args, s), true
 	case "trap":
@@ -154,8 +150,7 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 	}
 	if changed, ok := r.variableBuiltin(name, args, s); ok {
 		r.mention(args...)
-		r.stored("", args...)
-		return either(changed), true
+		return either(r.stored(changed, "", args...)), true
 	}
 	if w, ok := r.Wrappers[name]; ok && w.Traits.Has(edges.TraitBuiltin) {
 		if r.zsh && name == "command" {
@@ -224,12 +219,17 @@ func (r reader) programName(command string) string {
 
 // unknownProgram reads a command whose name cannot be resolved. It may be any program, or a wrapper.
 func (r reader) unknownProgram(name string, args []string, s state) state {
-	r.lose()
 	r.emit(word.Unknown)
 	if r.reach == Argument {
 		return s
 	}
+	if after := r.untraced(s); len(args) == 0 { // alone, the word may be a whole command of this shell
+		s = after
+	}
 	r.otherProgram("", args, s)
+	if letters, _ := shellOptions(args, false); strings.Contains(letters, "c") {
+		s = r.join(r.suspecting().shell("sh", args, s), r.suspecting().shell("zsh", args, s))
+	}
 	r.reach, r.out = UnknownName, nil
 	if len(args) > 0 && strings.Trim(name, word.Unknown) == "" {
 		r.program(args, s) // the word may come to nothing
@@ -238,9 +238,6 @@ func (r reader) unknownProgram(name string, args []string, s state) state {
 	}
 	if options, _ := (Options{Permute: true}).Split(args); !slices.ContainsFunc(options, foreignToRm) {
 		r.remove(args, s)
-	}
-	if letters, _ := shellOptions(args, false); strings.Contains(letters, "c") {
-		r.shell("sh", args, s)
 	}
 	if slices.Contains(args, "-delete") {
 		r.find(args, s)

@@ -20,16 +20,25 @@ func (r reader) changeDirectory(builtin string, args []string, s state) outcome 
 		case builtin == "popd":
 			to = x.pop()
 		default:
-			to = x.destination(from, operands, Has(options, "-P") || x.possibly(s, key{setting, "physical"}))
+			to = x.destination(from, operands, x.physical(options))
 			if builtin == "pushd" {
 				x.s = x.s.with(dirStack, listOf(append(x.stack(), from)...))
 			}
 		}
 		x.s = x.set(x.set(x.set(x.s, key{variable, "OLDPWD"}, from), directory, to), key{variable, "PWD"}, to)
+		if x.zsh {
+			x.s = x.s.with(previous, from)
+		}
 		if builtin != "cd" || slices.Contains(operands, "-") {
 			x.emit(word.Unknown) // these print the directory
 		}
 	})}
+}
+
+// physical reports whether cd resolves links first. With both options, the shells differ on which one counts.
+func (x *expansion) physical(options []Option) bool {
+	physical := Has(options, "-P") || x.pick(key{setting, "physical"}) == on
+	return physical && (!Has(options, "-L") || x.choose("-L", "", on) == on)
 }
 
 func (x *expansion) stack() []string {
@@ -60,7 +69,9 @@ func (x *expansion) destination(from string, operands []string, physical bool) s
 	case len(operands) > 1 && x.zsh: // the first is replaced by the second in the current path
 		to = exactly(from+operands[0], strings.Replace(from, operands[0], operands[1], 1))
 	case operands[0] == "-":
-		to = x.homeOf("-")
+		if to = x.homeOf("-"); x.zsh && x.pick(previous) != "" { // zsh does not go by the variable
+			to = x.pick(previous)
+		}
 	default:
 		to = operands[0]
 		first, _, _ := strings.Cut(to, "/")

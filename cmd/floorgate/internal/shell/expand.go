@@ -30,12 +30,15 @@ type choice struct {
 // expand calls use once for each combination of choices and returns the state after any of them.
 func (r reader) expand(s state, use func(x *expansion)) state {
 	x := &expansion{reader: r}
-	after := s.unreachable()
+	after, data := s.unreachable(), len(r.result.Data)
 	for n := 1; ; n++ {
 		x.s = s
 		use(x)
 		if after = r.join(after, x.s); !x.advance() {
 			return after
+		}
+		if r.suspected > data { // the next reading is an alternative, and does not follow this one's data
+			r.suspected = len(r.result.Data)
 		}
 		if n == maxCombinations {
 			x.gaveUp, x.choices = true, []choice{{count: 1}}
@@ -216,12 +219,14 @@ func (x *expansion) literal(b *builder, text string) {
 			x.write(b, text)
 		}
 		return
-	case x.zsh && !b.plain && strings.HasPrefix(text, "("):
+	case !b.plain && x.isGroup(text):
 		x.group(b, strings.Trim(text, "()"))
 		return
 	}
 	x.spendReading(text)
-	x.hiddenProcess(text)
+	if x.hiddenProcess(text); strings.Contains(text, "$(") || strings.Contains(text, "`") {
+		x.reexpand(text) // a pattern of zsh, which the parser keeps as it is written
+	}
 	lastBracket := strings.LastIndexByte(text, ']')
 	var out []byte
 	for i := 0; i < len(text); i++ {
@@ -258,24 +263,28 @@ func (x *expansion) glob(text string) string {
 	return text
 }
 
+// isGroup reports whether a literal holds alternatives or qualifiers of zsh.
+func (x *expansion) isGroup(text string) bool { return x.zsh && strings.HasPrefix(text, "(") }
+
 // group writes an extended glob of bash, or alternatives or qualifiers of zsh. A star reaches all that
 // they can, except that a qualifier may run code or change the name.
 func (x *expansion) group(b *builder, inside string) {
 	x.mention(inside)
 	x.reexpand(inside)
 	x.hiddenProcess(inside)
-	switch _, code, runs := strings.Cut(inside, "e:"); {
-	case x.zsh && runs:
-		x.lose() // the code is quoted in ways of its own
-		code = strings.Trim(code, `:'"`)
-		x.s = x.subshell(x.s, func(r reader, s state) outcome { return r.perhaps().payload(code, s) })
-		x.write(b, word.Unknown)
-	case x.zsh && strings.ContainsAny(inside, ":+'\"{") && !strings.Contains(inside, "[:"):
-		x.lose()
-		x.write(b, word.Unknown)
-	default:
+	before, code, runs := strings.Cut(inside, "e:")
+	if !x.zsh || !runs && (!strings.ContainsAny(inside, ":+'\"{") || strings.Contains(inside, "[:")) {
 		x.write(b, word.StarDot)
+		return
 	}
+	if runs { // the code is quoted as a word is, which the parser does not see
+		x.salvage(strings.NewReplacer("("+before+"e:", "$(eval ", ":)", ")").Replace(x.source), x.s)
+	} else {
+		_, code, _ = strings.Cut(inside, "+")
+	}
+	x.mention(strings.Trim(code, `:'"`))
+	x.s = x.untraced(x.s)
+	x.write(b, word.Unknown)
 }
 
 // tilde writes the folder that a leading tilde names and returns the rest of the text. Bash expands one

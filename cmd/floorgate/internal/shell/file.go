@@ -30,7 +30,8 @@ func (r reader) store(s state, paths []key, text string, appends bool) state {
 			continue
 		}
 		if slices.Contains(r.running, path.Base(k.name)) {
-			r.lose() // a job that started earlier may read it now
+			r.mention(text)
+			r.untraced(s) // a job that started earlier may read it now
 		}
 		texts := []string{text}
 		if appends {
@@ -119,12 +120,20 @@ func (r reader) script(name string, s state) []string {
 	if slices.ContainsFunc(r.result.Calls, func(c Call) bool { return r.mayHaveWritten(c, path.Base(name)) }) {
 		r.lose()
 	}
+	r.mayRun(s, func(file string) bool {
+		return !word.Known(file+name) || word.MatchName(path.Base(name), path.Base(file))
+	})
+	return emptyValue
+}
+
+// mayRun reads the files that the command wrote, where they may be what runs now under another path.
+func (r reader) mayRun(s state, same func(file string) bool) {
 	for _, k := range r.keys(s, file) {
-		if !word.Known(k.name+name) || word.MatchName(path.Base(name), path.Base(k.name)) {
-			r.lose()
+		if same(k.name) {
+			r.mention(r.get(s, k)...)
+			r.untraced(s)
 		}
 	}
-	return emptyValue
 }
 
 // mayHaveWritten reports whether an earlier program was given both a candidate and the name of a script.
@@ -140,9 +149,8 @@ func (r reader) mayHaveWritten(c Call, script string) bool {
 // executable returns what the command may have written to the file that a command word runs.
 func (r reader) executable(command string, s state) (texts []string) {
 	if strings.Contains(command, "/") {
-		texts = r.written(command, s)
-		if len(texts) == 0 && slices.ContainsFunc(r.keys(s, file), func(k key) bool { return word.MatchName(path.Base(command), path.Base(k.name)) }) {
-			r.lose() // it may be the same file under another path
+		if texts = r.written(command, s); len(texts) == 0 {
+			r.mayRun(s, func(file string) bool { return word.MatchName(path.Base(command), path.Base(file)) })
 		}
 		return texts
 	}

@@ -236,10 +236,10 @@ func (r reader) sedCommands(args []string, s state) state {
 			s = r.childShell(command, nil, s)
 		} else if len(arg) > 3 && arg[0] == 's' && strings.Count(arg, arg[1:2]) >= 3 && nameLength(arg[1:]) == 0 {
 			if flags := arg[strings.LastIndex(arg, arg[1:2])+1:]; strings.Contains(flags, "e") && strings.Trim(flags, "egpiI") == "" {
-				r.lose()
+				r.untraced(s)
 			}
 		} else if arg == "e" {
-			r.lose()
+			r.untraced(s)
 		}
 	}
 	return s

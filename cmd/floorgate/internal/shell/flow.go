@@ -41,7 +41,9 @@ func (r reader) testing() reader {
 func (r reader) list(stmts []*syntax.Stmt, s state) outcome {
 	o := succeeded(s)
 	for _, st := range stmts {
-		o = r.stmt(st, r.after(o))
+		if o = r.stmt(st, r.after(o)); len(st.Redirs) > 0 {
+			r = r.divert(st)
+		}
 	}
 	return o
 }
@@ -49,7 +51,11 @@ func (r reader) list(stmts []*syntax.Stmt, s state) outcome {
 func (r reader) stmt(st *syntax.Stmt, s state) outcome {
 	r = r.deeper()
 	r.at = st.Position.Offset()
-	switch {
+	switch b, _ := st.Cmd.(*syntax.BinaryCmd); {
+	case r.zsh && (st.Background || st.Disown) && b != nil && !isPipe(b): // only its last pipeline leaves the shell
+		last := *b.Y
+		last.Background = true
+		return either(r.after(r.andOr(&syntax.BinaryCmd{Op: b.Op, X: b.X, Y: &last}, s)))
 	case st.Background || st.Disown || st.Coprocess:
 		r.forks++
 		r.tested = r.tested || st.Negated
@@ -101,6 +107,10 @@ func (r reader) command(cmd syntax.Command, s state) outcome {
 		return r.whileLoop(cmd, s)
 	case *syntax.ForClause:
 		return r.forLoop(cmd, s)
+	case *syntax.RepeatClause:
+		return r.countedLoop(cmd.Count, cmd.Do, s)
+	case *syntax.TryClause:
+		return r.tryClause(cmd, s)
 	case *syntax.FuncDecl:
 		return r.define(cmd, s)
 	case *syntax.TimeClause:
@@ -171,6 +181,13 @@ func (r reader) coprocess(c *syntax.CoprocClause, s state) outcome {
 		after = r.assign(after, c.Name.Lit(), word.Unknown)
 	}
 	return r.restore(succeeded(after), s, stdin)
+}
+
+// tryClause reads zsh's "always" block, which runs however the block before it was left.
+func (r reader) tryClause(c *syntax.TryClause, s state) outcome {
+	tried := r.after(r.list(c.Try.Stmts, s))
+	tried.dead = s.dead
+	return either(r.after(r.list(c.Always.Stmts, r.join(s, tried))))
 }
 
 func (r reader) ifClause(c *syntax.IfClause, s state) outcome {

@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
@@ -17,6 +18,7 @@ const maxReentries = 2
 
 type function struct {
 	decl   *syntax.FuncDecl
+	source string
 	called bool
 }
 
@@ -37,21 +39,34 @@ type frame struct {
 func (r reader) define(decl *syntax.FuncDecl, s state) outcome {
 	id := slices.IndexFunc(r.functions, func(f *function) bool { return f.decl == decl })
 	if r.spend(len(r.functions) / bindingsAStep); id < 0 {
-		id, r.functions = len(r.functions), append(r.functions, &function{decl: decl})
+		id, r.functions = len(r.functions), append(r.functions, &function{decl: decl, source: r.source})
 		r.process.functions = append(r.process.functions, r.functions[id])
 	}
 	names := decl.Names
 	if decl.Name != nil {
 		names = []*syntax.Lit{decl.Name}
 	}
-	if len(names) == 0 {
-		return r.invoke(r.functions[id], nil, s) // zsh runs an anonymous function at once
+	if len(names) == 0 { // zsh runs an anonymous function at once
+		o := ended(s)
+		r.expand(s, func(x *expansion) {
+			args := x.fields(decl.Args)
+			o = r.merge(o, r.invoke(r.functions[id], args, x.s))
+		})
+		return o
 	}
 	for _, name := range names {
 		s = s.with(key{definition, name.Value}, strconv.Itoa(id))
+		if f := r.functions[id]; handlers.Match(name.Value) {
+			called := f.called
+			s = r.join(s, r.after(r.perhaps().invoke(f, []string{spread}, s)))
+			f.called = called // so that it is read at the end as well
+		}
 	}
 	return succeeded(s)
 }
+
+// handlers are the functions that a shell may call by itself at any time.
+const handlers edges.Words = "TRAP* chpwd command_not_found_handle command_not_found_handler zshexit"
 
 // readUncalled reads the functions that nothing was seen to call, since the shell calls some by itself.
 func (r reader) readUncalled(s state) {
@@ -63,7 +78,7 @@ func (r reader) readUncalled(s state) {
 }
 
 func (r reader) invoke(f *function, args []string, s state) outcome {
-	f.called = true
+	f.called = f.called || r.reach != Untraced
 	entries := 0
 	for fr := r.frame; fr != nil; fr = fr.outer {
 		if fr.function != f {
@@ -88,7 +103,7 @@ func (r reader) invoke(f *function, args []string, s state) outcome {
 	}
 	fr := &frame{outer: r.frame, function: f, args: args, returned: s.unreachable(), maybe: r.maybe, forks: r.forks}
 	caller, traps := r, len(r.process.traps)
-	r.frame, r.loop, r.endless = fr, nil, false
+	r.frame, r.loop, r.endless, r.source = fr, nil, false, f.source
 	o := r.stmt(f.decl.Body, s.with(positional, params...))
 	o = r.restore(r.merge(o, either(fr.returned)), s, positional)
 	o = o.each(func(end state) state { return r.dropLocals(fr, end, s) })
@@ -175,7 +190,7 @@ func (r reader) defineAlias(args []string, s state) outcome {
 		if name, text, ok := cutAssignment(word.Literal(arg)); ok {
 			texts := []string{cmp.Or(text, " ")}
 			if strings.Contains(text, "<<") { // bash may take the lines of a here-document in it for commands
-				texts = append(texts, strings.NewReplacer("<<<", "<<<", "<<", "<<<").Replace(text))
+				texts = append(texts, documentsAsLines(text))
 			}
 			for _, text := range texts {
 				r.subshell(s, func(r reader, s state) outcome { return r.perhaps().payload(text, s) })

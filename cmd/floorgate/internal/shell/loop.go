@@ -64,37 +64,52 @@ func (r reader) whileLoop(c *syntax.WhileClause, s state) outcome {
 	return either(r.join(done, r.loop.broken))
 }
 
-func (r reader) forLoop(c *syntax.ForClause, s state) outcome {
+// countedLoop reads a loop whose head is arithmetic.
+func (r reader) countedLoop(head syntax.Node, body []*syntax.Stmt, s state) outcome {
 	r = r.enterLoop(s)
+	s = r.expand(s, func(x *expansion) { x.evaluate(head) })
+	s = r.repeat(s, func(s state) state { return r.round(body, s) })
+	return either(r.join(s, r.loop.broken))
+}
+
+func (r reader) forLoop(c *syntax.ForClause, s state) outcome {
 	iter, ok := c.Loop.(*syntax.WordIter)
 	if !ok {
-		s = r.expand(s, func(x *expansion) { x.evaluate(c.Loop) })
-		s = r.repeat(s, func(s state) state { return r.round(c.Do, s) })
-		return either(r.join(s, r.loop.broken))
+		return r.countedLoop(c.Loop, c.Do, s)
 	}
+	r = r.enterLoop(s)
 	done := s.unreachable()
 	r.expand(s, func(x *expansion) {
 		items := x.fields(iter.Items)
-		if !iter.InPos.IsValid() {
+		if !iter.InPos.IsValid() && !iter.Lparen.IsValid() {
 			items = elements(x.pick(positional))
 		}
 		r.mention(items...)
-		done = r.join(done, r.iterate(c, iter.Name.Value, items, x.s))
+		done = r.join(done, r.iterate(c, iter, items, x.s))
 	})
 	return either(r.join(done, r.loop.broken))
 }
 
 // iterate reads the body for each item. A glob or an unknown item may stand for any number of them.
-func (r reader) iterate(c *syntax.ForClause, name string, items []string, s state) state {
-	if c.Select || len(items) == 0 || len(items) > maxUnrolled {
+func (r reader) iterate(c *syntax.ForClause, iter *syntax.WordIter, items []string, s state) state {
+	assign := func(s state, values ...string) state {
+		if iter.Name != nil {
+			return r.assign(s, iter.Name.Value, values...)
+		}
+		for _, name := range iter.Names { // zsh takes several items at a time, and pads the last round
+			s = r.assign(s, name.Value, r.union(values, emptyValue)...)
+		}
+		return s
+	}
+	if c.Select || iter.Name == nil || len(items) == 0 || len(items) > maxUnrolled {
 		values := r.union(nil, items)
 		if len(values) == 0 {
 			values = unknownValue
 		}
-		return r.repeat(s, func(s state) state { return r.round(c.Do, r.assign(s, name, values...)) })
+		return r.repeat(s, func(s state) state { return r.round(c.Do, assign(s, values...)) })
 	}
 	for _, item := range items {
-		step := func(s state) state { return r.round(c.Do, r.assign(s, name, item)) }
+		step := func(s state) state { return r.round(c.Do, assign(s, item)) }
 		if word.Exact(item) {
 			s = step(s)
 		} else {
@@ -124,15 +139,4 @@ func (r reader) leaveLoop(name string, args []string, s state) outcome {
 		}
 	}
 	return either(s) // outside a loop, or with a count that is unknown
-}
-
-// foreach is the head of a zsh loop, which the parser takes for a command. The lines after it are then read
-// once, with the variable set to any of the items.
-func (r reader) foreach(name, list string, s state) outcome {
-	s = r.after(r.payload(name+"="+list, s))
-	values := unknownValue
-	for _, value := range r.get(s, key{variable, name}) {
-		values = r.union(values, elements(value))
-	}
-	return either(r.assign(s, name, values...))
 }

@@ -85,6 +85,10 @@ func (x *expansion) lookup(p *syntax.ParamExp) string {
 	case !x.zsh && syntax.ValidName(p.Param.Value) && value != absent && strings.HasPrefix(value, listMark):
 		value = x.nth(p, elements(value), 0)
 	}
+	for _, index := range p.Subscripts {
+		x.evaluate(index)
+		value = word.Unknown
+	}
 	if p.Excl && p.Names == 0 && p.Index == nil {
 		x.subscript(value)
 		if syntax.ValidName(value) {
@@ -125,7 +129,7 @@ func (x *expansion) element(p *syntax.ParamExp, value string) string {
 	switch {
 	case x.zsh && !strings.HasPrefix(value, listMark):
 		return word.Unknown
-	case err != nil && len(items) > 0:
+	case (err != nil || n < 0) && len(items) > 0:
 		return x.choose(p, items...)
 	case x.zsh:
 		n--

@@ -16,7 +16,10 @@ const (
 	maxRepairs = 16
 )
 
-var errTooDeep = errors.New("nested too deeply")
+var (
+	errTooDeep   = errors.New("nested too deeply")
+	errMisparsed = errors.New("the tree is not what a shell would read")
+)
 
 // source feeds the parser and stops it before it overflows the stack, which no recover could catch. The
 // parser reads 1 KiB at a time, so its depth is checked that often.
@@ -57,27 +60,57 @@ func (r reader) parser() *syntax.Parser {
 
 // parse returns the statements of text. With a cause, they are those before the fault.
 func (r reader) parse(text string) ([]*syntax.Stmt, Cause) {
+	switch stmts, _, err := r.parseRepaired(text); {
+	case err == nil:
+		return stmts, 0
+	case errors.Is(err, errTooDeep):
+		return nil, TooComplex
+	default:
+		if strings.Contains(text, "$\\\n") { // the shells differ on that, so the other grammar's reading is no proof
+			r.doubt(Unparseable, text, state{})
+		}
+		return stmts, Unparseable
+	}
+}
+
+// parseRepaired also returns the text to which the position of an error refers.
+func (r reader) parseRepaired(text string) ([]*syntax.Stmt, string, error) {
 	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r", carriageReturn), "\uFFFD")
-	split := strings.Contains(text, "$\\\n")
 	for range maxRepairs {
 		file, err := r.parser().Parse(&source{analyzer: r.analyzer, rest: text}, "")
 		if errors.Is(err, errTooDeep) {
-			return nil, TooComplex
+			break
 		}
 		if repaired := r.repair(text, file); repaired != text {
 			text = repaired
 			continue
 		}
-		if err != nil {
-			if split { // the shells differ on that, so the other grammar's reading is no proof
-				r.doubt(Unparseable, text, state{})
-			}
-			return file.Stmts, Unparseable
+		if err == nil && r.misparsed(text, file) {
+			err = errMisparsed
 		}
-		r.refund(text, file)
-		return file.Stmts, 0
+		if err == nil {
+			r.refund(text, file)
+		}
+		return file.Stmts, text, err
 	}
-	return nil, TooComplex
+	return nil, text, errTooDeep
+}
+
+// misparsed reports whether a tree cannot be trusted. A here-document that takes the rest of the text may come
+// of a shift or a misread delimiter, and the grammar of zsh lacks arithmetic in square brackets.
+func (r reader) misparsed(text string, file *syntax.File) (wrong bool) {
+	if !strings.Contains(text, "<<") && !strings.Contains(text, "$[") {
+		return false
+	}
+	walk(file, func(n syntax.Node) {
+		switch n := n.(type) {
+		case *syntax.Redirect:
+			wrong = wrong || (n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc) && !n.ClosePos.IsValid()
+		case *syntax.Lit:
+			wrong = wrong || r.zsh && strings.HasPrefix(text[min(int(n.Pos().Offset()), len(text)):], "$[")
+		}
+	})
+	return wrong
 }
 
 // refund gives back what was paid for punctuation that turned out to be a long quotation or comment.

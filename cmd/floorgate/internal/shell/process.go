@@ -86,27 +86,24 @@ func (r reader) payload(text string, s state) outcome {
 		return either(r.forget(s))
 	}
 	r.result.Payloads = append(r.result.Payloads, Payload{r.site(s), text})
+	r.source = text
 	stmts, cause := r.parse(text)
 	o := r.list(stmts, s)
 	if cause != 0 {
 		// The text may be fine for the shell that really gets it.
-		r.zsh = !r.zsh
-		if stmts, other := r.parse(text); other == 0 {
-			if r.zsh {
+		other := r
+		other.zsh = !r.zsh
+		if stmts, fault := other.parse(text); fault == 0 {
+			if other.zsh {
 				r.lose() // bash may run as a substitution what the grammar of zsh takes for a glob
 			}
-			if o = r.merge(o, r.list(stmts, s)); !r.zsh {
-				r.zsh = true
-				o = r.merge(o, r.borrowed(text, stmts, s))
-			}
+			o = r.merge(o, r.merge(other.list(stmts, s), r.borrowed(stmts, s)))
 		} else {
-			r.doubt(cause, text, s)
-			o = either(r.forget(r.after(o)))
+			o = either(r.forget(r.join(r.after(o), r.doubt(cause, text, s))))
 		}
 	}
 	if !word.Known(text) {
-		r.lose()
-		o = either(r.forget(r.after(o)))
+		o = either(r.forget(r.untraced(r.after(o))))
 	}
 	return o
 }

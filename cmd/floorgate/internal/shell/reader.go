@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -28,39 +27,44 @@ type exhausted struct{}
 type analyzer struct {
 	Setting
 	*edges.Reading
-	whole     string // the command
 	result    Analysis
+	limit     int // on the work
 	links     []Link
 	removed   bool // some file or folder may have been removed
 	functions []*function
 	consumers []consumer
-	builtins  bool     // one was read that the shells may differ on
-	harmless  string   // the longest text found to be no candidate, which is apt to come up again
-	running   []string // base names of the scripts on disk that concurrent jobs run
+	builtins  bool      // one was read that the shells may differ on
+	harmless  string    // the longest text found to be no candidate, which is apt to come up again
+	running   []string  // base names of the scripts on disk that concurrent jobs run
+	diverted  []*stream // output that exec sent elsewhere
+	suspected int       // entries of Data that have been read as commands
+	branches  int       // conditions entered so far
 }
 
 // A reader interprets syntax. It is passed by value, so a change to a field holds for what is read below.
 type reader struct {
 	*analyzer
-	zsh       bool
-	tested    bool // the status is tested, so errexit does not apply
-	endless   bool // inside a loop whose condition cannot fail
-	salvaging bool // the text is a piece of what did not parse
-	prose     bool // the text may well be no shell at all
-	reach     Reach
-	depth     int // payloads entered
-	nesting   int
-	maybe     int  // conditions entered
-	forks     int  // pipelines and background jobs entered
-	at        uint // offset of the current command, which tells temporary files apart
-	out       *stream
-	loop      *loop
-	frame     *frame
-	process   *process
+	zsh     bool
+	tested  bool   // the status is tested, so errexit does not apply
+	endless bool   // inside a loop whose condition cannot fail
+	mending string // the text that did not parse, while its remains are read
+	source  string // the text being read
+	prose   bool   // the text may well be no shell at all
+	reach   Reach
+	depth   int // payloads entered
+	nesting int
+	maybe   int  // conditions entered
+	branch  int  // tells the innermost of them from all others
+	forks   int  // pipelines and background jobs entered
+	at      uint // offset of the current command, which tells temporary files apart
+	out     *stream
+	loop    *loop
+	frame   *frame
+	process *process
 }
 
 func newAnalyzer(setting Setting) *analyzer {
-	return &analyzer{Setting: setting, Reading: &setting.Edges.Delete.Reading}
+	return &analyzer{Setting: setting, Reading: &setting.Edges.Delete.Reading, limit: MaxWork}
 }
 
 // Analyze reads a command.
@@ -86,57 +90,34 @@ func (a *analyzer) read(command string) {
 			panic(p)
 		}
 	}()
-	a.whole = command
 	a.result.Calls, a.result.Data = make([]Call, 0, 3), make([][]string, 0, 4)
 	stmts, inBash := a.readAs(false, command)
 	if inBash == 0 && a.sameInZsh(stmts) {
 		return
 	}
-	switch _, inZsh := a.readAs(true, command); {
-	case inZsh == 0:
+	switch zshStmts, inZsh := a.readAs(true, command); {
+	case inBash != 0 && inZsh != 0:
+		a.start(command, false, func(r reader, s state) outcome { return either(r.doubt(inZsh, command, s)) })
 	case inBash != 0:
-		reader{analyzer: a, reach: Here}.doubt(inZsh, command, state{})
-	default:
-		a.links, a.removed = nil, false
-		reader{analyzer: a, reach: Here, zsh: true}.newProcess(state{}, func(r reader, s state) outcome { return r.borrowed(command, stmts, s) })
+		a.start(command, false, func(r reader, s state) outcome { return r.borrowed(zshStmts, s) })
+	case inZsh != 0:
+		a.start(command, true, func(r reader, s state) outcome { return r.borrowed(stmts, s) })
 	}
-}
-
-// borrowed reads, with the meanings of zsh, a tree that only the grammar of bash gave. Zsh accepts more than the
-// parser knows. To bash, the second half of its "always" block is mere arguments.
-func (r reader) borrowed(text string, stmts []*syntax.Stmt, s state) outcome {
-	if strings.Contains(text, "} always") {
-		r.lose()
-	}
-	return r.list(stmts, s)
 }
 
 // readAs reads as much of the command as one shell's grammar accepts.
-func (a *analyzer) readAs(zsh bool, command string) ([]*syntax.Stmt, Cause) {
-	r := reader{analyzer: a, reach: Here, zsh: zsh}
-	stmts, cause := r.parse(command)
-	a.links, a.removed = nil, false
-	r.newProcess(state{}, func(r reader, s state) outcome { return r.list(stmts, s) })
+func (a *analyzer) readAs(zsh bool, command string) (stmts []*syntax.Stmt, cause Cause) {
+	a.start(command, zsh, func(r reader, s state) outcome {
+		stmts, cause = r.parse(command)
+		return r.list(stmts, s)
+	})
 	return stmts, cause
 }
 
-// dropPayloadsFromData leaves out the text that only passed as data on its way to a shell, since it has
-// been judged there.
-func (a *analyzer) dropPayloadsFromData() {
-	if !a.result.Lost {
-		return
-	}
-	judged := map[string]bool{}
-	for _, p := range a.result.Payloads {
-		judged[strings.TrimSpace(p.Text)] = p.Reach == Here && word.Known(p.Text)
-	}
-	isJudged := func(text string) bool { return judged[strings.TrimSpace(text)] }
-	for i, words := range a.result.Data {
-		if isJudged(strings.Join(words, " ")) {
-			words = nil
-		}
-		a.result.Data[i] = slices.DeleteFunc(slices.Clone(words), isJudged)
-	}
+// start makes one reading of the whole command.
+func (a *analyzer) start(command string, zsh bool, body func(reader, state) outcome) {
+	a.links, a.removed, a.diverted, a.suspected = nil, false, nil, len(a.result.Data)
+	reader{analyzer: a, reach: Here, zsh: zsh, source: command}.newProcess(state{}, body)
 }
 
 // withoutMarks keeps the command's own bytes from being taken for marks. Shells drop NUL.
@@ -156,9 +137,28 @@ func withoutMarks(text string) string {
 }
 
 func (a *analyzer) spend(steps int) {
-	if a.result.Work += steps; a.result.Work > MaxWork {
+	if a.result.Work += steps; a.result.Work > a.limit {
 		panic(exhausted{})
 	}
+}
+
+// tentatively reads, as a process of its own, something that a shell may not run at all. It gives up when the
+// work reaches limit, and the analysis goes on.
+func (r reader) tentatively(limit int, s state, body func(reader, state) outcome) (end state) {
+	outer, waiting := r.limit, len(r.consumers)
+	if r.result.Work > limit {
+		return s
+	}
+	defer func() {
+		r.limit, r.consumers = outer, r.consumers[:waiting]
+		if p := recover(); p == (exhausted{}) {
+			end = s
+		} else if p != nil {
+			panic(p)
+		}
+	}()
+	r.limit = min(outer, limit)
+	return r.perhaps().newProcess(s, body)
 }
 
 // spendOn pays for copying text, and spendReading for looking at each of its bytes.
@@ -176,7 +176,8 @@ func (r reader) deeper() reader {
 
 // perhaps returns the reader for code that may not run.
 func (r reader) perhaps() reader {
-	r.maybe++
+	r.branches++
+	r.maybe, r.branch = r.maybe+1, r.branches
 	return r
 }
 
@@ -187,27 +188,3 @@ func (r reader) site(s state) Site {
 
 // guessing reports whether the text being read is only supposed to be a command.
 func (r reader) guessing() bool { return r.reach == Argument || r.reach == UnknownName }
-
-func (r reader) doubt(cause Cause, text string, s state) {
-	if r.prose && cause == Unparseable {
-		return
-	}
-	r.lose()
-	r.result.Doubts = append(r.result.Doubts, Doubt{r.site(s), cause, text})
-	if cause == Unparseable {
-		r.salvage(text, s)
-	}
-}
-
-// lose records that something runs text which could not be followed.
-func (r reader) lose() { r.result.Lost = r.result.Lost || !r.guessing() }
-
-// mention records words that were used as data.
-func (r reader) mention(words ...string) {
-	if len(words) > 0 && r.reach != Argument {
-		for _, w := range words {
-			r.spend(len(w) / scannedAStep)
-		}
-		r.result.Data = append(r.result.Data, words)
-	}
-}

@@ -11,7 +11,7 @@ import (
 // repair rewrites the first line continuation, delimiter or backquote that the parser reads differently from a shell, so
 // that the next parse does not hide the command after it.
 func (r reader) repair(text string, file *syntax.File) string {
-	if !strings.Contains(text, "\\\n") && !strings.Contains(text, "<<") && !strings.Contains(text, "`") {
+	if !strings.Contains(text, "\\\n") && !strings.Contains(text, "<<") && !strings.Contains(text, "`") && !strings.Contains(text, "let ") {
 		return text
 	}
 	var first edit
@@ -20,7 +20,7 @@ func (r reader) repair(text string, file *syntax.File) string {
 			first = e
 		}
 	})
-	return text[:first.from] + first.text + text[first.to:]
+	return first.apply(text)
 }
 
 // An edit replaces a range of the source.
@@ -28,6 +28,8 @@ type edit struct {
 	from, to int
 	text     string
 }
+
+func (e edit) apply(text string) string { return text[:e.from] + e.text + text[e.to:] }
 
 func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 	switch n := n.(type) {
@@ -51,10 +53,14 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 				return e, true
 			}
 		}
+	case *syntax.LetClause: // the parser does not let a backslash protect an operator
+		if from, to := int(n.Pos().Offset()), int(n.End().Offset()); to <= len(text) && strings.Contains(text[from:to], `\`) {
+			return edit{from, from + 1, `\l`}, true
+		}
 	case *syntax.DblQuoted:
 		for _, part := range n.Parts {
 			if c, ok := part.(*syntax.CmdSubst); ok && c.Backquotes {
-				if e, ok := backquoted(text, c, `"`); ok {
+				if e, ok := backquoted(text, int(c.Left.Offset()), `"`); ok {
 					return e, true
 				}
 			}
@@ -64,17 +70,18 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 		}
 	case *syntax.CmdSubst:
 		if n.Backquotes {
-			return backquoted(text, n, "")
+			return backquoted(text, int(n.Left.Offset()), "")
 		}
-		return closedDocument(text, n)
+		if !r.zsh {
+			return closedDocument(text, n)
+		}
 	}
 	return edit{}, false
 }
 
 // backquoted spells out backquotes that hold an escaped backslash or a here-document. A shell finds their end first, takes
 // off one level of backslashes, and only then parses, as eval would. A backslash also protects also.
-func backquoted(text string, c *syntax.CmdSubst, also string) (edit, bool) {
-	from := int(c.Left.Offset())
+func backquoted(text string, from int, also string) (edit, bool) {
 	if from >= len(text) || text[from] != '`' {
 		return edit{}, false
 	}

@@ -1,35 +1,89 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
 
-// salvage reads the pieces of text that does not parse as a whole. Shells run much that the parser rejects,
-// and a command in it may be spelled so that no scan for candidates sees it.
-func (r reader) salvage(text string, s state) {
-	if r.salvaging || r.isCandidate(text) { // a candidate is refused as it is
-		return
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// doubt records text that a shell may run and that cannot be read as it is. It returns the state after what
+// can be made of it.
+func (r reader) doubt(cause Cause, text string, s state) state {
+	if r.prose && cause == Unparseable {
+		return s
 	}
-	r.salvaging, r.out = true, nil
-	r.newProcess(s, func(r reader, s state) outcome {
-		for piece := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune("\n;&|()`", c) }) {
-			if stmts, cause := r.parse(trimPiece(piece)); cause == 0 {
-				s = r.join(s, r.after(r.perhaps().list(stmts, s)))
-			}
-		}
-		return either(s)
-	})
+	r.lose()
+	candidate := r.isCandidate(text)
+	if candidate || r.reach != Untraced {
+		r.result.Doubts = append(r.result.Doubts, Doubt{r.site(s), cause, text})
+	}
+	if cause != Unparseable || candidate { // a candidate is stopped as it is
+		return s
+	}
+	return r.salvage(text, s)
 }
 
-// trimPiece drops the words that open a compound command, and an assignment to an element.
-func trimPiece(piece string) string {
-	for {
-		first, rest, _ := strings.Cut(strings.TrimSpace(piece), " ")
-		switch first {
-		case "!", "{", "do", "elif", "else", "if", "then", "until", "while":
-		default:
-			if !strings.Contains(first, "]=") {
-				return piece
-			}
-		}
-		piece = rest
+// borrowed reads a tree that only the other shell's grammar gave. Both shells accept more than the parser knows.
+func (r reader) borrowed(stmts []*syntax.Stmt, s state) outcome {
+	o := r.list(stmts, s)
+	inSource := func(text string) bool { return strings.Contains(r.source, text) }
+	// One grammar takes these for mere words or data, while the other shell runs something.
+	differs := r.zsh && slices.ContainsFunc([]string{"} always", "$=", "$~", "coproc {"}, inSource) || !r.zsh && inSource("<<")
+	if differs && r.zsh {
+		r.untraced(r.after(o))
 	}
+	// Mending loses values, which would turn a harmless delete into a question.
+	if differs || !r.isCandidate(r.source) {
+		r.salvage(r.source, s)
+	}
+	return o
+}
+
+// salvage reads text with its faults taken out. Shells run much that the parser rejects, and a command may be
+// spelled so that no scan sees it.
+func (r reader) salvage(text string, s state) state {
+	if text == r.mending {
+		return s
+	}
+	end := s
+	r.mending, r.out = text, nil
+	for _, text := range readings(text) {
+		for _, r.zsh = range []bool{false, true} {
+			end = r.join(end, r.tentatively(MaxWork/2, s, func(r reader, s state) outcome { return r.list(r.mend(text), s) }))
+		}
+	}
+	return end
+}
+
+// readings returns text, and what a shell may take it for instead. A quote or brace that seems to close
+// something may belong to a substitution, and bash ends or runs a here-document in ways of its own.
+func readings(text string) []string {
+	all := []string{text}
+	variants := []string{documentsClosed(text), strings.NewReplacer("'$(", "$(", "'`", "`").Replace(text), strings.ReplaceAll(text, "<(", "$(")}
+	if strings.Contains(text, "((") {
+		variants = append(variants, documentsAsLines(text))
+	}
+	for _, variant := range variants {
+		if variant != text {
+			all = append(all, variant)
+		}
+	}
+	return all
+}
+
+func documentsAsLines(text string) string {
+	return strings.NewReplacer("<<<", "<<<", "<<", "<<<").Replace(text)
+}
+
+// documentsClosed gives a line of its own to each delimiter that a parenthesis follows.
+func documentsClosed(text string) string {
+	var names []string
+	for _, rest := range strings.SplitN(text, "<<", maxOpeners+2)[1:] {
+		if rest = strings.TrimLeft(rest, `- '"\`); nameLength(rest) > 0 {
+			line := "\n" + rest[:nameLength(rest)]
+			names = append(names, line+")", line+"\n)")
+		}
+	}
+	return strings.NewReplacer(names...).Replace(text)
 }

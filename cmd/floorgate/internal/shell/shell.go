@@ -26,6 +26,7 @@ const (
 	Remote            // on another machine or in a container
 	Argument          // if another program runs its arguments
 	UnknownName       // if a command of unknown name is this program
+	Untraced          // if text that could not be followed is this data of the command
 )
 
 // A Site is where an effect takes place.

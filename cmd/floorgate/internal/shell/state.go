@@ -54,6 +54,7 @@ const (
 
 var (
 	directory     = key{setting, "directory"}
+	previous      = key{setting, "previous directory"}
 	dirStack      = key{setting, "stack"}
 	linkCount     = key{setting, "links"}
 	globalAliases = key{setting, "global aliases"}

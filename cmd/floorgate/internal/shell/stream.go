@@ -9,31 +9,6 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
-// A stream collects the standard output of commands, where something reads it.
-type stream struct {
-	strings.Builder
-	maybe int // conditions that were already entered when it was opened
-}
-
-func (r reader) capturing() reader {
-	r.out = &stream{maybe: r.maybe}
-	return r
-}
-
-// emit writes one of the texts to standard output. Text that may not be written is followed by an unknown
-// line: a shell that reads the stream is taken to run it, and a word made of the stream is unknown.
-func (r reader) emit(texts ...string) {
-	if r.out == nil {
-		return
-	}
-	for _, text := range texts {
-		r.spendOn(text)
-		if r.out.WriteString(text); text != word.Unknown && (len(texts) > 1 || r.maybe > r.out.maybe) {
-			r.out.WriteString("\n" + word.Unknown + "\n")
-		}
-	}
-}
-
 // A redirection is the effect of a statement's redirects.
 type redirection struct {
 	s       state
@@ -57,14 +32,16 @@ func (r reader) redirected(st *syntax.Stmt, s state) outcome {
 		r.redirect(&d, redirect)
 	}
 	inner := r
-	if slices.ContainsFunc(d.outputs, func(o output) bool { return o.main }) {
+	if d.aside || slices.ContainsFunc(d.outputs, func(o output) bool { return o.main }) {
 		inner = r.capturing()
-	} else if d.aside {
-		inner = r.perhaps()
 	}
 	o := inner.command(st.Cmd, d.s)
 	if st.Cmd == nil && slices.Contains(d.inputs, stdin) {
 		inner.emit(r.get(d.s, stdin)...)
+	}
+	if d.aside { // the descriptor may lead anywhere
+		r.mention(inner.out.String())
+		r.perhaps().emit(inner.out.String())
 	}
 	lasting := isBareExec(st.Cmd)
 	if len(st.Redirs) > 0 && !lasting {
@@ -77,6 +54,7 @@ func (r reader) redirected(st *syntax.Stmt, s state) outcome {
 		text := word.Unknown
 		if out.main && !lasting {
 			text = inner.out.String()
+			r.mention(text) // its pieces may look harmless one by one
 		}
 		o = o.each(func(after state) state { return r.store(after, r.paths(s, out.targets...), text, out.appends) })
 		if out.main && (r.zsh && r.out != nil && r.forks > 0 || slices.ContainsFunc(out.targets, isDescriptor)) {
@@ -85,11 +63,6 @@ func (r reader) redirected(st *syntax.Stmt, s state) outcome {
 	}
 	r.consume(waiting, r.after(o))
 	return o
-}
-
-func isBareExec(cmd syntax.Command) bool {
-	call, ok := cmd.(*syntax.CallExpr)
-	return ok && len(call.Args) == 1 && call.Args[0].Lit() == "exec"
 }
 
 // consume reads the bodies of the output process substitutions that were opened after the first n.

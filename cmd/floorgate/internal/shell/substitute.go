@@ -58,7 +58,7 @@ func (x *expansion) separators() string {
 func (x *expansion) split(b *builder, text string) {
 	separators := x.separators()
 	if !word.Known(separators) {
-		separators, text = defaultSeparators, text+" "+word.Unknown
+		separators, text = defaultSeparators, text+x.choose("IFS", "", " "+word.Unknown)
 	}
 	if text == word.Unknown {
 		text = spread
@@ -125,14 +125,22 @@ func (x *expansion) reexpand(text string) string {
 		x.doubt(TooDeep, text, x.s)
 		return word.Unknown
 	}
-	w, err := x.parser().Document(&source{analyzer: x.analyzer, rest: strings.ReplaceAll(text, "$\\\n", "$")})
-	if err != nil {
-		x.doubt(Unparseable, text+"\n"+x.whole, x.s) // the parser may have cut the text short
+	const end = " \nEND" + carriageReturn // as a here-document, the text gets the repairs that any source does
+	document := ": <<" + end[2:] + "\n" + strings.ReplaceAll(text, "$\\\n", "$") + end
+	stmts, cause := x.parse(document)
+	if cause != 0 || len(stmts) != 1 {
+		x.doubt(Unparseable, document, x.s)
+		x.doubt(Unparseable, x.source, x.s) // the parser may have cut the text short
 		return word.Unknown
 	}
-	b := builder{whole: true, plain: true}
-	x.quoted(&b, w.Parts, "")
-	return string(b.text)
+	// This tree is new on each call, so its choices cannot be remembered by the expansion around it.
+	var values []string
+	x.s = x.expand(x.s, func(inner *expansion) {
+		b := builder{whole: true, plain: true}
+		inner.quoted(&b, stmts[0].Redirs[0].Hdoc.Parts, "")
+		values = x.union(values, []string{strings.TrimSuffix(string(b.text), end[:2])})
+	})
+	return x.choose(document, values...)
 }
 
 // hiddenProcess reads a process substitution that the parser kept as a literal.
@@ -199,6 +207,11 @@ func (x *expansion) operand(w *syntax.Word, numeric bool) {
 		return
 	}
 	x.reexpand(value)
+	for _, part := range w.Parts {
+		if quoted, ok := part.(*syntax.SglQuoted); ok && len(w.Parts) > 1 { // in arithmetic the quotes may belong to a substitution
+			x.reexpand(quoted.Value)
+		}
+	}
 	if syntax.ValidName(value) {
 		for _, v := range x.get(x.s, key{variable, value}) {
 			x.subscript(v)

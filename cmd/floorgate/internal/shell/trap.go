@@ -28,7 +28,10 @@ func (r reader) set(s state, k key, values ...string) state {
 
 // setTrap is the trap builtin. The handler is read when the process ends.
 func (r reader) setTrap(args []string, s state) outcome {
-	_, operands := Options{}.Split(args)
+	operands := args
+	if len(args) > 0 && args[0] == "--" { // any other word is the handler, even one that starts with a dash
+		operands = args[1:]
+	}
 	if len(operands) < 2 {
 		return either(s)
 	}

@@ -24,7 +24,7 @@ func cutAssignment(arg string) (name, value string, ok bool) {
 
 // assign sets a variable. A name that is not plain may be any variable.
 func (r reader) assign(s state, name string, values ...string) state {
-	r.stored(name, values...)
+	s = r.stored(s, name, values...)
 	if base, _, indexed := strings.Cut(word.Literal(name), "["); indexed {
 		s = r.expand(s, func(x *expansion) { x.subscript(name) })
 		name, values = base, unknownValue
@@ -44,21 +44,6 @@ func (r reader) assign(s state, name string, values ...string) state {
 		s = s.with(key{exported, name}, on)
 	}
 	return r.set(s, k, values...)
-}
-
-// codeVariables hold text that a shell runs or expands by itself.
-const codeVariables edges.Words = "BASH_ENV ENV PROMPT_COMMAND PS0 PS1 PS2 PROMPT BASH_FUNC_*"
-
-// stored notes values that the shell may run later without being told to: those of a few variables, and a
-// substitution in a subscript, which runs wherever the value is taken as a number or a name.
-func (r reader) stored(name string, values ...string) {
-	for _, value := range values {
-		_, subscript, _ := strings.Cut(word.Literal(value), "[")
-		if (strings.Contains(subscript, "$(") || strings.Contains(subscript, "`") || codeVariables.Match(name)) && r.isCandidate(value) {
-			r.lose()
-			r.mention(value)
-		}
-	}
 }
 
 // commandTables are the arrays through which a shell lets its aliases, functions and program paths be set.
@@ -118,6 +103,11 @@ func (r reader) declaration(c *syntax.DeclClause, s state) outcome {
 				args = append(args, a.Name.Value+"="+x.assigned(a))
 			}
 		}
+		for _, a := range c.Assigns { // some outlast the builtin
+			before := x.s
+			x.assignment(a)
+			x.s = x.join(before, x.s)
+		}
 		declared := r.declare(c.Variant.Value, args, x.s)
 		if c.Variant.Value == "local" && r.frame == nil { // bash refuses it outside a function
 			declared = r.join(declared, x.s)
@@ -131,9 +121,11 @@ func (r reader) declare(builtin string, args []string, s state) state {
 	if Has(options, "-f", "-p") {
 		return s
 	}
-	isLocal := r.frame != nil && builtin != "export" && builtin != "readonly" && !Has(options, "-g")
+	global := builtin == "export" || Has(options, "-g") || builtin == "readonly" && !r.zsh ||
+		r.zsh && builtin != "local" && Has(options, "-x")
+	isLocal := r.frame != nil && !global
 	for _, operand := range operands {
-		r.stored("", operand)
+		s = r.stored(s, "", operand)
 		name, value, hasValue := cutAssignment(operand)
 		if isLocal {
 			if !hasValue && !r.possibly(s, r.frame.localKey(name)) {
@@ -157,7 +149,10 @@ func (r reader) declare(builtin string, args []string, s state) state {
 		if strings.HasPrefix(value, "(") { // a quoted array is expanded here
 			s, value = r.expand(s, func(x *expansion) { x.reexpand(value) }), word.Unknown
 		}
-		if hasValue || !word.Exact(name) {
+		switch {
+		case r.zsh && strings.HasPrefix(value, "~"): // zsh expands it even after a quoted name
+			s = r.assign(s, name, value, word.Unknown)
+		case hasValue || !word.Exact(name):
 			s = r.assign(s, name, value)
 		}
 		if builtin == "readonly" || Has(options, "-r") {

@@ -51,8 +51,7 @@ func (r reader) wrapper(name string, w edges.Wrapper, args []string, s state) ou
 	for ; len(argv) > 0 && (isAssignment(argv[0]) || name == "env" && r.setsForEnv(argv[0])) && !w.Traits.Has(edges.TraitBuiltin); argv = argv[1:] {
 		name, value, _ := cutAssignment(argv[0])
 		r.mention(value)
-		r.stored(name, value)
-		s = s.with(key{variable, name}, value).with(key{exported, name}, on)
+		s = r.stored(s, name, value).with(key{variable, name}, value).with(key{exported, name}, on)
 	}
 	if w.Traits.Has(edges.TraitRemote) && r.reach == Here {
 		r.reach = Remote

@@ -88,7 +88,7 @@ func (c Call) bashReadings() (all []*shell.Analysis) {
 }
 
 func (p *Plan) add(what string, site shell.Site, t enumerate.Target) {
-	if site.Reach == shell.UnknownName {
+	if site.Reach == shell.UnknownName || site.Reach == shell.Untraced {
 		return
 	}
 	p.UpperBound = p.UpperBound || word.IsFound(t.Path) || strings.HasSuffix(t.Path, word.StarDot)
