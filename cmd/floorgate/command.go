@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// A command is one verb of the program. Each has a file of its own, which adds it to commands.
+// A command is one verb of the program. Each has a file of its own.
 type command struct {
 	name    string
 	usage   string // what follows the name
@@ -18,7 +18,11 @@ type command struct {
 	setup func(flags *flag.FlagSet) func(sys system, args []string) error
 }
 
-var commands []command
+var commands = []*command{
+	&confirmVerb, &enumerateVerb, &explainVerb, &historyVerb, &hookVerb, &installVerb,
+	&ledgerVerb, &planVerb, &policyVerb, &runVerb, &shimVerb, &statusVerb, &uninstallVerb,
+	&workspacesVerb,
+}
 
 // exitStatus is an error that has been reported already, or needs no report.
 type exitStatus int
@@ -49,7 +53,7 @@ func run(args []string, sys system) int {
 		printCommands(sys.stdout)
 		return 0
 	}
-	i := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
+	i := slices.IndexFunc(commands, func(c *command) bool { return c.name == args[0] })
 	if i < 0 {
 		fmt.Fprintf(sys.stderr, "floorgate: unknown command %q\nRun \"floorgate help\" for the commands.\n", args[0])
 		return exitUsage

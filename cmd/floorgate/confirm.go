@@ -11,15 +11,13 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
 )
 
-func init() {
-	commands = append(commands, command{
-		name:  "confirm",
-		usage: "ID",
-		summary: "Allow one call that was refused because nobody could be asked.\n" +
-			"It needs a terminal, and shows the call before it asks. The call can then run once, in its folder, within 15 minutes.",
-		example: "floorgate confirm 3fa85c0d91be",
-		setup:   func(*flag.FlagSet) func(system, []string) error { return confirmCall },
-	})
+var confirmVerb = command{
+	name:  "confirm",
+	usage: "ID",
+	summary: "Allow one call that was refused because nobody could be asked.\n" +
+		"It needs a terminal, and shows the call before it asks. The call can then run once, in its folder, within 15 minutes.",
+	example: "floorgate confirm 3fa85c0d91be",
+	setup:   func(*flag.FlagSet) func(system, []string) error { return confirmCall },
 }
 
 func confirmCall(sys system, args []string) error {

@@ -15,34 +15,32 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
-func init() {
-	commands = append(commands, command{
-		name:  "enumerate",
-		usage: "[flags] COMMAND",
-		summary: "List what a delete can reach, without running it.\nQuote the command as one argument, or give - to read it from standard input.\n" +
-			"It exits 1 at a hard stop: a link that leaves the target, or a part that cannot be read or resolved.",
-		example: "floorgate enumerate 'rm -rf build'\nfloorgate enumerate --powershell 'Remove-Item -Recurse build'",
-		setup: func(flags *flag.FlagSet) func(system, []string) error {
-			var s surveyFlags
-			s.declare(flags)
-			return func(sys system, args []string) error {
-				args, err := flagsAnywhere(flags, args)
-				if err != nil {
-					return err
-				}
-				found, err := s.survey(sys, args)
-				if err != nil {
-					return err
-				}
-				fmt.Fprint(sys.stdout, found.Text())
-				if len(found.Stops) > 0 {
-					fmt.Fprint(sys.stdout, found.Advice())
-					return exitStatus(exitFailure)
-				}
-				return nil
+var enumerateVerb = command{
+	name:  "enumerate",
+	usage: "[flags] COMMAND",
+	summary: "List what a delete can reach, without running it.\nQuote the command as one argument, or give - to read it from standard input.\n" +
+		"It exits 1 at a hard stop: a link that leaves the target, or a part that cannot be read or resolved.",
+	example: "floorgate enumerate 'rm -rf build'\nfloorgate enumerate --powershell 'Remove-Item -Recurse build'",
+	setup: func(flags *flag.FlagSet) func(system, []string) error {
+		var s surveyFlags
+		s.declare(flags)
+		return func(sys system, args []string) error {
+			args, err := flagsAnywhere(flags, args)
+			if err != nil {
+				return err
 			}
-		},
-	})
+			found, err := s.survey(sys, args)
+			if err != nil {
+				return err
+			}
+			fmt.Fprint(sys.stdout, found.Text())
+			if len(found.Stops) > 0 {
+				fmt.Fprint(sys.stdout, found.Advice())
+				return exitStatus(exitFailure)
+			}
+			return nil
+		}
+	},
 }
 
 // surveyFlags say where and by which shell a command would be run.

@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
@@ -15,26 +14,24 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
-func init() {
-	commands = append(commands, command{
-		name:    "explain",
-		usage:   "[flags] COMMAND",
-		summary: "Show how a command would be judged, without running it or writing anything.\nQuote the command as one argument, or give - to read it from standard input.",
-		example: `floorgate explain 'cd build && find . -name "*.o" -delete'`,
-		setup: func(flags *flag.FlagSet) func(system, []string) error {
-			dir := flags.String("dir", ".", "the `FOLDER` in which the command would run")
-			project := flags.String("project", "", "the project's `FOLDER` (default: the git work tree around --dir)")
-			var layers layerFlags
-			layers.declare(flags)
-			return func(sys system, args []string) error {
-				args, err := flagsAnywhere(flags, args)
-				if err != nil {
-					return err
-				}
-				return explain(sys, args, *dir, *project, layers)
+var explainVerb = command{
+	name:    "explain",
+	usage:   "[flags] COMMAND",
+	summary: "Show how a command would be judged, without running it or writing anything.\nQuote the command as one argument, or give - to read it from standard input.",
+	example: `floorgate explain 'cd build && find . -name "*.o" -delete'`,
+	setup: func(flags *flag.FlagSet) func(system, []string) error {
+		dir := flags.String("dir", ".", "the `FOLDER` in which the command would run")
+		project := flags.String("project", "", "the project's `FOLDER` (default: the git work tree around --dir)")
+		var layers layerFlags
+		layers.declare(flags)
+		return func(sys system, args []string) error {
+			args, err := flagsAnywhere(flags, args)
+			if err != nil {
+				return err
 			}
-		},
-	})
+			return explain(sys, args, *dir, *project, layers)
+		}
+	},
 }
 
 func explain(sys system, args []string, dir, project string, layers layerFlags) error {
@@ -51,7 +48,11 @@ func explain(sys system, args []string, dir, project string, layers layerFlags) 
 		req.Project = absolute(cwd, project)
 	}
 	g := layers.gate(sys)
-	d := gate.Guard(time.After(gate.Deadline), func() gate.Decision { return g.Decide(req) })
+	stalled := func(d gate.Decision) {
+		fmt.Fprintln(sys.stderr, d.Message())
+		sys.exit(exitFailure)
+	}
+	d := gate.Guard(gate.Deadline, stalled, func() gate.Decision { return g.Decide(req) })
 	if d.Analysis != nil {
 		printSection(sys.stdout, "Commands found", commandLines(d.Analysis))
 	}

@@ -13,24 +13,22 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
-func init() {
-	commands = append(commands, command{
-		name:    "history",
-		usage:   "[flags]",
-		summary: "List the gate's receipts and the events of supervised runs, oldest first.",
-		example: "floorgate history --events floor",
-		setup: func(flags *flag.FlagSet) func(system, []string) error {
-			var h history
-			flags.BoolVar(&h.json, "json", false, "print the receipts as they are stored, one JSON object a line")
-			flags.Func("events", "show only one `KIND` of event: floor, for the hook's floor and those of supervised runs", func(kind string) error {
-				if h.floorOnly = true; kind != "floor" {
-					return errors.New(`the only kind is "floor"`)
-				}
-				return nil
-			})
-			return h.run
-		},
-	})
+var historyVerb = command{
+	name:    "history",
+	usage:   "[flags]",
+	summary: "List the gate's receipts and the events of supervised runs, oldest first.",
+	example: "floorgate history --events floor",
+	setup: func(flags *flag.FlagSet) func(system, []string) error {
+		var h history
+		flags.BoolVar(&h.json, "json", false, "print the receipts as they are stored, one JSON object a line")
+		flags.Func("events", "show only one `KIND` of event: floor, for the hook's floor and those of supervised runs", func(kind string) error {
+			if h.floorOnly = true; kind != "floor" {
+				return errors.New(`the only kind is "floor"`)
+			}
+			return nil
+		})
+		return h.run
+	},
 }
 
 type history struct{ json, floorOnly bool }

@@ -12,22 +12,20 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
 )
 
-func init() {
-	commands = append(commands, command{
-		name:    "hook",
-		usage:   "[flags] < PAYLOAD",
-		summary: "Judge one tool call, given as an agent's JSON on standard input.\nExit 0 passes or asks. Exit 2 refuses, with the reason on standard error.",
-		example: `echo '{"tool_name":"Bash","tool_input":{"command":"ls"}}' | floorgate hook`,
-		setup: func(flags *flag.FlagSet) func(system, []string) error {
-			h := hook{fallback: harness.Claude}
-			h.layers.declare(flags)
-			flags.Func("harness", "the agent's `NAME`, for a payload that does not show it", func(text string) (err error) {
-				h.fallback, err = harness.ParseName(text)
-				return err
-			})
-			return h.run
-		},
-	})
+var hookVerb = command{
+	name:    "hook",
+	usage:   "[flags] < PAYLOAD",
+	summary: "Judge one tool call, given as an agent's JSON on standard input.\nExit 0 passes or asks. Exit 2 refuses, with the reason on standard error.",
+	example: `echo '{"tool_name":"Bash","tool_input":{"command":"ls"}}' | floorgate hook`,
+	setup: func(flags *flag.FlagSet) func(system, []string) error {
+		h := hook{fallback: harness.Claude}
+		h.layers.declare(flags)
+		flags.Func("harness", "the agent's `NAME`, for a payload that does not show it", func(text string) (err error) {
+			h.fallback, err = harness.ParseName(text)
+			return err
+		})
+		return h.run
+	},
 }
 
 type hook struct {
@@ -42,26 +40,32 @@ func (h *hook) run(sys system, args []string) error {
 	if err := noArguments(args); err != nil {
 		return err
 	}
-	var caller atomic.Value // the watchdog may leave the decision running
+	var caller atomic.Value // the watchdog reads it while the decision is still running
 	caller.Store(h.fallback)
-	d := gate.Guard(time.After(gate.Deadline), func() gate.Decision {
+	conclude := func(d gate.Decision) int { return recordAndReply(sys, d, caller.Load().(harness.Name)) }
+	return exitStatus(conclude(gate.Guard(gate.Deadline, func(d gate.Decision) { sys.exit(conclude(d)) }, func() gate.Decision {
 		req, err := h.request(sys)
 		if caller.Store(req.Harness); err != nil {
 			return gate.Failure(err)
 		}
 		g := h.layers.gate(sys)
 		return g.Settle(req, g.Decide(req))
-	})
+	})))
+}
+
+// recordAndReply returns the exit code. A receipt that cannot be written never changes a verdict, and a
+// pass must stay silent.
+func recordAndReply(sys system, d gate.Decision, caller harness.Name) int {
+	reply := func() int { return harness.Reply(d.Verdict, d.Message(), sys.stdout, sys.stderr) }
 	if len(d.Rulings) > 0 {
-		gate.Guard(time.After(receiptDeadline), func() gate.Decision {
-			for _, r := range d.Receipts(caller.Load().(harness.Name)) {
-				// A receipt that cannot be written never changes a verdict, and a pass must stay silent.
+		gate.Guard(receiptDeadline, func(gate.Decision) { sys.exit(reply()) }, func() gate.Decision {
+			for _, r := range d.Receipts(caller) {
 				_ = receipt.Log{Dir: sys.stateDir()}.Append(r, sys.now())
 			}
 			return d
 		})
 	}
-	return exitStatus(harness.Reply(d.Verdict, d.Message(), sys.stdout, sys.stderr))
+	return reply()
 }
 
 func (h *hook) request(sys system) (harness.Request, error) {

@@ -14,22 +14,20 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
 )
 
-func init() {
-	commands = append(commands, command{
-		name:    "install",
-		usage:   "[flags]",
-		summary: "Wire the gate into each coding agent that is found.\nEvery other setting is kept. Run it again to change the hook's flags.",
-		example: "floorgate install --dry-run\nfloorgate install --harness claude --project . --fail-closed",
-		setup: func(flags *flag.FlagSet) func(system, []string) error {
-			var i installer
-			i.where.declare(flags, "change the settings of the project in `DIR`, not the user's")
-			i.layers.declare(flags)
-			flags.BoolVar(&i.dryRun, "dry-run", false, "show the difference and change nothing")
-			flags.BoolVar(&i.hook.FailClosed, "fail-closed", false, "refuse every call while the gate cannot run, instead of counting it")
-			flags.StringVar(&i.hook.Program, "program", "", "the `PATH` of the floorgate to wire (default: this one)")
-			return i.run
-		},
-	})
+var installVerb = command{
+	name:    "install",
+	usage:   "[flags]",
+	summary: "Wire the gate into each coding agent that is found.\nEvery other setting is kept. Run it again to change the hook's flags.",
+	example: "floorgate install --dry-run\nfloorgate install --harness claude --project . --fail-closed",
+	setup: func(flags *flag.FlagSet) func(system, []string) error {
+		var i installer
+		i.where.declare(flags, "change the settings of the project in `DIR`, not the user's")
+		i.layers.declare(flags)
+		flags.BoolVar(&i.dryRun, "dry-run", false, "show the difference and change nothing")
+		flags.BoolVar(&i.hook.FailClosed, "fail-closed", false, "refuse every call while the gate cannot run, instead of counting it")
+		flags.StringVar(&i.hook.Program, "program", "", "the `PATH` of the floorgate to wire (default: this one)")
+		return i.run
+	},
 }
 
 type installer struct {

@@ -15,28 +15,26 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
-func init() {
-	commands = append(commands, command{
-		name:  "ledger",
-		usage: "add [flags] COMMAND | list [--ledger DIR]",
-		summary: "Record a delete before it is run, or list the records.\n" +
-			"add enumerates the command again, writes the entry and prints the command with its token. It deletes nothing.",
-		example: "floorgate ledger add --asked 'clear out the old build' --confirmed 'yes, go ahead' 'rm -rf build'\nfloorgate ledger list",
-		setup: func(flags *flag.FlagSet) func(system, []string) error {
-			l := ledgerCommand{flags: flags}
-			l.declare(flags)
-			flags.StringVar(&l.folder, "ledger", "", "the ledger's `DIR` (default: ~/.claude/deletion-ledger)")
-			flags.StringVar(&l.asked, "asked", "", "the `WORDS` in which the user asked for the deletion")
-			flags.StringVar(&l.confirmed, "confirmed", "", "the `WORDS` in which the user agreed, having seen the manifest")
-			flags.StringVar(&l.id, "id", "", "the entry's `ID` (default: the time and a short digest)")
-			flags.StringVar(&l.acceptAll, "accept-all", "", "the user agreed to the whole list of hard stops that has this `DIGEST`")
-			flags.Func("accept", "the user agreed to the hard stop at `PATH`; repeatable", func(path string) error {
-				l.accepted = append(l.accepted, path)
-				return nil
-			})
-			return l.run
-		},
-	})
+var ledgerVerb = command{
+	name:  "ledger",
+	usage: "add [flags] COMMAND | list [--ledger DIR]",
+	summary: "Record a delete before it is run, or list the records.\n" +
+		"add enumerates the command again, writes the entry and prints the command with its token. It deletes nothing.",
+	example: "floorgate ledger add --asked 'clear out the old build' --confirmed 'yes, go ahead' 'rm -rf build'\nfloorgate ledger list",
+	setup: func(flags *flag.FlagSet) func(system, []string) error {
+		l := ledgerCommand{flags: flags}
+		l.declare(flags)
+		flags.StringVar(&l.folder, "ledger", "", "the ledger's `DIR` (default: ~/.claude/deletion-ledger)")
+		flags.StringVar(&l.asked, "asked", "", "the `WORDS` in which the user asked for the deletion")
+		flags.StringVar(&l.confirmed, "confirmed", "", "the `WORDS` in which the user agreed, having seen the manifest")
+		flags.StringVar(&l.id, "id", "", "the entry's `ID` (default: the time and a short digest)")
+		flags.StringVar(&l.acceptAll, "accept-all", "", "the user agreed to the whole list of hard stops that has this `DIGEST`")
+		flags.Func("accept", "the user agreed to the hard stop at `PATH`; repeatable", func(path string) error {
+			l.accepted = append(l.accepted, path)
+			return nil
+		})
+		return l.run
+	},
 }
 
 type ledgerCommand struct {

@@ -12,6 +12,8 @@ package main
 import (
 	"os"
 	"time"
+
+	_ "github.com/floorcheck/floorcheck/cmd/floorgate/internal/stack" // grows the stack once
 )
 
 // version is set by the linker.
@@ -19,6 +21,6 @@ var version = "dev"
 
 func main() {
 	os.Exit(run(os.Args[1:], system{
-		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, getwd: os.Getwd, now: time.Now,
+		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, getwd: os.Getwd, now: time.Now, exit: os.Exit,
 	}))
 }

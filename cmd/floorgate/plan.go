@@ -10,14 +10,12 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/workspace"
 )
 
-func init() {
-	commands = append(commands, command{
-		name:    "plan",
-		usage:   "list | done [NAME]",
-		summary: "List this repository's plans for supervised runs, or mark one done.\nThe name can be left out while only one plan is active.",
-		example: "floorgate plan list\nfloorgate plan done 2026-12-25-make-the-parser-accept-tabs",
-		setup:   func(*flag.FlagSet) func(system, []string) error { return managePlans },
-	})
+var planVerb = command{
+	name:    "plan",
+	usage:   "list | done [NAME]",
+	summary: "List this repository's plans for supervised runs, or mark one done.\nThe name can be left out while only one plan is active.",
+	example: "floorgate plan list\nfloorgate plan done 2026-12-25-make-the-parser-accept-tabs",
+	setup:   func(*flag.FlagSet) func(system, []string) error { return managePlans },
 }
 
 func managePlans(sys system, args []string) error {

@@ -18,22 +18,20 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 
-func init() {
-	commands = append(commands, command{
-		name:  "policy",
-		usage: "show | keygen | sign [flags]",
-		summary: "Show the policy in force, make a signing key, or sign the policy.\n" +
-			"show exits 1 if a policy file exists and is not honoured. keygen writes the public key beside the private one, as FILE.pub.",
-		example: "floorgate policy keygen --key ~/keys/floorgate\nfloorgate policy sign --key ~/keys/floorgate --days 30\n" +
-			"floorgate policy show --policy-key ~/keys/floorgate.pub",
-		setup: func(flags *flag.FlagSet) func(system, []string) error {
-			p := policyCommand{flags: flags}
-			p.files.declarePolicy(flags)
-			flags.StringVar(&p.key, "key", "", "keygen and sign: the private key's `FILE` (default: ~/.config/floorgate/policy.key)")
-			flags.IntVar(&p.days, "days", 90, "sign: the signature expires after `N` days (default: 90)")
-			return p.run
-		},
-	})
+var policyVerb = command{
+	name:  "policy",
+	usage: "show | keygen | sign [flags]",
+	summary: "Show the policy in force, make a signing key, or sign the policy.\n" +
+		"show exits 1 if a policy file exists and is not honoured. keygen writes the public key beside the private one, as FILE.pub.",
+	example: "floorgate policy keygen --key ~/keys/floorgate\nfloorgate policy sign --key ~/keys/floorgate --days 30\n" +
+		"floorgate policy show --policy-key ~/keys/floorgate.pub",
+	setup: func(flags *flag.FlagSet) func(system, []string) error {
+		p := policyCommand{flags: flags}
+		p.files.declarePolicy(flags)
+		flags.StringVar(&p.key, "key", "", "keygen and sign: the private key's `FILE` (default: ~/.config/floorgate/policy.key)")
+		flags.IntVar(&p.days, "days", 90, "sign: the signature expires after `N` days (default: 90)")
+		return p.run
+	},
 }
 
 type policyCommand struct {

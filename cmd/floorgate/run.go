@@ -23,30 +23,30 @@ import (
 // helperVerb is how a run calls floorgate again. It has no summary, so help does not list it.
 const helperVerb = "run-helper"
 
-func init() {
-	commands = append(commands, command{
-		name:  "run",
-		usage: "--variant NAME [flags] [-- PROGRAM ARG...]",
-		summary: "Start an agent under the six floors of a supervised run.\n" +
-			"An argument {prompt} is replaced by the run's rules and plan. The exit code is the program's.",
-		example: "floorgate run --variant fixit --advise 'Make the parser accept tabs'\nfloorgate run --variant green -- claude -p {prompt}",
-		setup: func(flags *flag.FlagSet) func(system, []string) error {
-			var r supervisedRun
-			flags.StringVar(&r.Variant, "variant", "", "the kind of run: fixit, green, rewrite or a `NAME` from .floorgate/variants.toml")
-			flags.StringVar(&r.Plan, "plan", "", "the plan's `NAME` (default: the active plan that was changed last)")
-			flags.Func("advise", "with fixit: write a plan for `GOAL`, or let the program write it", func(goal string) error {
-				r.goal = &goal
-				return nil
-			})
-			folderFlag(flags, &r.root, "root", "look for the agent's system-wide settings under `DIR` instead of /")
-			return r.run
-		},
-	}, command{
-		name:    helperVerb,
-		usage:   "ROLE ARG...",
-		example: "floorgate help run",
-		setup:   func(*flag.FlagSet) func(system, []string) error { return runHelper },
-	})
+var runVerb = command{
+	name:  "run",
+	usage: "--variant NAME [flags] [-- PROGRAM ARG...]",
+	summary: "Start an agent under the six floors of a supervised run.\n" +
+		"An argument {prompt} is replaced by the run's rules and plan. The exit code is the program's.",
+	example: "floorgate run --variant fixit --advise 'Make the parser accept tabs'\nfloorgate run --variant green -- claude -p {prompt}",
+	setup: func(flags *flag.FlagSet) func(system, []string) error {
+		var r supervisedRun
+		flags.StringVar(&r.Variant, "variant", "", "the kind of run: fixit, green, rewrite or a `NAME` from .floorgate/variants.toml")
+		flags.StringVar(&r.Plan, "plan", "", "the plan's `NAME` (default: the active plan that was changed last)")
+		flags.Func("advise", "with fixit: write a plan for `GOAL`, or let the program write it", func(goal string) error {
+			r.goal = &goal
+			return nil
+		})
+		folderFlag(flags, &r.root, "root", "look for the agent's system-wide settings under `DIR` instead of /")
+		return r.run
+	},
+}
+
+var shimVerb = command{
+	name:    helperVerb,
+	usage:   "ROLE ARG...",
+	example: "floorgate help run",
+	setup:   func(*flag.FlagSet) func(system, []string) error { return runHelper },
 }
 
 type supervisedRun struct {

@@ -15,19 +15,17 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
 )
 
-func init() {
-	commands = append(commands, command{
-		name:    "status",
-		usage:   "[flags]",
-		summary: "Show whether each agent will call the gate, and what the gate has seen.\nExit 0 means that every agent found is wired. Nothing is run or written.",
-		example: "floorgate status --project ~/code/app",
-		setup: func(flags *flag.FlagSet) func(system, []string) error {
-			where := agentFlags{project: "."}
-			where.declare(flags, "the `DIR` in which the agent starts (default: the current one)")
-			asJSON := flags.Bool("json", false, "print one JSON object")
-			return func(sys system, args []string) error { return showStatus(sys, args, where, *asJSON) }
-		},
-	})
+var statusVerb = command{
+	name:    "status",
+	usage:   "[flags]",
+	summary: "Show whether each agent will call the gate, and what the gate has seen.\nExit 0 means that every agent found is wired. Nothing is run or written.",
+	example: "floorgate status --project ~/code/app",
+	setup: func(flags *flag.FlagSet) func(system, []string) error {
+		where := agentFlags{project: "."}
+		where.declare(flags, "the `DIR` in which the agent starts (default: the current one)")
+		asJSON := flags.Bool("json", false, "print one JSON object")
+		return func(sys system, args []string) error { return showStatus(sys, args, where, *asJSON) }
+	},
 }
 
 type statusReport struct {

@@ -16,6 +16,7 @@ type system struct {
 	stdout, stderr io.Writer
 	getenv         func(string) string
 	getwd          func() (string, error)
+	exit           func(code int) // for a watchdog only
 	now            func() time.Time
 }
 

@@ -8,19 +8,17 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
 )
 
-func init() {
-	commands = append(commands, command{
-		name:    "uninstall",
-		usage:   "[flags]",
-		summary: "Take the gate out of the agents' settings.\nEvery other setting is kept, and so are the receipts and the policy.",
-		example: "floorgate uninstall --harness codex",
-		setup: func(flags *flag.FlagSet) func(system, []string) error {
-			var u uninstaller
-			u.where.declare(flags, "change the settings of the project in `DIR`, not the user's")
-			flags.BoolVar(&u.dryRun, "dry-run", false, "show the difference and change nothing")
-			return u.run
-		},
-	})
+var uninstallVerb = command{
+	name:    "uninstall",
+	usage:   "[flags]",
+	summary: "Take the gate out of the agents' settings.\nEvery other setting is kept, and so are the receipts and the policy.",
+	example: "floorgate uninstall --harness codex",
+	setup: func(flags *flag.FlagSet) func(system, []string) error {
+		var u uninstaller
+		u.where.declare(flags, "change the settings of the project in `DIR`, not the user's")
+		flags.BoolVar(&u.dryRun, "dry-run", false, "show the difference and change nothing")
+		return u.run
+	},
 }
 
 type uninstaller struct {

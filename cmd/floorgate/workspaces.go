@@ -10,15 +10,13 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/workspace"
 )
 
-func init() {
-	commands = append(commands, command{
-		name:  "workspaces",
-		usage: "list | clean [ID...]",
-		summary: "List the workspaces of supervised runs, or remove the finished ones.\n" +
-			"A workspace is finished when its run is over and your own branches or tags hold all of its work.",
-		example: "floorgate workspaces list\nfloorgate workspaces clean",
-		setup:   func(*flag.FlagSet) func(system, []string) error { return manageWorkspaces },
-	})
+var workspacesVerb = command{
+	name:  "workspaces",
+	usage: "list | clean [ID...]",
+	summary: "List the workspaces of supervised runs, or remove the finished ones.\n" +
+		"A workspace is finished when its run is over and your own branches or tags hold all of its work.",
+	example: "floorgate workspaces list\nfloorgate workspaces clean",
+	setup:   func(*flag.FlagSet) func(system, []string) error { return manageWorkspaces },
 }
 
 func manageWorkspaces(sys system, args []string) error {

@@ -84,6 +84,7 @@ func read(object rawjson.Value, pairs ...any) {
 		for i := 0; i < len(pairs); i += 2 {
 			if pairs[i].(string) == key {
 				store(v, pairs[i+1])
+				break
 			}
 		}
 	}

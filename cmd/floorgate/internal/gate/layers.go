@@ -36,7 +36,7 @@ func (g *Gate) above(c call) ([]ruling.Ruling, policy.State) {
 	p := g.Layers.Policy()
 	gatesHere := sync.OnceValues(func() (confirm.Gates, bool) { return g.Layers.gates(p.Policy, c.Dir) })
 	// A locator of their own, so that what the floor spent of its bounds leaves no target unresolved here.
-	machine := policy.Machine{Locator: g.locator(c.Request), Home: absolute(g.Home), Getenv: g.Layers.Getenv, Own: g.Layers.Own()}
+	machine := policy.Machine{Locator: g.locator(c.Request), Home: absolute(g.Home), Getenv: g.Layers.Getenv, Own: sync.OnceValue(g.Layers.Own)}
 	var rulings []ruling.Ruling
 	if c.Tool == harness.FileWrite {
 		site := shell.Site{Dirs: []string{cmp.Or(absolute(c.Dir), word.Unknown)}, Reach: shell.Here}

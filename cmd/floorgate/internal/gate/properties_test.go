@@ -79,20 +79,28 @@ func FuzzDecide(f *testing.F) {
 }
 
 func TestAPanicIsRefused(t *testing.T) {
-	d := gate.Guard(nil, func() gate.Decision { panic(errors.New("a bug")) })
+	d := gate.Guard(time.Hour, nil, func() gate.Decision { panic(errors.New("a bug")) })
 	if d.Verdict != ruling.Deny || !strings.Contains(d.Message(), "internal error") || d.Rulings[0].Confidence != ruling.CandidateError {
 		t.Errorf("got %+v", d)
 	}
 }
 
 func TestAStallIsRefused(t *testing.T) {
-	expired, release := make(chan time.Time), make(chan struct{})
-	close(expired)
-	defer close(release)
-	d := gate.Guard(expired, func() gate.Decision {
-		<-release
-		return gate.Decision{Verdict: ruling.Pass}
-	})
+	replies, release := make(chan gate.Decision, 2), make(chan struct{})
+	reply := func(d gate.Decision) { replies <- d }
+	go func() {
+		reply(gate.Guard(0, reply, func() gate.Decision {
+			<-release
+			return gate.Decision{Verdict: ruling.Pass}
+		}))
+	}()
+	d := <-replies
+	close(release)
+	select {
+	case late := <-replies:
+		t.Errorf("the late decision %+v was returned as well", late)
+	case <-time.After(20 * time.Millisecond):
+	}
 	if d.Verdict != ruling.Deny || !strings.Contains(d.Message(), "watchdog") {
 		t.Errorf("got %+v", d)
 	}

@@ -20,7 +20,7 @@ type Machine struct {
 	Locator *locate.Locator
 	Home    string
 	Getenv  func(string) string // for the variables that move a program's settings
-	Own
+	Own     func() Own          // called only when a rule needs it
 }
 
 // Own says where the gate itself is kept.

@@ -80,7 +80,7 @@ func (j *judge) allPlaces() []place {
 		return j.places
 	}
 	j.places = make([]place, 0, 128)
-	for _, p := range append([]string{j.Binary}, j.Files...) {
+	for _, p := range append([]string{j.Own().Binary}, j.Own().Files...) {
 		j.addResolved(p, ownFiles)
 	}
 	home := j.realHome()

@@ -7,7 +7,7 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"io/fs"
+	"os"
 	"syscall"
 	"time"
 
@@ -58,7 +58,7 @@ type Loaded struct {
 func Load(src Source, now time.Time) Loaded {
 	text, err := smallfile.Read(src.File, MaxBytes)
 	switch {
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+	case os.IsNotExist(err) || errors.Is(err, syscall.ENOTDIR):
 		return Loaded{State: Missing}
 	case err != nil:
 		return Loaded{State: Malformed, Problem: err}

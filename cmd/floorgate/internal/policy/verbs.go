@@ -18,7 +18,7 @@ const terminalMakers edges.Words = "expect tmux screen zellij socat osascript"
 // ownVerb judges an agent's use of the gate's own commands.
 func (j *judge) ownVerb(c shell.Call) {
 	switch {
-	case c.Name == "floorgate" || j.Binary != "" && c.Name == word.Program(j.Binary):
+	case c.Name == "floorgate" || len(c.Args) > 0 && judgedVerbs.Has(c.Args[0]) && j.isOwnBinary(c.Name):
 		j.gateArguments(c.Args)
 	case c.Name == "go" && len(c.Args) > 1 && c.Args[0] == "run" && before(path.Base(c.Args[1]), "@") == "floorgate":
 		j.gateArguments(c.Args[2:])
@@ -38,8 +38,16 @@ func (j *judge) ownVerb(c shell.Call) {
 	}
 }
 
+// judgedVerbs are the gate's commands that an agent may not simply run.
+const judgedVerbs edges.Words = "confirm install policy uninstall"
+
+func (j *judge) isOwnBinary(name string) bool {
+	binary := j.Own().Binary
+	return binary != "" && name == word.Program(binary)
+}
+
 func (j *judge) gateArguments(args []string) {
-	if len(args) == 0 || len(args) <= 3 && hasFlag(args[len(args)-1:], "help", "h") && !valuedBefore(args) {
+	if len(args) == 0 || !judgedVerbs.Has(args[0]) || len(args) <= 3 && hasFlag(args[len(args)-1:], "help", "h") && !valuedBefore(args) {
 		return
 	}
 	switch verb := args[0]; {

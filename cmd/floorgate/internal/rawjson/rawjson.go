@@ -42,7 +42,7 @@ func (v Value) Text() string {
 	switch {
 	case !v.IsText():
 		return ""
-	case !strings.Contains(v.raw, `\`):
+	case strings.IndexByte(v.raw, '\\') < 0:
 		return v.raw[1 : len(v.raw)-1]
 	}
 	var text string
@@ -93,7 +93,10 @@ func (v Value) parts(opener byte) iter.Seq[Value] {
 			return
 		}
 		for rest := v.raw[1 : len(v.raw)-1]; ; {
-			if rest = strings.TrimLeft(rest, space+",:"); rest == "" {
+			for rest != "" && separates(rest[0]) {
+				rest = rest[1:]
+			}
+			if rest == "" {
 				return
 			}
 			n := width(rest)
@@ -105,28 +108,38 @@ func (v Value) parts(opener byte) iter.Seq[Value] {
 	}
 }
 
+func separates(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
+
 // width returns the length of the value at the start of text.
 func width(text string) int {
 	depth := 0
 	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			for i++; text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
-		case '[', '{':
+		switch c := text[i]; {
+		case c == '"':
+			i += textWidth(text[i:]) - 1
+		case c == '[' || c == '{':
 			depth++
-		case ']', '}':
+		case c == ']' || c == '}':
 			depth--
-		case ',', ':', ' ', '\t', '\r', '\n':
-			if depth == 0 {
-				return i
-			}
+		case depth == 0 && separates(c):
+			return i
 		}
 	}
 	return len(text)
+}
+
+// textWidth is width for a string, which ends at the first quote after an even number of backslashes.
+func textWidth(text string) int {
+	for end := 1; ; end++ {
+		end += strings.IndexByte(text[end:], '"')
+		escapes := 0
+		for text[end-1-escapes] == '\\' {
+			escapes++
+		}
+		if escapes%2 == 0 {
+			return end + 1
+		}
+	}
 }
 
 // AppendSorted appends the value without spaces and with its keys in order. Strings and numbers stay as

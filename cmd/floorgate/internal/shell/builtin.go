@@ -10,10 +10,17 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
-// inputBuiltins gives, for the builtins that store input in variables, the options whose value is not a name.
-var inputBuiltins = map[string]edges.Words{
-	"read": "-d -i -n -N -p -t -u", "mapfile": "-c -C -d -n -O -s -u", "readarray": "-c -C -d -n -O -s -u",
-	"getopts": "", "vared": "-p -r", "zparseopts": "",
+// inputBuiltin reports whether a builtin stores input in variables, and its options whose value is not a name.
+func inputBuiltin(name string) (valued edges.Words, ok bool) {
+	switch name {
+	case "read":
+		return "-d -i -n -N -p -t -u", true
+	case "mapfile", "readarray":
+		return "-c -C -d -n -O -s -u", true
+	case "vared":
+		return "-p -r", true
+	}
+	return "", name == "getopts" || name == "zparseopts"
 }
 
 // variableBuiltin reads the builtins that change variables or options, and reports whether name is one.
@@ -46,7 +53,7 @@ func (r reader) variableBuiltin(name string, args []string, s state) (state, boo
 	case "printf", "print", "wait", "test", "[":
 		return r.namedResult(name, args, s)
 	}
-	valued, ok := inputBuiltins[name]
+	valued, ok := inputBuiltin(name)
 	if !ok {
 		return s, false
 	}
