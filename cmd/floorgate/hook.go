@@ -53,19 +53,26 @@ func (h *hook) run(sys system, args []string) error {
 	})))
 }
 
-// recordAndReply returns the exit code. A receipt that cannot be written never changes a verdict, and a
-// pass must stay silent.
+// recordAndReply returns the exit code.
 func recordAndReply(sys system, d gate.Decision, caller harness.Name) int {
-	reply := func() int { return harness.Reply(d.Verdict, d.Message(), sys.stdout, sys.stderr) }
 	if len(d.Rulings) > 0 {
-		gate.Guard(receiptDeadline, func(gate.Decision) { sys.exit(reply()) }, func() gate.Decision {
-			for _, r := range d.Receipts(caller) {
-				_ = receipt.Log{Dir: sys.stateDir()}.Append(r, sys.now())
-			}
-			return d
-		})
+		record(sys, d, caller)
 	}
-	return reply()
+	return reply(sys, d)
+}
+
+// record is silent. A receipt that cannot be written never changes a verdict.
+func record(sys system, d gate.Decision, caller harness.Name) {
+	gate.Guard(receiptDeadline, func(gate.Decision) { sys.exit(reply(sys, d)) }, func() gate.Decision {
+		for _, r := range d.Receipts(caller) {
+			_ = receipt.Log{Dir: sys.stateDir()}.Append(r, sys.now())
+		}
+		return d
+	})
+}
+
+func reply(sys system, d gate.Decision) int {
+	return harness.Reply(d.Verdict, d.Message(), sys.stdout, sys.stderr)
 }
 
 func (h *hook) request(sys system) (harness.Request, error) {

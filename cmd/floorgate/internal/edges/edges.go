@@ -4,6 +4,8 @@
 // running it. The fingerprint covers edges.json. vocabulary.json lies outside it.
 package edges
 
+import "github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawjson"
+
 // Edges draws the boundary of the floor.
 type Edges struct {
 	Delete           Delete    `json:"rm_recursive_force"`
@@ -51,16 +53,17 @@ type Places struct {
 
 // Reading says what programs do with their arguments. It serves every shape.
 type Reading struct {
-	Shells       Words              `json:"shells"`
-	Wrappers     map[string]Wrapper `json:"wrappers"`
-	Remotes      Words              `json:"remotes"`
-	Interpreters Words              `json:"interpreters"` // without a version suffix
-	ShellCalls   Words              `json:"shell_calls"`  // functions of those languages that start a command
-	DataPrograms Words              `json:"data_programs"`
-	DataVerbs    map[string]Words   `json:"data_verbs"` // what follows the verb is data
+	Shells       Words            `json:"shells"`
+	Remotes      Words            `json:"remotes"`
+	Interpreters Words            `json:"interpreters"` // without a version suffix
+	ShellCalls   Words            `json:"shell_calls"`  // functions of those languages that start a command
+	DataPrograms Words            `json:"data_programs"`
+	DataVerbs    map[string]Words `json:"data_verbs"` // what follows the verb is data
 	// RunningOptions are the exceptions to the two tables of data: options whose value is run.
 	RunningOptions map[string]Words `json:"running_options"`
 	FileRunners    Words            `json:"file_runners"` // they run the commands in a file
+
+	wrappers map[string]rawjson.Value // see [Reading.Wrapper]
 }
 
 // Wrapper describes a program that runs the command in its arguments.

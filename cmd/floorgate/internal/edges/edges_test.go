@@ -10,6 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawjson"
 )
 
 func decodeStrictly(t *testing.T, text string, into any) {
@@ -23,9 +25,18 @@ func decodeStrictly(t *testing.T, text string, into any) {
 
 func TestEveryValueIsRead(t *testing.T) {
 	var e Edges
-	decodeStrictly(t, document, &e)
-	if diff := cmp.Diff(&e, Load(), cmpopts.IgnoreUnexported(e)); diff != "" {
+	var wrappers map[string]Wrapper
+	apart := rawjson.Trusted(document).Get("rm_recursive_force").Get("reading").Get("wrappers").Raw()
+	decodeStrictly(t, apart, &wrappers)
+	decodeStrictly(t, strings.Replace(document, `"wrappers": `+apart+",", "", 1), &e)
+	loaded := Load()
+	if diff := cmp.Diff(&e, loaded, cmpopts.IgnoreUnexported(e, e.Delete.Reading)); diff != "" {
 		t.Errorf("edges (-want +got):\n%s", diff)
+	}
+	for name, want := range wrappers {
+		if got, ok := loaded.Delete.Reading.Wrapper(name); !ok || got != want {
+			t.Errorf("wrapper %s: got %+v, want %+v", name, got, want)
+		}
 	}
 	var v Vocabulary
 	decodeStrictly(t, vocabulary, &v)

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/hex"
+	"maps"
 	"strconv"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawjson"
@@ -58,13 +59,22 @@ func (d *Delete) read(v rawjson.Value) {
 	read(reading, "shells", &r.Shells, "wrappers", &wrappers, "remotes", &r.Remotes, "interpreters", &r.Interpreters,
 		"shell_calls", &r.ShellCalls, "data_programs", &r.DataPrograms, "data_verbs", &r.DataVerbs,
 		"running_options", &r.RunningOptions, "file_runners", &r.FileRunners)
-	r.Wrappers = make(map[string]Wrapper, 48)
-	for name, v := range wrappers.Members() {
-		var w Wrapper
-		read(v, "valued", &w.Valued, "chdir", &w.Chdir, "script", &w.Script, "replace", &w.Replace, "query", &w.Query,
-			"login", &w.Login, "operands", &w.Operands, "traits", &w.Traits)
-		r.Wrappers[name] = w
+	r.wrappers = make(map[string]rawjson.Value, 48)
+	maps.Insert(r.wrappers, wrappers.Members())
+}
+
+// Wrapper looks a program up. Most commands name no wrapper, so an entry is decoded only when it is asked for.
+func (r *Reading) Wrapper(name string) (Wrapper, bool) {
+	if v, ok := r.wrappers[name]; ok {
+		return readWrapper(v), true
 	}
+	return Wrapper{}, false
+}
+
+func readWrapper(v rawjson.Value) (w Wrapper) {
+	read(v, "valued", &w.Valued, "chdir", &w.Chdir, "script", &w.Script, "replace", &w.Replace, "query", &w.Query,
+		"login", &w.Login, "operands", &w.Operands, "traits", &w.Traits)
+	return w
 }
 
 func (in *Intrinsic) read(v rawjson.Value) {

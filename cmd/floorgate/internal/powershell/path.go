@@ -36,7 +36,7 @@ func Absolute(dir, home, w string) string {
 		root, _ := SplitRoot(dir)
 		return below(root, w)
 	case w[0] == '/':
-		return "/" + strings.TrimLeft(w, "/")
+		return w[len(w)-len(strings.TrimLeft(w, "/"))-1:]
 	}
 	return below(dir, w)
 }

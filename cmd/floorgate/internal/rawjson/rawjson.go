@@ -2,13 +2,14 @@
 //
 // The hook reads three small documents and exits. Decoding them by reflection costs a fresh process more
 // than judging the command does, and matches keys in any case. So encoding/json only checks the syntax and
-// decodes escapes here, and a [Value] finds its parts in text that is known to be valid.
+// decodes rare escapes here, and a [Value] finds its parts in text that is known to be valid.
 package rawjson
 
 import (
 	"encoding/json"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -45,8 +46,14 @@ func (v Value) Text() string {
 	case strings.IndexByte(v.raw, '\\') < 0:
 		return v.raw[1 : len(v.raw)-1]
 	}
-	var text string
-	_ = json.Unmarshal([]byte(v.raw), &text) // it is a valid string
+	if text, err := strconv.Unquote(v.raw); err == nil { // Go lacks only an escaped slash and surrogates
+		return text
+	}
+	return decode(v.raw)
+}
+
+func decode(raw string) (text string) {
+	_ = json.Unmarshal([]byte(raw), &text) // it is a valid string
 	return text
 }
 

@@ -89,11 +89,12 @@ func (r reader) call(argv []string, s state) outcome {
 			return r.restore(r.payload(text+quote.Args(args), s.with(masked, "")), s, masked)
 		}
 		return r.forEach(r.get(s, key{definition, name}), s, func(r reader, id string) outcome {
-			if i, err := strconv.Atoi(id); err == nil {
-				r.mention(args...)
-				return r.invoke(r.functions[i], args, s)
+			if id == "" || !word.Known(id) {
+				return r.builtin(argv, s)
 			}
-			return r.builtin(argv, s)
+			i, _ := strconv.Atoi(id)
+			r.mention(args...)
+			return r.invoke(r.functions[i], args, s)
 		})
 	})
 }
@@ -152,7 +153,7 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 		r.mention(args...)
 		return either(r.stored(changed, "", args...)), true
 	}
-	if w, ok := r.Wrappers[name]; ok && w.Traits.Has(edges.TraitBuiltin) {
+	if w, ok := r.Wrapper(name); ok && w.Traits.Has(edges.TraitBuiltin) {
 		if r.zsh && name == "command" {
 			w.Traits = "" // in zsh it finds only programs
 		}

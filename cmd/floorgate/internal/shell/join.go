@@ -26,6 +26,9 @@ func (a *analyzer) union(x, y []string) []string {
 	return all
 }
 
+// fewKeys are searched sooner than they are hashed.
+const fewKeys = 8
+
 // changed lists the keys that either state has set since they parted, and returns the point of parting.
 func (a *analyzer) changed(x, y state) ([]key, *binding) {
 	p, q := x.top, y.top
@@ -33,15 +36,18 @@ func (a *analyzer) changed(x, y state) ([]key, *binding) {
 		return nil, p
 	}
 	var keys []key
-	seen := map[key]bool{}
+	var seen map[key]bool // only once the list is long
 	for p != q {
 		if p.depth() < q.depth() {
 			p, q = q, p
 		}
 		a.spend(1)
-		if !seen[p.key] {
-			seen[p.key] = true
-			keys = append(keys, p.key)
+		if !seen[p.key] && !slices.Contains(keys[:min(len(keys), fewKeys)], p.key) {
+			if keys = append(keys, p.key); len(keys) == fewKeys {
+				seen = map[key]bool{}
+			} else if len(keys) > fewKeys {
+				seen[p.key] = true
+			}
 		}
 		p = p.prev
 	}

@@ -11,9 +11,9 @@ import (
 
 // wrapperNamed also finds the GNU tools that macOS installs with a g before their names.
 func (r reader) wrapperNamed(name string) (edges.Wrapper, bool) {
-	w, ok := r.Wrappers[name]
+	w, ok := r.Wrapper(name)
 	if !ok && strings.HasPrefix(name, "g") {
-		w, ok = r.Wrappers[name[1:]]
+		w, ok = r.Wrapper(name[1:])
 	}
 	return w, ok
 }
