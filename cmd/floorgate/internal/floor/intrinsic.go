@@ -122,9 +122,9 @@ func (j *judge) chmod(c shell.Call) {
 			continue
 		}
 		for _, t := range j.locator.Resolve(c.Site, ifUnset(operand)+"/") { // chmod follows a link that it is given
-			switch {
-			case !j.locator.IsRoot(t):
-			case open && word.Known(operand):
+			switch root := j.locator.IsRoot(t); {
+			case !root && !j.locator.Spent():
+			case root && open && word.Known(operand):
 				j.deny(c.Site, OpenRoot, "chmod would let everyone write to all of /", "Change only the folder that needs it.")
 			default:
 				j.rule(c.Site, ruling.Ruling{

@@ -61,6 +61,7 @@ type Locator struct {
 	settled       bool
 	home, project string // free of links and aliases, or empty
 
+	parents                map[linkParent][]Target
 	entries                map[string]Entry
 	steps, lookups, listed int
 }

@@ -43,8 +43,26 @@ func (w *walk) madeLinks(dir, name string, entry Entry) (targets, originals []st
 
 func (w *walk) isAt(link shell.Link, dir, name string, earlier []shell.Link) bool {
 	parent, base := path.Split(strings.TrimRight(link.Path, "/"))
-	return (strings.EqualFold(base, name) || word.MatchName(base, name)) &&
-		slices.ContainsFunc(w.resolve(parent, earlier), func(t Target) bool { return strings.EqualFold(t.Path, dir) })
+	if !strings.EqualFold(base, name) && !word.MatchName(base, name) {
+		return false
+	}
+	// Each parent is resolved through the earlier links, so without a memory the work would double with every link.
+	k := linkParent{parent, len(earlier), &w.links[0]}
+	parents, seen := w.parents[k]
+	if !seen {
+		if parents = w.resolve(parent, earlier); w.parents == nil {
+			w.parents = map[linkParent][]Target{}
+		}
+		w.parents[k] = parents
+	}
+	return slices.ContainsFunc(parents, func(t Target) bool { return strings.EqualFold(t.Path, dir) })
+}
+
+// A linkParent is a path as seen through the first links of a list.
+type linkParent struct {
+	path  string
+	links int
+	list  *shell.Link
 }
 
 // leaveCopy goes where rest leads out of a folder through its links, since a copy of it has them too.

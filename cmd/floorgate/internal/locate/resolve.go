@@ -161,3 +161,8 @@ func (l *Locator) stat(p string) Entry {
 	}
 	return entry
 }
+
+// Spent reports whether a bound on the work has been passed, so that what is resolved now may be incomplete.
+func (l *Locator) Spent() bool {
+	return l.steps > maxSteps || l.lookups > maxLookups || l.listed > maxListed
+}

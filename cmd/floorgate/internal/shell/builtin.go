@@ -43,8 +43,10 @@ func (r reader) variableBuiltin(name string, args []string, s state) (state, boo
 			s = r.add(s, key{alias, names[0]}, quote.Args([]string{program}))
 		}
 		for _, arg := range names {
-			if name, program, ok := cutAssignment(arg); ok && !Has(options, "-d") { // as zsh has it
-				s = r.add(s, key{alias, name}, quote.Args([]string{program}))
+			if name, path, ok := cutAssignment(arg); ok && Has(options, "-d") { // both forms are those of zsh
+				s = s.with(key{setting, "~" + name}, path)
+			} else if ok {
+				s = r.add(s, key{alias, name}, quote.Args([]string{path}))
 			}
 		}
 		return s, true

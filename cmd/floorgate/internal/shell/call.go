@@ -136,7 +136,8 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 	case "emulate":
 		r.builtins = true
 		if i := slices.Index(args, "-c"); r.zsh && i >= 0 && i+1 < len(args) {
-			return r.payload(args[i+1], s), true
+			split := key{setting, "shwordsplit"}
+			return r.restore(r.payload(args[i+1], r.add(s, split, on)), s, split), true
 		}
 	case "compgen", "complete", "functions": // these expand or run their arguments
 		r.mention(args...)

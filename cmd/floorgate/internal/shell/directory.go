@@ -35,10 +35,13 @@ func (r reader) changeDirectory(builtin string, args []string, s state) outcome 
 	})}
 }
 
-// physical reports whether cd resolves links first. With both options, the shells differ on which one counts.
+// physical reports whether cd resolves links first. The shells differ on which of two options counts, and on
+// what sets the default.
 func (x *expansion) physical(options []Option) bool {
-	physical := Has(options, "-P") || x.pick(key{setting, "physical"}) == on
-	return physical && (!Has(options, "-L") || x.choose("-L", "", on) == on)
+	if Has(options, "-P") && !Has(options, "-L") {
+		return true
+	}
+	return (Has(options, "-P") || x.possibly(x.s, key{setting, "physical"})) && x.choose("-P", "", on) == on
 }
 
 func (x *expansion) stack() []string {
@@ -111,6 +114,9 @@ func logical(dir, to string) string {
 		return word.Unknown
 	}
 	var kept []string
+	if i := strings.LastIndex(joined, "/"+word.Physical); i >= 0 { // up to there, the kernel has resolved it
+		kept, joined = []string{strings.TrimPrefix(joined[:i], "/"), word.Physical}, joined[i+len("/"+word.Physical):]
+	}
 	for part := range strings.SplitSeq(joined, "/") {
 		last := len(kept) - 1
 		switch {

@@ -220,7 +220,7 @@ func (x *expansion) literal(b *builder, text string) {
 		}
 		return
 	case !b.plain && x.isGroup(text):
-		x.group(b, strings.Trim(text, "()"))
+		x.group(b, strings.TrimSuffix(text[1:], ")"))
 		return
 	}
 	x.spendReading(text)
@@ -277,13 +277,13 @@ func (x *expansion) group(b *builder, inside string) {
 		x.write(b, word.StarDot)
 		return
 	}
-	if runs { // the code is quoted as a word is, which the parser does not see
-		x.salvage(strings.NewReplacer("("+before+"e:", "$(eval ", ":)", ")").Replace(x.source), x.s)
-	} else {
+	if !runs {
 		_, code, _ = strings.Cut(inside, "+")
 	}
 	x.mention(strings.Trim(code, `:'"`))
-	x.s = x.untraced(x.s)
+	if x.s = x.untraced(x.s); runs { // the code is quoted as a word is, which the parser does not see
+		x.salvage(strings.NewReplacer("("+before+"e:", "$(eval ", ":)", ")").Replace(x.source), x.s)
+	}
 	x.write(b, word.Unknown)
 }
 
@@ -313,6 +313,8 @@ func (x *expansion) homeOf(user string) string {
 		return x.scalar(x.pick(key{variable, "PWD"}))
 	case user == "-":
 		return x.scalar(x.pick(key{variable, "OLDPWD"}))
+	case x.zsh && x.pick(key{setting, "~" + user}) != "":
+		return x.pick(key{setting, "~" + user})
 	case user == path.Base(x.Home):
 		return x.Home
 	case user == "root":

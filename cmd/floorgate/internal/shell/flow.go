@@ -64,7 +64,7 @@ func (r reader) stmt(st *syntax.Stmt, s state) outcome {
 		return r.testing().redirected(st, s).negated()
 	}
 	o := r.redirected(st, s)
-	if !r.tested && endsOnFailure(st.Cmd) && r.surely(o.failed, key{setting, "errexit"}) {
+	if !r.tested && endsOnFailure(st.Cmd) && r.surely(o.failed, key{setting, "errexit"}) && !r.possibly(o.failed, unsureExit) {
 		r.process.exit(r, o.failed)
 		o.failed = o.failed.unreachable()
 	}

@@ -52,6 +52,7 @@ func (r reader) attempt(text string) attempt {
 // openers start what the parser is stricter about than a shell. Each has a spelling that it reads as plain words
 // or subshells, and backquotes become a payload.
 var openers = [...]struct{ text, plain string }{
+	{"::=", ":+}${!_:="}, // the forced assignment of zsh becomes one to any variable
 	{"((", "( ("}, {"${", word.Unknown + "{"}, {"$[", word.Unknown + "["}, {text: "`"}, {"coproc ", ""},
 	{"let ", `\let `}, {"declare ", `\declare `}, {"typeset ", `\typeset `},
 	{"export ", `\export `}, {"local ", `\local `}, {"readonly ", `\readonly `},

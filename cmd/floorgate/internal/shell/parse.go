@@ -99,7 +99,7 @@ func (r reader) parseRepaired(text string) ([]*syntax.Stmt, string, error) {
 // misparsed reports whether a tree cannot be trusted. A here-document that takes the rest of the text may come
 // of a shift or a misread delimiter, and the grammar of zsh lacks arithmetic in square brackets.
 func (r reader) misparsed(text string, file *syntax.File) (wrong bool) {
-	if !strings.Contains(text, "<<") && !strings.Contains(text, "$[") {
+	if !containsAny(text, "<<", "$[") {
 		return false
 	}
 	walk(file, func(n syntax.Node) {

@@ -45,13 +45,13 @@ type analyzer struct {
 type reader struct {
 	*analyzer
 	zsh     bool
-	tested  bool   // the status is tested, so errexit does not apply
-	endless bool   // inside a loop whose condition cannot fail
-	mending string // the text that did not parse, while its remains are read
-	source  string // the text being read
-	prose   bool   // the text may well be no shell at all
+	tested  bool // the status is tested, so errexit does not apply
+	endless bool // inside a loop whose condition cannot fail
+	prose   bool // the text may well be no shell at all
 	reach   Reach
-	depth   int // payloads entered
+	source  string // the text being read
+	mending string // the text that did not parse, while its remains are read
+	depth   int    // payloads entered
 	nesting int
 	maybe   int  // conditions entered
 	branch  int  // tells the innermost of them from all others

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -8,10 +9,10 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 )
 
-// repair rewrites the first line continuation, delimiter or backquote that the parser reads differently from a shell, so
-// that the next parse does not hide the command after it.
+// repair rewrites the first thing that the parser reads differently from a shell, so that the next parse does
+// not hide a command.
 func (r reader) repair(text string, file *syntax.File) string {
-	if !strings.Contains(text, "\\\n") && !strings.Contains(text, "<<") && !strings.Contains(text, "`") && !strings.Contains(text, "let ") {
+	if !containsAny(text, "\\\n", "<<", "`", "let ", "coproc") {
 		return text
 	}
 	var first edit
@@ -53,6 +54,10 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 				return e, true
 			}
 		}
+	case *syntax.CoprocClause: // the parser takes arguments with an equals sign for assignments
+		if call, ok := n.Stmt.Cmd.(*syntax.CallExpr); ok && len(call.Assigns) > 0 {
+			return edit{int(n.Coproc.Offset()), int(n.Coproc.Offset()) + 1, `\c`}, true
+		}
 	case *syntax.LetClause: // the parser does not let a backslash protect an operator
 		if from, to := int(n.Pos().Offset()), int(n.End().Offset()); to <= len(text) && strings.Contains(text[from:to], `\`) {
 			return edit{from, from + 1, `\l`}, true
@@ -79,7 +84,7 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 	return edit{}, false
 }
 
-// backquoted spells out backquotes that hold an escaped backslash or a here-document. A shell finds their end first, takes
+// backquoted spells out backquotes that hold an escaped backslash, an empty pair or a here-document. A shell finds their end first, takes
 // off one level of backslashes, and only then parses, as eval would. A backslash also protects also.
 func backquoted(text string, from int, also string) (edit, bool) {
 	if from >= len(text) || text[from] != '`' {
@@ -90,7 +95,7 @@ func backquoted(text string, from int, also string) (edit, bool) {
 		case '\\':
 			i++
 		case '`':
-			misleads := strings.Contains(inside, `\\`) || strings.Contains(inside, "<<")
+			misleads := containsAny(inside, `\\`, "\\`\\`", "<<")
 			return edit{from, i + 1, "$(eval" + quote.Args([]string{dropBackslashes(inside, "$`\\"+also)}) + ")"}, misleads
 		}
 	}
@@ -153,3 +158,7 @@ func (r reader) joinDelimiter(text string, doc *syntax.Redirect) (edit, bool) {
 }
 
 func quotedDelimiter(w *syntax.Word) bool { return w.Lit() == "" || strings.Contains(w.Lit(), `\`) }
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

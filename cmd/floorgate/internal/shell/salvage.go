@@ -27,9 +27,8 @@ func (r reader) doubt(cause Cause, text string, s state) state {
 // borrowed reads a tree that only the other shell's grammar gave. Both shells accept more than the parser knows.
 func (r reader) borrowed(stmts []*syntax.Stmt, s state) outcome {
 	o := r.list(stmts, s)
-	inSource := func(text string) bool { return strings.Contains(r.source, text) }
 	// One grammar takes these for mere words or data, while the other shell runs something.
-	differs := r.zsh && slices.ContainsFunc([]string{"} always", "$=", "$~", "coproc {"}, inSource) || !r.zsh && inSource("<<")
+	differs := r.zsh && containsAny(r.source, "} always", "$=", "$~", "coproc {") || !r.zsh && strings.Contains(r.source, "<<")
 	if differs && r.zsh {
 		r.untraced(r.after(o))
 	}
@@ -60,12 +59,15 @@ func (r reader) salvage(text string, s state) state {
 // something may belong to a substitution, and bash ends or runs a here-document in ways of its own.
 func readings(text string) []string {
 	all := []string{text}
-	variants := []string{documentsClosed(text), strings.NewReplacer("'$(", "$(", "'`", "`").Replace(text), strings.ReplaceAll(text, "<(", "$(")}
-	if strings.Contains(text, "((") {
+	variants := []string{
+		documentsClosed(text), strings.ReplaceAll(text, "\\\n", ""), strings.ReplaceAll(text, "$\\\n", "$"),
+		strings.NewReplacer("'$(", "$(", "'`", "`").Replace(text), strings.NewReplacer(" <(", " <(", "<(", "$(").Replace(text),
+	}
+	if containsAny(text, "((", "$[") {
 		variants = append(variants, documentsAsLines(text))
 	}
 	for _, variant := range variants {
-		if variant != text {
+		if !slices.Contains(all, variant) {
 			all = append(all, variant)
 		}
 	}

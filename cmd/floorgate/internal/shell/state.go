@@ -58,6 +58,7 @@ var (
 	dirStack      = key{setting, "stack"}
 	linkCount     = key{setting, "links"}
 	globalAliases = key{setting, "global aliases"}
+	unsureExit    = key{setting, "unsure exit"}
 	posixShell    = key{setting, "posix"} // it may lack what bash adds
 	positional    = key{variable, "@"}
 	stdin         = key{descriptor, "0"}

@@ -76,6 +76,8 @@ func (x *expansion) split(b *builder, text string) {
 	}
 }
 
+const maxAlternatives = 5
+
 func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
 	r := x.capturing()
 	if c.TempFile || c.ReplyVar { // these run in the shell itself
@@ -86,7 +88,9 @@ func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
 	x.s = r.subshell(x.s, func(r reader, s state) outcome { return r.list(c.Stmts, s) })
 	text := strings.TrimRight(r.out.String(), "\n")
 	if strings.Contains(text, "\n"+word.Unknown) {
-		text = x.choose(c, text, word.Unknown) // what comes before the unknown line may never be written
+		// What comes before an unknown line may never be written, or be all that is.
+		parts := strings.SplitN(r.out.String(), unknownLine, maxAlternatives)
+		text = strings.TrimRight(x.choose(c, x.union([]string{text, word.Unknown}, parts[:len(parts)-1])...), "\n")
 	}
 	if word.IsFound(text) {
 		text += "\n" + word.Unknown // a name with a space in it falls apart
@@ -135,6 +139,7 @@ func (x *expansion) reexpand(text string) string {
 	}
 	// This tree is new on each call, so its choices cannot be remembered by the expansion around it.
 	var values []string
+	x.source = document
 	x.s = x.expand(x.s, func(inner *expansion) {
 		b := builder{whole: true, plain: true}
 		inner.quoted(&b, stmts[0].Redirs[0].Hdoc.Parts, "")
@@ -143,14 +148,21 @@ func (x *expansion) reexpand(text string) string {
 	return x.choose(document, values...)
 }
 
+// prompt expands text as a prompt, whose escapes are decoded first.
+func (x *expansion) prompt(text string) {
+	for _, reading := range slices.Compact([]string{text, Unescape(text)}) {
+		x.reexpand(reading)
+	}
+}
+
 // hiddenProcess reads a process substitution that the parser kept as a literal.
 func (x *expansion) hiddenProcess(text string) {
 	if !strings.Contains(text, "<(") && !strings.Contains(text, ">(") {
 		return
 	}
 	// A later one may stand beside the first or inside it.
-	text = strings.ReplaceAll(text, ">(", "<(")
-	for _, reading := range slices.Compact([]string{strings.Replace(text, "<(", "$(", 1), strings.ReplaceAll(text, "<(", "$(")}) {
+	first := strings.Index(strings.ReplaceAll(text, ">(", "<("), "<(")
+	for _, reading := range slices.Compact([]string{text[:first] + "$" + text[first+1:], strings.NewReplacer("<(", "$(", ">(", "$(").Replace(text)}) {
 		x.reexpand(reading)
 	}
 }

@@ -42,7 +42,7 @@ func (x *expansion) operate(op syntax.ParExpOperator, value, operand string) str
 		return x.trim(op, value, operand)
 	case syntax.OtherParamOps:
 		if operand == "P" {
-			x.reexpand(value)
+			x.prompt(value)
 		}
 	case syntax.UpperAll:
 		if operand == "" {

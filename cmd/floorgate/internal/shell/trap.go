@@ -41,6 +41,9 @@ func (r reader) setTrap(args []string, s state) outcome {
 		signal: slices.ContainsFunc(signals, func(signal string) bool { return signal != "0" && signal != "EXIT" }),
 	})
 	if slices.ContainsFunc(signals, runsBetweenCommands) {
+		if strings.Contains(text, "set") { // it may turn errexit off whenever that is about to apply
+			s = s.with(unsureExit, on)
+		}
 		s = r.repeat(s, func(s state) state { return r.after(r.perhaps().payload(text, s)) })
 	}
 	return succeeded(s)

@@ -39,7 +39,7 @@ func (r reader) assign(s state, name string, values ...string) state {
 	case slices.Contains(attributes, readOnly):
 		values = r.union(r.get(s, k), values)
 	case name == "PS4": // expanded before every traced command
-		s = r.expand(s, func(x *expansion) { x.reexpand(x.choose(k, values...)) })
+		s = r.expand(s, func(x *expansion) { x.prompt(x.choose(k, values...)) })
 	case r.possibly(s, key{setting, "allexport"}):
 		s = s.with(key{exported, name}, on)
 	}
@@ -124,6 +124,7 @@ func (r reader) declare(builtin string, args []string, s state) state {
 	global := builtin == "export" || Has(options, "-g") || builtin == "readonly" && !r.zsh ||
 		r.zsh && builtin != "local" && Has(options, "-x")
 	isLocal := r.frame != nil && !global
+	before := s
 	for _, operand := range operands {
 		s = r.stored(s, "", operand)
 		name, value, hasValue := cutAssignment(operand)
@@ -158,6 +159,9 @@ func (r reader) declare(builtin string, args []string, s state) state {
 		if builtin == "readonly" || Has(options, "-r") {
 			s = r.add(s, key{attribute, name}, readOnly)
 		}
+	}
+	if (builtin == "declare" || builtin == "typeset") && r.possibly(s, posixShell) { // dash has neither
+		return r.join(before, s)
 	}
 	return s
 }
