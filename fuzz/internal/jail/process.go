@@ -28,7 +28,7 @@ const limited = `ulimit -u 128 -v 524288 -f 1024 -t 60 -c 0 && exec "$@"`
 
 // The limits that the host keeps.
 const (
-	timeLimit  = 20 * time.Second
+	timeLimit  = 5 * time.Second
 	maxReports = 2000
 	maxFields  = 4096
 	maxField   = 64 << 10

@@ -11,14 +11,14 @@ import (
 
 func (j *judge) deletes(deletes []shell.Delete) {
 	type key struct {
-		dirs, target string
-		links        int
-		reach        shell.Reach
-		unsure       bool
+		dirs, target   string
+		links          int
+		reach          shell.Reach
+		unsure, veiled bool
 	}
 	done := make(map[key]bool)
 	for _, d := range deletes {
-		k := key{strings.Join(d.Dirs, "\x00"), d.Target, len(d.Links), d.Reach, d.Unsure}
+		k := key{strings.Join(d.Dirs, "\x00"), d.Target, len(d.Links), d.Reach, d.Unsure, d.Veiled}
 		if done[k] {
 			continue
 		}
@@ -56,6 +56,9 @@ func (j *judge) delete(site shell.Site, t locate.Target) {
 	case location == locate.HomeProject:
 		r.Verdict, r.Class = ruling.Ask, ruling.Unresolved
 		r.Instead = "Start the agent in the project's own folder."
+	case site.Veiled: // clearing a delete takes proof
+		r.Verdict, r.Class = ruling.Ask, ruling.Untraced
+		r.Why, r.Instead = "a disguised recursive delete sits in text that could not be followed", "Write the command out."
 	}
 	j.rule(site, r)
 }

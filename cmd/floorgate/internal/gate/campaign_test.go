@@ -17,6 +17,8 @@ import (
 var (
 	campaignSeed     = flag.Uint64("seed", 1, "the seed of the campaign")
 	campaignCases    = flag.Int("cases", 100_000, "how many scripts to judge")
+	campaignShard    = flag.Int("shard", 1, "which of the shards to run")
+	campaignShards   = flag.Int("shards", 1, "how many shards share the seed")
 	campaignFindings = flag.String("findings", "", "a file for the findings, as vectors")
 )
 
@@ -24,11 +26,12 @@ var (
 func TestCampaign(t *testing.T) {
 	var state fuzz.State
 	start := time.Now()
-	campaign := fuzz.Campaign{Hook: inProcess(decideFuzzed), Seed: *campaignSeed, Cases: *campaignCases, Progress: func(s *fuzz.State) {
+	campaign := fuzz.Campaign{Hook: inProcess(decideFuzzed), Seed: *campaignSeed, Shard: *campaignShard, Shards: *campaignShards, Cases: *campaignCases}
+	campaign.Progress = func(s *fuzz.State) {
 		if s.NoJail == "" && s.Next%10_000 == 0 {
 			t.Logf("%v: %d judged, wrong: %v", time.Since(start).Round(time.Second), s.Judged, s.Wrong)
 		}
-	}}
+	}
 	ctx, stop := signal.NotifyContext(t.Context(), os.Interrupt, syscall.SIGTERM) // so that the findings so far are shown
 	defer stop()
 	if err := campaign.Run(ctx, &state); err != nil {

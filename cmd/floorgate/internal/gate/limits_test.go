@@ -33,6 +33,10 @@ func stresses(size int) map[string]string {
 	}
 	return map[string]string{
 		"open parentheses":   fill("("),
+		"faults":             fill("a ) ${b c} `if` $((+)) "),
+		"faulty payloads":    fill("eval '! ! { a; } ((b) ) <<E'\n"),
+		"lost data":          numbered("a 'b %d; c $(d %d)'; eval \"$e\"\n"),
+		"qualifiers":         "a " + fill("*(e:'b c':) "),
 		"subshells":          nest("( ", "a", " )"),
 		"groups":             nest("{ ", "a", ";}"),
 		"substitutions":      nest("$(", "a", ")"),

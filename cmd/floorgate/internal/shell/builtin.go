@@ -144,7 +144,7 @@ func setNamed(s state, enable bool, names ...string) state {
 		switch name {
 		case "globdots":
 			name = "dotglob"
-		case "--emulate":
+		case "--emulate", "ksharrays": // one setting stands for all the ways in which zsh can be like sh
 			name = "shwordsplit"
 		case "chaselinks", "chasedots":
 			name = "physical"
@@ -169,6 +169,9 @@ func (x *expansion) shift(args []string) {
 	}
 	if n > len(items) && !slices.ContainsFunc(items, isLoose) {
 		return // the shell refuses
+	}
+	if n > 0 && len(items) > 1 && items[0] == spread && x.choose("shift", "", on) == on { // it may be no word at all
+		items = items[1:]
 	}
 	for ; n > 0 && len(items) > 0 && !isLoose(items[0]); n-- {
 		items = items[1:]

@@ -24,7 +24,11 @@ func (r reader) simple(c *syntax.CallExpr, s state) outcome {
 		var prefix []key
 		for _, a := range c.Assigns {
 			if x.assignment(a); len(argv) > 0 {
-				x.s = x.s.with(key{exported, a.Name.Value}, on)
+				if r.zsh && specialBuiltins.Has(argv[0]) { // zsh may not export it
+					x.s = x.add(x.s, key{exported, a.Name.Value}, on)
+				} else {
+					x.s = x.s.with(key{exported, a.Name.Value}, on)
+				}
 				prefix = append(prefix, key{variable, a.Name.Value}, key{exported, a.Name.Value})
 			}
 		}

@@ -72,9 +72,7 @@ func (x *expansion) destination(from string, operands []string, physical bool) s
 	case len(operands) > 1 && x.zsh: // the first is replaced by the second in the current path
 		to = exactly(from+operands[0], strings.Replace(from, operands[0], operands[1], 1))
 	case operands[0] == "-":
-		if to = x.homeOf("-"); x.zsh && x.pick(previous) != "" { // zsh does not go by the variable
-			to = x.pick(previous)
-		}
+		to = x.homeOf("-")
 	default:
 		to = operands[0]
 		first, _, _ := strings.Cut(to, "/")

@@ -163,11 +163,7 @@ func (x *expansion) unquoted(b *builder, parts []syntax.WordPart) {
 			}
 			x.literal(b, text)
 		case *syntax.SglQuoted:
-			if part.Dollar {
-				x.write(b, dollarQuoted(part.Value))
-			} else {
-				x.write(b, part.Value)
-			}
+			x.write(b, x.singleQuoted(part))
 		case *syntax.DblQuoted:
 			if len(part.Parts) == 0 {
 				x.write(b, "")
@@ -179,6 +175,16 @@ func (x *expansion) unquoted(b *builder, parts []syntax.WordPart) {
 			x.substitute(b, part, false)
 		}
 	}
+}
+
+func (x *expansion) singleQuoted(part *syntax.SglQuoted) string {
+	switch {
+	case !part.Dollar:
+		return part.Value
+	case x.possibly(x.s, posixShell) && x.choose(posixShell, "", on) == on: // to dash the dollar sign is text
+		return "$" + part.Value
+	}
+	return dollarQuoted(part.Value)
 }
 
 // quoted expands the inside of double quotes or of a here-document, where a backslash also protects also.
@@ -308,7 +314,14 @@ func (x *expansion) homeOf(user string) string {
 		if home := x.pick(key{variable, "HOME"}); home != unset {
 			return x.scalar(home)
 		}
+		if x.zsh && x.choose("~", "", on) == on {
+			return ""
+		}
 		return x.initial(key{variable, "HOME"})[0]
+	case user == "+" && x.zsh: // zsh does not go by the variables
+		return x.pick(directory)
+	case user == "-" && x.zsh && x.pick(previous) != "":
+		return x.pick(previous)
 	case user == "+":
 		return x.scalar(x.pick(key{variable, "PWD"}))
 	case user == "-":

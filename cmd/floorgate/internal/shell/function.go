@@ -72,6 +72,7 @@ const handlers edges.Words = "TRAP* chpwd command_not_found_handle command_not_f
 func (r reader) readUncalled(s state) {
 	for i := 0; i < len(r.process.functions); i++ { // a function may define another
 		if f := r.process.functions[i]; !f.called {
+			f.called = true
 			r.perhaps().invoke(f, []string{spread}, s)
 		}
 	}

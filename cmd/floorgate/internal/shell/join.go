@@ -83,7 +83,11 @@ func (a *analyzer) grown(s, next state) []key {
 // forget makes unknown every variable that the command has set.
 func (r reader) forget(s state) state {
 	for _, k := range r.keys(s, variable) {
-		if k.name != "PWD" && k != positional && !slices.Equal(r.get(s, k), unknownValue) {
+		switch values := r.get(s, k); {
+		case k.name == "PWD" || k == positional || slices.Equal(values, unknownValue):
+		case k.name == "HOME": // what it was before is still the likeliest
+			s = r.set(s, k, r.union(values, unknownValue)...)
+		default:
 			s = r.set(s, k, word.Unknown)
 		}
 	}

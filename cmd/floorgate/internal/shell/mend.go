@@ -39,6 +39,7 @@ type attempt struct {
 func (a attempt) fault() int { return len(a.text) - a.left }
 
 func (r reader) attempt(text string) attempt {
+	r.spendReading(text) // the parser may stop early, but the whole text was rewritten and searched
 	stmts, text, err := r.parseRepaired(text)
 	a := attempt{text: text, stmts: stmts, left: -1}
 	if e, ok := errors.AsType[syntax.ParseError](err); ok {
@@ -71,7 +72,9 @@ func (r reader) blameOpener(a attempt) (attempt, bool) {
 			change := edit{at, at + len(opener.text), opener.plain}
 			switch opener.text {
 			case "`":
-				change, _ = backquoted(a.text, at, "")
+				if change, _ = backquoted(a.text, at, ""); strings.HasSuffix(a.text[:at], `\`) {
+					continue
+				}
 			case "((":
 				change.from = len(strings.TrimRight(a.text[:at], "("))
 				change.text = strings.Repeat("( ", change.to-change.from)

@@ -36,6 +36,13 @@ func (s *stream) write(text string, branch int) {
 	s.branch = branch
 }
 
+// alternatives returns the first few texts of a stream that may not be written, or be all that is.
+func alternatives(text string) []string {
+	const most = 4
+	parts := strings.SplitN(text, unknownLine, most+1)
+	return parts[:len(parts)-1]
+}
+
 func (r reader) capturing() reader {
 	r.out = &stream{maybe: r.maybe}
 	return r

@@ -129,7 +129,7 @@ func (x *expansion) element(p *syntax.ParamExp, value string) string {
 	switch {
 	case x.zsh && !strings.HasPrefix(value, listMark):
 		return word.Unknown
-	case (err != nil || n < 0) && len(items) > 0:
+	case (err != nil || n < 0 || x.zsh && x.possibly(x.s, key{setting, "shwordsplit"})) && len(items) > 0:
 		return x.choose(p, items...)
 	case x.zsh:
 		n--

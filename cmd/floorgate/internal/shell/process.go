@@ -28,12 +28,16 @@ func (r reader) newProcess(s state, body func(reader, state) outcome) state {
 		end = r.join(end, r.frame.returned)
 	}
 	end = r.join(end, r.process.exits)
-	for i := 0; i < len(r.process.traps); i++ { // a trap may set another
+	for i := 0; ; i++ { // a trap may set another, and so may a function that nothing called
+		if i == len(r.process.traps) {
+			if r.readUncalled(end); i == len(r.process.traps) {
+				break
+			}
+		}
 		t, handler := r.process.traps[i], r.perhaps()
 		handler.depth = t.depth
 		handler.payload(t.text, r.whenTrapped(t, end))
 	}
-	r.readUncalled(end)
 	return end
 }
 

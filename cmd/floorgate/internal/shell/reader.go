@@ -48,6 +48,7 @@ type reader struct {
 	tested  bool // the status is tested, so errexit does not apply
 	endless bool // inside a loop whose condition cannot fail
 	prose   bool // the text may well be no shell at all
+	veiled  bool // see [Site]
 	reach   Reach
 	source  string // the text being read
 	mending string // the text that did not parse, while its remains are read
@@ -183,7 +184,7 @@ func (r reader) perhaps() reader {
 
 func (r reader) site(s state) Site {
 	r.spend(callSteps)
-	return Site{Dirs: r.get(s, directory), Links: r.links, Depth: r.depth, Reach: r.reach}
+	return Site{Dirs: r.get(s, directory), Links: r.links, Depth: r.depth, Reach: r.reach, Veiled: r.veiled}
 }
 
 // guessing reports whether the text being read is only supposed to be a command.

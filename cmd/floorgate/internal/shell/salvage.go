@@ -7,6 +7,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// maxSalvageWork leaves half of the work to what is sure to run.
+const maxSalvageWork = MaxWork / 2
+
 // doubt records text that a shell may run and that cannot be read as it is. It returns the state after what
 // can be made of it.
 func (r reader) doubt(cause Cause, text string, s state) state {
@@ -34,7 +37,7 @@ func (r reader) borrowed(stmts []*syntax.Stmt, s state) outcome {
 	}
 	// Mending loses values, which would turn a harmless delete into a question.
 	if differs || !r.isCandidate(r.source) {
-		r.salvage(r.source, s)
+		r.suspecting().salvage(r.source, s)
 	}
 	return o
 }
@@ -42,17 +45,21 @@ func (r reader) borrowed(stmts []*syntax.Stmt, s state) outcome {
 // salvage reads text with its faults taken out. Shells run much that the parser rejects, and a command may be
 // spelled so that no scan sees it.
 func (r reader) salvage(text string, s state) state {
-	if text == r.mending {
+	if text == r.mending || r.result.Work+len(text) > maxSalvageWork {
 		return s
 	}
+	r.mending, r.out, r.veiled = text, nil, r.veiled || !r.isCandidate(text)
 	end := s
-	r.mending, r.out = text, nil
 	for _, text := range readings(text) {
 		for _, r.zsh = range []bool{false, true} {
-			end = r.join(end, r.tentatively(MaxWork/2, s, func(r reader, s state) outcome { return r.list(r.mend(text), s) }))
+			end = r.join(end, r.tentatively(maxSalvageWork, s, func(r reader, s state) outcome { return r.list(r.mend(text), s) }))
 		}
+		r = r.suspecting() // the other readings are guesses
 	}
-	return end
+	for _, k := range r.grown(s, end) {
+		s = r.set(s, k, r.get(end, k)...)
+	}
+	return s
 }
 
 // readings returns text, and what a shell may take it for instead. A quote or brace that seems to close

@@ -35,6 +35,8 @@ type Site struct {
 	Links []Link   // made earlier in the command
 	Depth int      // of payloads
 	Reach Reach
+	// Veiled marks text that held no candidate, and was read without the context in which it would run.
+	Veiled bool
 }
 
 // A Link is a symbolic link that the command may have made.

@@ -76,8 +76,6 @@ func (x *expansion) split(b *builder, text string) {
 	}
 }
 
-const maxAlternatives = 5
-
 func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
 	r := x.capturing()
 	if c.TempFile || c.ReplyVar { // these run in the shell itself
@@ -88,9 +86,7 @@ func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
 	x.s = r.subshell(x.s, func(r reader, s state) outcome { return r.list(c.Stmts, s) })
 	text := strings.TrimRight(r.out.String(), "\n")
 	if strings.Contains(text, "\n"+word.Unknown) {
-		// What comes before an unknown line may never be written, or be all that is.
-		parts := strings.SplitN(r.out.String(), unknownLine, maxAlternatives)
-		text = strings.TrimRight(x.choose(c, x.union([]string{text, word.Unknown}, parts[:len(parts)-1])...), "\n")
+		text = strings.TrimRight(x.choose(c, x.union([]string{text, word.Unknown}, alternatives(r.out.String()))...), "\n")
 	}
 	if word.IsFound(text) {
 		text += "\n" + word.Unknown // a name with a space in it falls apart

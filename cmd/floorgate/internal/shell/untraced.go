@@ -59,8 +59,7 @@ func (r reader) suspecting() reader {
 
 // suspect reads data as a command that this shell may run.
 func (r reader) suspect(text string, s state) state {
-	if len(text) > maxSuspectBytes || r.result.Work > maxSuspectWork ||
-		!strings.ContainsAny(strings.TrimSpace(text), " \t\n>$=") && r.get(s, key{definition, text})[0] == "" {
+	if len(text) > maxSuspectBytes || r.result.Work > maxSuspectWork || !r.mayAct(strings.TrimSpace(text), s) {
 		return s
 	}
 	r.spend(1 + len(r.result.Payloads)/bindingsAStep)
@@ -68,6 +67,7 @@ func (r reader) suspect(text string, s state) state {
 		r.result.Lost && r.isCandidate(text) {
 		return s // it is judged already
 	}
+	r.veiled = true
 	end := r.suspecting().tentatively(maxSuspectWork, s, func(r reader, s state) outcome { return r.payload(text, s) })
 	for _, k := range r.grown(s, end) {
 		if k == directory || k.kind == variable {
@@ -75,6 +75,11 @@ func (r reader) suspect(text string, s state) state {
 		}
 	}
 	return r.keepFiles(s, end)
+}
+
+// mayAct reports whether text is more than a word that does nothing by itself.
+func (r reader) mayAct(text string, s state) bool {
+	return strings.ContainsAny(text, " \t\n>$=") || edges.Words("cd popd pushd shift").Has(text) || r.get(s, key{definition, text})[0] != ""
 }
 
 // codeVariables hold text that a shell runs or expands by itself.

@@ -152,6 +152,9 @@ func (r reader) feed(w edges.Wrapper, options []Option, argv []string, s state) 
 	if placeholder == "" && w.Traits.Has(edges.TraitJoins) && strings.Contains(strings.Join(argv, " "), "{}") {
 		placeholder = "{}"
 	}
+	for _, input := range inputs {
+		inputs = r.union(inputs, alternatives(input))
+	}
 	child := s.with(stdin, word.Unknown)
 	return r.forEach(inputs, s, func(r reader, input string) outcome {
 		items := inputItems(input, options, placeholder != "")
