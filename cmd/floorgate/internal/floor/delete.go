@@ -56,7 +56,7 @@ func (j *judge) delete(site shell.Site, t locate.Target) {
 	case location == locate.HomeProject:
 		r.Verdict, r.Class = ruling.Ask, ruling.Unresolved
 		r.Instead = "Start the agent in the project's own folder."
-	case site.Veiled: // clearing a delete takes proof
+	case site.Veiled && site.Reach != shell.UnknownName: // clearing a delete takes proof
 		r.Verdict, r.Class = ruling.Ask, ruling.Untraced
 		r.Why, r.Instead = "a disguised recursive delete sits in text that could not be followed", "Write the command out."
 	}

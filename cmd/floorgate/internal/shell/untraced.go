@@ -59,11 +59,12 @@ func (r reader) suspecting() reader {
 
 // suspect reads data as a command that this shell may run.
 func (r reader) suspect(text string, s state) state {
-	if len(text) > maxSuspectBytes || r.result.Work > maxSuspectWork || !r.mayAct(strings.TrimSpace(text), s) {
+	trimmed := strings.TrimSpace(text)
+	if len(text) > maxSuspectBytes || r.result.Work > maxSuspectWork || !r.mayAct(trimmed, s) {
 		return s
 	}
 	r.spend(1 + len(r.result.Payloads)/bindingsAStep)
-	if slices.ContainsFunc(r.result.Payloads, func(p Payload) bool { return p.Text == text && p.Reach == Here }) ||
+	if slices.ContainsFunc(r.result.Payloads, func(p Payload) bool { return p.Reach == Here && strings.TrimSpace(p.Text) == trimmed }) ||
 		r.result.Lost && r.isCandidate(text) {
 		return s // it is judged already
 	}
