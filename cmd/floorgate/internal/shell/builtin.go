@@ -86,6 +86,8 @@ func (r reader) namedResult(builtin string, args []string, s state) (state, bool
 		return s, false
 	case builtin == "printf" && r.zsh && args[0] != "-v": // zsh takes no name in the same word
 		return s, false
+	case builtin == "printf" && r.possibly(s, posixShell): // dash lacks the option
+		return r.join(s, r.assign(s, name, r.printf(operands))), true
 	case builtin == "printf":
 		return r.assign(s, name, r.printf(operands)), true
 	case builtin == "print":

@@ -35,6 +35,9 @@ func (r reader) simple(c *syntax.CallExpr, s state) outcome {
 		caller := r
 		if len(x.choices) > 0 {
 			caller = r.perhaps()
+			if r.branch != 0 && !slices.ContainsFunc(x.choices, func(c choice) bool { return c.index > 0 }) {
+				caller.branch = r.branch // the first reading's output continues that of the command before
+			}
 		}
 		called := caller.call(argv, x.s)
 		if len(prefix) > 0 && r.mayKeepPrefix(argv) {
@@ -127,7 +130,9 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 	case "exit":
 		r.mention(args...)
 		r.stored(s, "", args...)
-		r.process.exit(r, s)
+		if r.process.exit(r, s); r.zsh && len(args) > 1 { // zsh complains and goes on
+			return either(s), true
+		}
 		return ended(s), true
 	case "return":
 		return r.leaveFunction(s), true
@@ -234,7 +239,7 @@ func (r reader) unknownProgram(name string, args []string, s state) state {
 	}
 	r.otherProgram("", args, s)
 	if letters, _ := shellOptions(args, false); strings.Contains(letters, "c") {
-		s = r.join(r.suspecting().shell("sh", args, s), r.suspecting().shell("zsh", args, s))
+		s = r.join(s, r.join(r.suspecting().shell("sh", args, s), r.suspecting().shell("zsh", args, s)))
 	}
 	r.reach, r.out = UnknownName, nil
 	if len(args) > 0 && strings.Trim(name, word.Unknown) == "" {

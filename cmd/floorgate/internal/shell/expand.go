@@ -322,6 +322,8 @@ func (x *expansion) homeOf(user string) string {
 		return x.pick(directory)
 	case user == "-" && x.zsh && x.pick(previous) != "":
 		return x.pick(previous)
+	case user == "-" && x.zsh && word.Known(x.pick(key{variable, "OLDPWD"})) && x.choose(previous, "", on) == on: // it may have been nowhere else
+		return x.pick(directory)
 	case user == "+":
 		return x.scalar(x.pick(key{variable, "PWD"}))
 	case user == "-":

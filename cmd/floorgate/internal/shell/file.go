@@ -108,10 +108,11 @@ func (r reader) contents(name string, s state) []string {
 }
 
 // script returns the possible texts of a file that is run; the empty text stands for a script on disk. A
-// file that the command wrote under another spelling of the path may be the same one.
-func (r reader) script(name string, s state) []string {
+// file that the command wrote under another spelling of the path may be the same one, and the state is
+// that of a shell which then sourced it.
+func (r reader) script(name string, s state) ([]string, state) {
 	if texts := r.written(name, s); len(texts) > 0 {
-		return texts
+		return texts, s
 	}
 	if r.forks > 0 {
 		r.running = r.union(r.running, []string{path.Base(name)})
@@ -120,20 +121,20 @@ func (r reader) script(name string, s state) []string {
 	if slices.ContainsFunc(r.result.Calls, func(c Call) bool { return r.mayHaveWritten(c, path.Base(name)) }) {
 		r.lose()
 	}
-	r.mayRun(s, func(file string) bool {
+	return emptyValue, r.mayRun(s, func(file string) bool {
 		return !word.Known(file+name) || word.MatchName(path.Base(name), path.Base(file))
 	})
-	return emptyValue
 }
 
 // mayRun reads the files that the command wrote, where they may be what runs now under another path.
-func (r reader) mayRun(s state, same func(file string) bool) {
+func (r reader) mayRun(s state, same func(file string) bool) state {
 	for _, k := range r.keys(s, file) {
 		if same(k.name) {
 			r.mention(r.get(s, k)...)
-			r.untraced(s)
+			s = r.untraced(s)
 		}
 	}
+	return s
 }
 
 // mayHaveWritten reports whether an earlier program was given both a candidate and the name of a script.

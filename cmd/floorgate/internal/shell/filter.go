@@ -49,7 +49,11 @@ func (r reader) printed(name string, args []string, s state) []string {
 	case "echo", "print":
 		return r.echo(name, args)
 	case "printf":
-		return []string{r.printf(operands)}
+		texts := []string{r.printf(operands)}
+		if r.zsh && len(operands) > 0 && strings.Contains(operands[0], "%b") { // zsh decodes fewer escapes
+			texts = r.union(texts, []string{r.printf(append([]string{strings.ReplaceAll(operands[0], "%b", "%s")}, operands[1:]...))})
+		}
+		return texts
 	case "cat":
 		if len(options) == 0 {
 			return r.concatenate(operands, s)
@@ -222,8 +226,13 @@ func (r reader) copyFiles(program string, args []string, s state) state {
 // link records a link. The count in the state makes a loop read its body again.
 func (r reader) link(s state, link Link) state {
 	r.spend(1 + len(r.links)/bindingsAStep)
-	if slices.Contains(r.links, link) {
-		return s
+	for _, later := range slices.Backward(r.links) {
+		if later == link {
+			return s
+		}
+		if link.Copy && !later.Copy { // the original may have become a link since
+			break
+		}
 	}
 	r.links = append(r.links, link)
 	return s.with(linkCount, strconv.Itoa(len(r.links)))

@@ -68,6 +68,20 @@ func (r reader) define(decl *syntax.FuncDecl, s state) outcome {
 // handlers are the functions that a shell may call by itself at any time.
 const handlers edges.Words = "TRAP* chpwd command_not_found_handle command_not_found_handler zshexit"
 
+// printFunctions takes the text of functions as data, since another shell may be given it.
+func (r reader) printFunctions(names []string, s state) {
+	r.emit(word.Unknown)
+	for _, name := range names {
+		for _, id := range r.get(s, key{definition, name}) {
+			if i, err := strconv.Atoi(id); err == nil && r.zsh && r.depth > 0 { // at the top, bash has read it too
+				f := r.functions[i]
+				to := min(int(f.decl.End().Offset()), len(f.source))
+				r.mention(f.source[min(int(f.decl.Pos().Offset()), to):to])
+			}
+		}
+	}
+}
+
 // readUncalled reads the functions that nothing was seen to call, since the shell calls some by itself.
 func (r reader) readUncalled(s state) {
 	for i := 0; i < len(r.process.functions); i++ { // a function may define another
@@ -170,7 +184,8 @@ func (r reader) sourceFile(args []string, s state) outcome {
 		return either(s)
 	}
 	r.frame = &frame{outer: r.frame, returned: s.unreachable()}
-	o := r.forEach(r.script(operands[0], s), s, func(r reader, text string) outcome {
+	texts, s := r.script(operands[0], s)
+	o := r.forEach(texts, s, func(r reader, text string) outcome {
 		switch {
 		case text == "":
 			return either(r.forget(s))

@@ -37,9 +37,9 @@ func (r reader) shell(name string, args []string, s state) state {
 		r.mention(operands[1:]...)
 		return r.childShell(operands[0], operands[1:], s, options...)
 	case len(operands) == 0 || strings.Contains(letters, "s"):
-		texts, operands = r.get(s, stdin), append([]string{name}, operands...)
+		texts, operands = r.get(s, stdin), append([]string{word.Unknown}, operands...)
 	default:
-		texts = r.script(operands[0], s)
+		texts, _ = r.script(operands[0], s)
 	}
 	r.mention(operands...)
 	return r.after(r.forEach(texts, s, func(r reader, text string) outcome {

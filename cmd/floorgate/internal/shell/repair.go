@@ -53,6 +53,7 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 			if e, ok := r.joinDelimiter(text, n); ok {
 				return e, true
 			}
+			return nestedTabs(text, n)
 		}
 	case *syntax.CoprocClause: // the parser takes arguments with an equals sign for assignments
 		if call, ok := n.Stmt.Cmd.(*syntax.CallExpr); ok && len(call.Assigns) > 0 {
@@ -63,15 +64,15 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 			return edit{from, from + 1, `\l`}, true
 		}
 	case *syntax.DblQuoted:
+		if e, ok := splitDollar(text, n.Parts); ok && !r.zsh { // first, as it changes what the backquotes are in
+			return e, true
+		}
 		for _, part := range n.Parts {
 			if c, ok := part.(*syntax.CmdSubst); ok && c.Backquotes {
 				if e, ok := backquoted(text, int(c.Left.Offset()), `"`); ok {
 					return e, true
 				}
 			}
-		}
-		if !r.zsh {
-			return splitDollar(text, n.Parts)
 		}
 	case *syntax.CmdSubst:
 		if n.Backquotes {
@@ -100,6 +101,24 @@ func backquoted(text string, from int, also string) (edit, bool) {
 		}
 	}
 	return edit{}, false
+}
+
+// nestedTabs takes the leading tabs out of a document that holds another, whose end they may hide.
+func nestedTabs(text string, doc *syntax.Redirect) (edit, bool) {
+	from := min(int(doc.Hdoc.Pos().Offset()), len(text))
+	to := max(from, min(int(doc.Hdoc.End().Offset()), len(text)))
+	if body := text[from:to]; doc.Op == syntax.DashHdoc && strings.Contains(body, "<<") && strings.Contains(body, "\n\t") {
+		return edit{from, to, withoutLeadingTabs(body)}, true
+	}
+	return edit{}, false
+}
+
+func withoutLeadingTabs(text string) string {
+	var stripped strings.Builder
+	for line := range strings.Lines(text) {
+		stripped.WriteString(strings.TrimLeft(line, "\t"))
+	}
+	return stripped.String()
 }
 
 // splitDollar finds a continuation after a dollar sign, which does not keep a shell from expanding what follows.

@@ -149,11 +149,7 @@ func (x *expansion) redirectOperand(redirect *syntax.Redirect) []string {
 	}
 	text := string(b.text)
 	if redirect.Op == syntax.DashHdoc {
-		var stripped strings.Builder
-		for line := range strings.Lines(text) {
-			stripped.WriteString(strings.TrimLeft(line, "\t"))
-		}
-		text = stripped.String()
+		text = withoutLeadingTabs(text)
 	}
 	x.mention(text)
 	return []string{text}

@@ -69,7 +69,10 @@ func (r reader) suspect(text string, s state) state {
 		return s // it is judged already
 	}
 	r.veiled = true
-	end := r.suspecting().tentatively(maxSuspectWork, s, func(r reader, s state) outcome { return r.payload(text, s) })
+	end := s
+	for _, r.zsh = range slices.Compact([]bool{r.zsh, false}) { // a program that zsh starts may be bash
+		end = r.join(end, r.suspecting().tentatively(maxSuspectWork, s, func(r reader, s state) outcome { return r.payload(text, s) }))
+	}
 	for _, k := range r.grown(s, end) {
 		if k == directory || k.kind == variable {
 			s = r.set(s, k, r.union(r.get(s, k), unknownValue)...)

@@ -119,6 +119,7 @@ func (r reader) declaration(c *syntax.DeclClause, s state) outcome {
 func (r reader) declare(builtin string, args []string, s state) state {
 	options, operands := Options{}.Split(args)
 	if Has(options, "-f", "-p") {
+		r.printFunctions(operands, s)
 		return s
 	}
 	global := builtin == "export" || Has(options, "-g") || builtin == "readonly" && !r.zsh ||

@@ -60,6 +60,9 @@ func (r reader) wrapper(name string, w edges.Wrapper, args []string, s state) ou
 		return either(r.repeat(s, func(s state) state { return r.after(r.call(argv, s)) }))
 	}
 	if len(scripts) > 0 {
+		if w.Login != "" { // su sets the home even without a login
+			s = r.add(s, key{variable, "HOME"}, "/root")
+		}
 		return either(r.someShell(strings.Join(scripts, "\n")+quote.Args(argv), s))
 	}
 	if w.Traits.Has(edges.TraitFeeds) {
