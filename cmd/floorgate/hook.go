@@ -42,23 +42,22 @@ func (h *hook) run(sys system, args []string) error {
 	}
 	var caller atomic.Value // the watchdog reads it while the decision is still running
 	caller.Store(h.fallback)
-	conclude := func(d gate.Decision) int { return recordAndReply(sys, d, caller.Load().(harness.Name)) }
-	return exitStatus(conclude(gate.Guard(gate.Deadline, func(d gate.Decision) { sys.exit(conclude(d)) }, func() gate.Decision {
+	conclude := func(d gate.Decision) int {
+		if len(d.Rulings) > 0 {
+			record(sys, d, caller.Load().(harness.Name))
+		}
+		return reply(sys, d)
+	}
+	expired := func(d gate.Decision) { sys.exit(conclude(d)) }
+	d := gate.Guard(gate.Deadline, expired, func() gate.Decision {
 		req, err := h.request(sys)
 		if caller.Store(req.Harness); err != nil {
 			return gate.Failure(err)
 		}
 		g := h.layers.gate(sys)
 		return g.Settle(req, g.Decide(req))
-	})))
-}
-
-// recordAndReply returns the exit code.
-func recordAndReply(sys system, d gate.Decision, caller harness.Name) int {
-	if len(d.Rulings) > 0 {
-		record(sys, d, caller)
-	}
-	return reply(sys, d)
+	})
+	return exitStatus(conclude(d))
 }
 
 // record is silent. A receipt that cannot be written never changes a verdict.

@@ -70,10 +70,12 @@ const handlers edges.Words = "TRAP* chpwd command_not_found_handle command_not_f
 
 // printFunctions takes the text of functions as data, since another shell may be given it.
 func (r reader) printFunctions(names []string, s state) {
-	r.emit(word.Unknown)
+	if r.emit(word.Unknown); !r.zsh || r.depth == 0 { // bash has read them already
+		return
+	}
 	for _, name := range names {
 		for _, id := range r.get(s, key{definition, name}) {
-			if i, err := strconv.Atoi(id); err == nil && r.zsh && r.depth > 0 { // at the top, bash has read it too
+			if i, err := strconv.Atoi(id); err == nil {
 				f := r.functions[i]
 				to := min(int(f.decl.End().Offset()), len(f.source))
 				r.mention(f.source[min(int(f.decl.Pos().Offset()), to):to])
