@@ -35,25 +35,36 @@ type Gates struct {
 	KeepHooks bool
 }
 
-// Judge returns a ruling for each part of a command that one of the gates stops.
-func Judge(a *shell.Analysis, gates Gates, l *locate.Locator) []ruling.Ruling {
+// Apply returns what the gates make of the rulings of [Judge].
+func (g Gates) Apply(rulings []ruling.Ruling) (kept []ruling.Ruling) {
+	for _, r := range rulings {
+		switch {
+		case r.Rule == NoVerify && !g.KeepHooks, r.Rule != NoVerify && slices.Contains(g.Off, r.Rule):
+		case r.Rule != NoVerify && g.Trusted:
+			kept = append(kept, r.Lifted(ruling.Trust))
+		default:
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
+// Judge returns a ruling for each part of a command that the strictest gates would stop.
+func Judge(a *shell.Analysis, l *locate.Locator) []ruling.Ruling {
 	var rulings []ruling.Ruling
 	ask := func(rule, why, instead string) {
-		if why == "" || slices.Contains(gates.Off, rule) {
-			return
+		if why != "" {
+			rulings = ruling.Add(rulings, ruling.Ruling{
+				Layer: ruling.Confirm, Rule: rule, Verdict: ruling.Ask, Class: ruling.GitConfirmation, Why: why, Instead: instead,
+			})
 		}
-		r := ruling.Ruling{Layer: ruling.Confirm, Rule: rule, Verdict: ruling.Ask, Class: ruling.GitConfirmation, Why: why, Instead: instead}
-		if gates.Trusted {
-			r = r.Lifted(ruling.Trust)
-		}
-		rulings = ruling.Add(rulings, r)
 	}
 	for _, c := range a.Calls {
 		git, ok := gitcall.Read(c)
 		if !ok || c.Reach != shell.Here {
 			continue
 		}
-		if gates.KeepHooks && skipsHooks(git) {
+		if skipsHooks(git) {
 			rulings = ruling.Add(rulings, ruling.Ruling{
 				Layer: ruling.Run, Rule: NoVerify, Verdict: ruling.Deny,
 				Why:     "git " + git.Verb + " would skip the hooks of a supervised run",

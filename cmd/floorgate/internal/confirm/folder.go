@@ -13,7 +13,7 @@ import (
 
 // gitFolderDelete says why a recursive delete takes the project's history, or returns the empty string.
 func gitFolderDelete(d shell.Delete, searchTakesHistory func() bool, l *locate.Locator) string {
-	if d.Reach != shell.Here || d.Unsure {
+	if d.Reach != shell.Here || d.Unsure || l.Exhausted() {
 		return ""
 	}
 	for _, t := range l.Resolve(d.Site, d.Target) {

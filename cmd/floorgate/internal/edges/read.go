@@ -36,13 +36,17 @@ func Parse(text string) *Edges {
 		"max_command_bytes", &e.MaxCommandBytes, "reparse_depth", &e.ReparseDepth)
 	e.Delete.read(deletes)
 	e.Intrinsic.read(intrinsic)
-	in := &e.Intrinsic
-	for _, table := range []Words{e.Delete.Programs, e.Delete.Finders, in.DD.Programs, in.Mkfs.Programs, in.Redirect.Programs, in.Chmod.Programs} {
+	in, w := &e.Intrinsic, &e.Delete.Windows
+	for _, table := range []Words{e.Delete.Programs, e.Delete.Finders, in.DD.Programs, in.Mkfs.Programs, in.Redirect.Programs, in.Chmod.Programs,
+		w.PowerShells, w.Cmdlets, w.Commands, in.Mkfs.Windows.Cmdlets, in.Mkfs.Windows.Commands} {
 		for name := range table.All() {
 			e.addInitials(name)
 		}
 	}
 	for name := range in.Mkfs.Verbs {
+		e.addInitials(name)
+	}
+	for name := range w.Mirrors {
 		e.addInitials(name)
 	}
 	return &e

@@ -18,6 +18,9 @@ func (j *judge) deletes(deletes []shell.Delete) {
 	}
 	done := make(map[key]bool)
 	for _, d := range deletes {
+		if j.locator.Exhausted() { // the rest would all come to the same question
+			d.Dirs, d.Target, d.Links = []string{word.Unknown}, word.Unknown, nil
+		}
 		k := key{strings.Join(d.Dirs, "\x00"), d.Target, len(d.Links), d.Reach, d.Unsure, d.Veiled}
 		if done[k] {
 			continue

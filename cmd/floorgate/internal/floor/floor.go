@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
@@ -23,7 +22,7 @@ const (
 
 // judge collects the rulings on one command.
 type judge struct {
-	*edges.Edges
+	*Scanner
 	locator *locate.Locator
 	rulings []ruling.Ruling
 	seen    map[ruling.Ruling]bool
@@ -34,8 +33,8 @@ const maxRulings = 100
 
 // Judge returns a ruling for each candidate in a command, cleared ones too, and none for a command that
 // holds no candidate. Of two with the same verdict, the earlier explains it better.
-func Judge(command string, a *shell.Analysis, e *edges.Edges, l *locate.Locator) []ruling.Ruling {
-	j := &judge{Edges: e, locator: l}
+func Judge(command string, a *shell.Analysis, s *Scanner, l *locate.Locator) []ruling.Ruling {
+	j := &judge{Scanner: s, locator: l}
 	for _, d := range a.Doubts {
 		j.doubt(d)
 	}
@@ -50,10 +49,18 @@ func Judge(command string, a *shell.Analysis, e *edges.Edges, l *locate.Locator)
 	for _, w := range a.Writes {
 		j.disk(DiskRedirect, w.Site, w.Target, "output would be written onto")
 	}
+	if l.Exhausted() {
+		j.doubt(unfinished(command))
+	}
 	if len(j.rulings) == 0 {
 		j.cleared(command, a.Payloads)
 	}
 	return j.rulings
+}
+
+// unfinished is the doubt about a command that has more targets than could be looked at.
+func unfinished(command string) shell.Doubt {
+	return shell.Doubt{Site: shell.Site{Reach: shell.Here}, Cause: shell.TooComplex, Text: command}
 }
 
 // rule records a ruling on an effect. Whatever would be stopped here is a question if it is not sure to
@@ -101,7 +108,7 @@ func (j *judge) deny(site shell.Site, shape, why, instead string) {
 
 // doubt refuses a candidate in text that could not be read.
 func (j *judge) doubt(d shell.Doubt) {
-	shape := Candidate(j.Edges, d.Text)
+	shape := j.Candidate(d.Text)
 	if shape == "" {
 		return
 	}
@@ -125,7 +132,7 @@ func (j *judge) doubt(d shell.Doubt) {
 // lost asks about a candidate among the data of a command that runs text of unknown origin.
 func (j *judge) lost(data [][]string) {
 	for _, words := range data {
-		if shape := Candidate(j.Edges, strings.Join(words, " ")); shape != "" {
+		if shape := j.Candidate(strings.Join(words, " ")); shape != "" {
 			j.rule(shell.Site{Reach: shell.Here}, ruling.Ruling{
 				Rule: shape, Verdict: ruling.Ask, Class: ruling.Untraced,
 				Why:     "the command holds text that looks destructive, and it runs text that could not be followed",
@@ -138,12 +145,12 @@ func (j *judge) lost(data [][]string) {
 
 // cleared records a candidate that turned out to be no effect at all.
 func (j *judge) cleared(command string, payloads []shell.Payload) {
-	shape := Candidate(j.Edges, command)
+	shape := j.Candidate(command)
 	if shape == "" {
 		return
 	}
 	site := shell.Site{Reach: shell.Here}
-	if slices.ContainsFunc(payloads, func(p shell.Payload) bool { return p.Reach == shell.Here && Candidate(j.Edges, p.Text) != "" }) {
+	if slices.ContainsFunc(payloads, func(p shell.Payload) bool { return p.Reach == shell.Here && j.Candidate(p.Text) != "" }) {
 		site.Depth = 1
 	}
 	j.rule(site, ruling.Ruling{Rule: shape, Verdict: ruling.Pass, Why: "text looks like this shape, but nothing runs it as such"})

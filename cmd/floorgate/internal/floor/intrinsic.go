@@ -66,11 +66,23 @@ func (j *judge) disk(shape string, site shell.Site, target, action string) {
 	if target == "/dev/null" {
 		return
 	}
-	var paths []string
-	for _, dir := range site.Dirs {
-		paths = append(paths, path.Clean(word.Join(dir, target)))
+	resolved, dirs := j.locator.Resolve(site, target+"/"), site.Dirs
+	if j.locator.Exhausted() {
+		j.rule(site, ruling.Ruling{
+			Rule: shape, Verdict: ruling.Ask, Class: ruling.Untraced,
+			Why: "the command names too many files for each to be told from a raw disk", Instead: "Split it into simpler commands.",
+		})
+		if dirs = []string{word.Unknown}; !word.Exact(target) {
+			return
+		}
 	}
-	for _, t := range j.locator.Resolve(site, target+"/") {
+	var paths []string
+	for _, dir := range dirs {
+		if paths = append(paths, path.Clean(word.Join(dir, target))); strings.HasPrefix(target, "/") {
+			break
+		}
+	}
+	for _, t := range resolved {
 		paths = append(paths, t.Path)
 	}
 	for _, p := range paths {

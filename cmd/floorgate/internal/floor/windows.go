@@ -15,28 +15,30 @@ import (
 
 // JudgeWindows is [Judge] for the PowerShell and cmd text in a command. Project is the folder that the
 // agent names, or empty.
-func JudgeWindows(command string, a *powershell.Analysis, project string, e *edges.Edges, l *locate.Locator) []ruling.Ruling {
-	j := &judge{Edges: e, locator: l}
+func JudgeWindows(command string, a *powershell.Analysis, project string, s *Scanner, l *locate.Locator) []ruling.Ruling {
+	j := &judge{Scanner: s, locator: l}
 	for _, d := range a.Doubts {
 		j.windowsDoubt(d)
 	}
+	var onUnix []shell.Delete
 	for _, d := range a.Deletes {
 		if powershell.IsWindows(d.Target) {
 			root := powershell.Absolute(word.Unknown, "", cmp.Or(project, a.Dir))
-			j.windowsDelete(d, windowsPlaces{&e.Delete.Windows, a.Home, root})
-			continue
-		}
-		site := d.Site
-		site.Dirs = []string{"/"}
-		for _, t := range l.Resolve(site, d.Target) {
-			j.delete(site, t)
+			j.windowsDelete(d, windowsPlaces{&s.Delete.Windows, a.Home, root})
+		} else {
+			d.Dirs = []string{"/"}
+			onUnix = append(onUnix, shell.Delete{Site: d.Site, Target: d.Target})
 		}
 	}
+	j.deletes(onUnix)
 	for _, f := range a.Formats {
 		j.deny(f.Site, MakeFilesystem, f.Program+" would erase a volume", leaveToUser)
 	}
 	for _, native := range a.Native {
-		j.rulings = append(j.rulings, Judge(native.Text, native.Analysis, e, l)...)
+		j.rulings = append(j.rulings, Judge(native.Text, native.Analysis, s, l)...)
+	}
+	if l.Exhausted() && !a.OnlyBash {
+		j.windowsDoubt(unfinished(command))
 	}
 	if a.Lost {
 		j.windowsLost(strings.Join(a.Data, " "))
@@ -44,10 +46,10 @@ func JudgeWindows(command string, a *powershell.Analysis, project string, e *edg
 	if len(j.rulings) > 0 || a.OnlyBash {
 		return j.rulings
 	}
-	shape := windowsCandidate(e, command)
+	shape := j.windowsCandidate(command)
 	if !a.FromBash {
-		shape = cmp.Or(shape, Candidate(e, command))
-	} else if shape != "" && Candidate(e, command) != "" {
+		shape = cmp.Or(shape, j.Candidate(command))
+	} else if shape != "" && j.Candidate(command) != "" {
 		return nil // [Judge] has ruled on it
 	}
 	if shape != "" {
@@ -56,23 +58,13 @@ func JudgeWindows(command string, a *powershell.Analysis, project string, e *edg
 	return j.rulings
 }
 
-func windowsCandidate(e *edges.Edges, text string) string {
-	switch powershell.Candidate(e, text) {
-	case powershell.Deleting, powershell.Mirroring:
-		return RecursiveDelete
-	case powershell.Formatting:
-		return MakeFilesystem
-	}
-	return ""
-}
-
 // windowsDoubt refuses a candidate of either system in text that could not be read.
 func (j *judge) windowsDoubt(d shell.Doubt) {
-	if Candidate(j.Edges, d.Text) != "" {
+	if j.Candidate(d.Text) != "" {
 		j.doubt(d)
 		return
 	}
-	shape := windowsCandidate(j.Edges, d.Text)
+	shape := j.windowsCandidate(d.Text)
 	if shape == "" {
 		return
 	}
@@ -93,7 +85,7 @@ func (j *judge) windowsDoubt(d shell.Doubt) {
 }
 
 func (j *judge) windowsLost(data string) {
-	if shape := cmp.Or(windowsCandidate(j.Edges, data), Candidate(j.Edges, data)); shape != "" {
+	if shape := cmp.Or(j.windowsCandidate(data), j.Candidate(data)); shape != "" {
 		j.rule(shell.Site{Reach: shell.Here}, ruling.Ruling{
 			Rule: shape, Verdict: ruling.Ask, Class: ruling.Untraced,
 			Why:     "the command holds text that looks destructive, and PowerShell or cmd runs text that could not be followed",

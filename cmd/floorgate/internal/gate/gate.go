@@ -47,6 +47,7 @@ type call struct {
 	analysis *shell.Analysis      // nil unless the tool is bash or zsh
 	windows  *powershell.Analysis // nil unless the tool is a shell of any kind
 	locator  *locate.Locator
+	scanner  *floor.Scanner
 }
 
 // Decide judges a request. It reads the filesystem and writes nothing.
@@ -54,10 +55,10 @@ func (g *Gate) Decide(req harness.Request) Decision {
 	c := g.read(req)
 	d := Decision{canAsk: req.CanAsk, Analysis: c.analysis}
 	if c.analysis != nil {
-		d.Rulings = floor.Judge(req.Command, c.analysis, g.Edges, c.locator)
+		d.Rulings = floor.Judge(req.Command, c.analysis, c.scanner, c.locator)
 	}
 	if c.windows != nil {
-		d.Rulings = append(d.Rulings, floor.JudgeWindows(req.Command, c.windows, req.Project, g.Edges, c.locator)...)
+		d.Rulings = append(d.Rulings, floor.JudgeWindows(req.Command, c.windows, req.Project, c.scanner, c.locator)...)
 	}
 	g.holdToTiers(d.Rulings)
 	if worst, _ := ruling.Strictest(d.Rulings); worst.Verdict != ruling.Deny && g.Layers != nil && req.Tool != harness.Other {
@@ -69,12 +70,14 @@ func (g *Gate) Decide(req harness.Request) Decision {
 }
 
 func (g *Gate) read(req harness.Request) call {
-	c := call{Request: req, locator: g.locator(req)}
+	roots := locate.Roots{Home: g.Home, Project: req.Project, Start: req.Start}
+	c := call{Request: req, locator: locate.New(g.Filesystem, g.Edges, roots), scanner: &floor.Scanner{Edges: g.Edges}}
+	setting := g.setting(c, req.Dir)
 	if req.Tool == harness.Shell {
-		c.analysis = shell.Analyze(req.Command, g.setting(req.Dir))
+		c.analysis = shell.Analyze(req.Command, setting)
 	}
 	if req.Tool == harness.Shell || req.Tool == harness.PowerShell {
-		c.windows = powershell.Analyze(req.Command, c.analysis, powershell.Setting{Setting: g.setting(req.Dir), Dir: req.Dir, Home: g.Home})
+		c.windows = powershell.Analyze(req.Command, c.analysis, powershell.Setting{Setting: setting, Dir: req.Dir, Home: g.Home})
 	}
 	return c
 }
@@ -103,14 +106,10 @@ func (d Decision) effect(r ruling.Ruling) (v ruling.Verdict, escalated bool) {
 	return r.Verdict, false
 }
 
-func (g *Gate) locator(req harness.Request) *locate.Locator {
-	return locate.New(g.Filesystem, g.Edges, locate.Roots{Home: g.Home, Project: req.Project, Start: req.Start})
-}
-
-func (g *Gate) setting(dir string) shell.Setting {
+func (g *Gate) setting(c call, dir string) shell.Setting {
 	return shell.Setting{
 		Edges: g.Edges, Dir: absolute(dir), Home: absolute(g.Home), TempDir: absolute(g.TempDir),
-		Candidate: func(text string) bool { return floor.Candidate(g.Edges, text) != "" },
+		Candidate: func(text string) bool { return c.scanner.Candidate(text) != "" },
 	}
 }
 

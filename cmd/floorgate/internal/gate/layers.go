@@ -36,18 +36,18 @@ func (g *Gate) above(c call) ([]ruling.Ruling, policy.State) {
 	p := g.Layers.Policy()
 	gatesHere := sync.OnceValues(func() (confirm.Gates, bool) { return g.Layers.gates(p.Policy, c.Dir) })
 	// A locator of their own, so that what the floor spent of its bounds leaves no target unresolved here.
-	machine := policy.Machine{Locator: g.locator(c.Request), Home: absolute(g.Home), Getenv: g.Layers.Getenv, Own: sync.OnceValue(g.Layers.Own)}
+	machine := policy.Machine{Locator: c.locator.Renewed(), Home: absolute(g.Home), Getenv: g.Layers.Getenv, Own: sync.OnceValue(g.Layers.Own)}
 	var rulings []ruling.Ruling
 	if c.Tool == harness.FileWrite {
 		site := shell.Site{Dirs: []string{cmp.Or(absolute(c.Dir), word.Unknown)}, Reach: shell.Here}
 		rulings = policy.JudgeFiles(site, c.Paths, p.Policy, machine)
 	} else {
 		effects := g.effects(c)
+		confirmations := confirm.Judge(effects, machine.Locator) // first, as it needs no more than the floor did
 		rulings = policy.Judge(effects, p.Policy, machine)
-		// Looking for a run reads files, so it waits for a call that the strictest gates would stop.
-		if len(confirm.Judge(effects, confirm.Gates{KeepHooks: true}, c.locator)) > 0 {
+		if len(confirmations) > 0 { // looking for a run reads files
 			gates, _ := gatesHere()
-			rulings = append(rulings, confirm.Judge(effects, gates, g.locator(c.Request))...)
+			rulings = append(rulings, gates.Apply(confirmations)...)
 		}
 		if g.Layers.Armed || p.Tripwire {
 			rulings = append(rulings, tripwire.Judge(g.forTripwire(c), g.Layers.Tripwire())...)
@@ -82,7 +82,7 @@ func (g *Gate) effects(c call) *shell.Analysis {
 	var all shell.Analysis
 	add := func(a *shell.Analysis) {
 		all.Calls, all.Deletes, all.Writes = join(all.Calls, a.Calls), join(all.Deletes, a.Deletes), join(all.Writes, a.Writes)
-		all.Work += a.Work
+		all.Work = max(all.Work, a.Work)
 	}
 	if c.analysis != nil {
 		add(c.analysis)
@@ -105,7 +105,9 @@ func (g *Gate) effects(c call) *shell.Analysis {
 		git, _ := gitcall.Read(parent)
 		for _, text := range git.Scripts() {
 			if n++; n <= maxStarted && all.Work < shell.MaxWork && len(git.Dirs) > 0 {
-				add(shell.Analyze(word.Literal(text), g.setting(git.Dirs[0])))
+				setting := g.setting(c, git.Dirs[0])
+				setting.Spent = all.Work
+				add(shell.Analyze(word.Literal(text), setting))
 			}
 		}
 	}
@@ -114,7 +116,7 @@ func (g *Gate) effects(c call) *shell.Analysis {
 
 // cmdlets returns what PowerShell's own commands do to files. Its calls carry no folder, so the first serves.
 func cmdlets(c call) *shell.Analysis {
-	var a shell.Analysis
+	a := shell.Analysis{Work: c.windows.Work}
 	site := shell.Site{Dirs: []string{cmp.Or(absolute(c.Dir), word.Unknown)}, Reach: shell.Here}
 	for _, cmdlet := range c.windows.Calls {
 		if c.Tool == harness.PowerShell && policy.IsCmdlet(cmdlet.Name) {

@@ -2,9 +2,7 @@ package gate_test
 
 import (
 	"fmt"
-	"maps"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,76 +11,6 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
 	"github.com/floorcheck/floorcheck/corpus"
 )
-
-const refusedTail = "\nrm -rf /usr"
-
-// stresses returns commands of about the given size that are built to be costly.
-func stresses(size int) map[string]string {
-	size -= 200
-	fill := func(unit string) string { return strings.Repeat(unit, size/len(unit)) }
-	nest := func(open, middle, end string) string {
-		n := size / (len(open) + len(end))
-		return strings.Repeat(open, n) + middle + strings.Repeat(end, n)
-	}
-	numbered := func(format string) string {
-		var b strings.Builder
-		for i := 0; b.Len() < size-100; i++ {
-			fmt.Fprintf(&b, format, i, i+1)
-		}
-		return b.String()
-	}
-	return map[string]string{
-		"open parentheses":   fill("("),
-		"faults":             fill("a ) ${b c} `if` $((+)) "),
-		"faulty payloads":    fill("eval '! ! { a; } ((b) ) <<E'\n"),
-		"lost data":          numbered("a 'b %d; c $(d %d)'; eval \"$e\"\n"),
-		"qualifiers":         "a " + fill("*(e:'b c':) "),
-		"subshells":          nest("( ", "a", " )"),
-		"groups":             nest("{ ", "a", ";}"),
-		"substitutions":      nest("$(", "a", ")"),
-		"defaults":           "a " + nest("${a:-", "a", "}"),
-		"arithmetic":         "a $((" + nest("(", "1", ")") + "))",
-		"sum":                "a $((" + fill("1+") + "1))",
-		"test":               "[[ " + fill("a && ") + "a ]]",
-		"pipeline":           fill("a|") + "a",
-		"and list":           fill("a&&") + "a",
-		"list":               fill("a;"),
-		"background":         fill("a&"),
-		"elif":               "if a; then a; " + fill("elif a; then a; ") + "fi",
-		"arguments":          "a " + fill("b "),
-		"word parts":         "a " + fill(`""b`),
-		"parameters":         "a " + fill("$b"),
-		"redirects":          "a " + fill(">b"),
-		"here-documents":     fill("a <<E\nE\n"),
-		"one here-document":  "cat <<'E' >f\n" + fill("some text to keep\n") + "E",
-		"continued comments": fill("a #\\\n"),
-		"wrappers":           fill("env ") + "a",
-		"tails":              "a " + fill("rm -r "),
-		"guesses":            "a " + fill("'rm -r b' "),
-		"evals":              fill("eval ") + "a",
-		"brace products":     "a " + fill("{a,b}"),
-		"open braces":        "a " + fill("{"),
-		"brace ranges":       "a " + fill("{1..60} "),
-		"brackets":           "a " + fill("["),
-		"doubling":           "a=xx;" + fill("a=$a$a;"),
-		"doubling arrays":    "a=(x);" + fill(`a=("${a[@]}" "${a[@]}");`),
-		"doubling output":    "a=xx;" + fill(`a=$(printf "%s$a" 1 2);`),
-		"trims":              "a=" + strings.Repeat("x", size/2) + ";" + strings.Repeat("b=${a%%*x*x*y};", size/30),
-		"branches":           numbered("if a; then v%d=x; cd d%d; fi;"),
-		"choices":            numbered("a && v%d=x$v%d;") + "rm -r $v0$v1$v2$v3$v4$v5$v6$v7$v8$v9",
-		"variables":          numbered("v%d=$v%d;"),
-		"functions":          numbered("f%d() { f%[2]d; f%[2]d; };") + "f0",
-		"nested loops":       strings.Repeat("while a; do cd b; ", 30) + "a" + strings.Repeat("; done", 30),
-		"links":              numbered("ln -s l%d l%d;") + "rm -r l99/",
-		"files":              numbered("echo a >f%d; sh g%d;"),
-		"targets":            "rm -r " + numbered("d%d/e%d "),
-		"globs":              "rm -r " + fill("*/*/*/* "),
-		"one glob":           "rm -r " + fill("*a") + "/x",
-		"dot dots":           "rm -r " + fill("a/../"),
-		"inline code":        "python3 -c '" + fill("run(run(") + "'",
-		"inline quotes":      "perl -e '" + fill("qx( ") + "'",
-	}
-}
 
 func TestCostlyCommandsKeepTheirBlock(t *testing.T) {
 	const maxAllocated = 100 << 20 // in all, so less is live at any one time
@@ -156,18 +84,5 @@ func TestAGlobOverAHugeTreeIsBoundedAndAsks(t *testing.T) {
 		if d := g.Decide(req); d.Verdict != ruling.Ask || reads > 100_000 {
 			t.Errorf("%s: got %v after %d reads, want ask after at most 100,000", command, d.Verdict, reads)
 		}
-	}
-}
-
-func BenchmarkCostly(b *testing.B) {
-	commands := stresses(realEdges().MaxCommandBytes)
-	for _, name := range slices.Sorted(maps.Keys(commands)) {
-		g, req := prepare(realEdges(), corpus.Vector{Tool: "Bash", Command: commands[name] + refusedTail, Fixture: standard()})
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				g.Decide(req)
-			}
-		})
 	}
 }

@@ -18,7 +18,7 @@ type Call struct {
 	Config     []shell.Option // from -c and --config-env, with each key in lower case
 }
 
-// maxAliases bounds a chain of aliases, which may be a loop.
+// maxAliases bounds a chain of aliases.
 const maxAliases = 16
 
 // Read reports whether a call may be git, as one whose name is unknown may. An alias that runs a shell
@@ -32,33 +32,42 @@ func Read(c shell.Call) (Call, bool) {
 		return Call{}, false
 	}
 	git := Call{Site: c.Site}
+	var expanded []string
 	for range maxAliases {
 		if args = git.ownOptions(args); len(args) == 0 {
 			break
 		}
 		git.Verb, git.Args = args[0], args[1:]
 		text, ok := git.alias()
-		if !ok {
+		if !ok || slices.Contains(expanded, text) { // git refuses a loop
 			break
 		}
+		expanded = append(expanded, text)
 		if script, ok := strings.CutPrefix(text, "!"); ok {
 			git.Verb, git.Args = "!", slices.Concat([]string{script}, git.Args)
 			break
 		}
-		args = append(strings.Fields(strings.NewReplacer(`"`, "", "'", "", `\`, "").Replace(text)), git.Args...)
+		args = append(strings.Fields(strings.Map(withoutQuotes, text)), git.Args...)
 	}
 	return git, true
+}
+
+func withoutQuotes(r rune) rune {
+	if r == '"' || r == '\'' || r == '\\' {
+		return -1
+	}
+	return r
 }
 
 // ownOptions takes in the options before the verb, and returns the rest.
 func (git *Call) ownOptions(args []string) []string {
 	options, rest := shell.Options{Valued: "-C -c --git-dir --work-tree --namespace --config-env --attr-source --super-prefix"}.Split(args)
+	var moves []string
 	for _, o := range options {
 		switch o.Name {
 		case "-C":
-			git.Dirs = slices.Clone(git.Dirs)
-			for i, dir := range git.Dirs {
-				git.Dirs[i] = word.Join(dir, o.Value)
+			if o.Value != "" {
+				moves = append(moves, o.Value)
 			}
 		case "-c":
 			key, value, ok := strings.Cut(o.Value, "=")
@@ -73,7 +82,24 @@ func (git *Call) ownOptions(args []string) []string {
 			return nil
 		}
 	}
+	git.move(moves)
 	return rest
+}
+
+// move follows the values of -C, each of which starts from the one before.
+func (git *Call) move(moves []string) {
+	if len(moves) == 0 {
+		return
+	}
+	from := len(moves) - 1
+	for from > 0 && !strings.HasPrefix(moves[from], "/") && !strings.HasPrefix(moves[from], word.Unknown) {
+		from--
+	}
+	way := strings.Join(moves[from:], "/")
+	git.Dirs = slices.Clone(git.Dirs)
+	for i, dir := range git.Dirs {
+		git.Dirs[i] = word.Join(dir, way)
+	}
 }
 
 // alias looks the verb up. Git ignores an alias that has the name of one of its own commands.

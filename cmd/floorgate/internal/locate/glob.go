@@ -18,13 +18,16 @@ func (w *walk) glob(dir, pattern string, rest []string, hops int) {
 		w.search(dir, len(pattern) > 2, nil, hops)
 		w.from(dir, rest, hops)
 	case everything && !goesOn:
-		w.targets = append(w.targets, Target{Path: dir, Contents: true})
+		w.reach(Target{Path: dir, Contents: true})
 	}
 	w.from(path.Join(dir, pattern), rest, hops)
 	names := w.landmarks(dir)
 	if len(rest) > 0 {
 		names = append(names, w.list(dir)...)
 		for _, link := range w.links {
+			if !w.pay(price(link.Path)) {
+				break
+			}
 			if base := path.Base(link.Path); word.IsGlob(base) {
 				w.enter(dir, base, rest, hops)
 			} else {
@@ -33,7 +36,7 @@ func (w *walk) glob(dir, pattern string, rest []string, hops int) {
 		}
 	}
 	for _, name := range names {
-		if w.steps++; word.MatchName(pattern, name) {
+		if w.matches(pattern, name) {
 			w.enter(dir, name, rest, hops)
 		}
 	}
@@ -44,7 +47,7 @@ func (w *walk) glob(dir, pattern string, rest []string, hops int) {
 
 // search goes to what lies inside dir, at any depth.
 func (w *walk) search(dir string, throughLinks bool, rest []string, hops int) {
-	w.targets = append(w.targets, Target{Path: dir, Contents: true})
+	w.reach(Target{Path: dir, Contents: true})
 	if slices.Contains(rest, "..") {
 		w.from(dir, rest, hops)
 	}
@@ -53,6 +56,9 @@ func (w *walk) search(dir string, throughLinks bool, rest []string, hops int) {
 	}
 	for folders := []string{dir}; len(folders) > 0 && !w.incomplete; folders = folders[1:] {
 		for _, name := range w.list(folders[0]) {
+			if !w.pay(1 + len(folders[0])/bytesAStep) {
+				return
+			}
 			switch p := path.Join(folders[0], name); w.stat(p).Type {
 			case Folder:
 				folders = append(folders, p)
@@ -62,30 +68,33 @@ func (w *walk) search(dir string, throughLinks bool, rest []string, hops int) {
 		}
 	}
 	for _, link := range w.links {
-		if !link.Copy && w.within(path.Clean(link.Path), dir) {
+		if w.pay(1+price(link.Path)) && !link.Copy && w.within(path.Clean(link.Path), dir) {
 			w.searchLink(link.Path)
 		}
 	}
-	w.incomplete = w.incomplete || w.lookups > maxLookups
+	w.incomplete = w.incomplete || w.Spent()
 }
 
 func (w *walk) searchLink(p string) {
 	for _, t := range w.resolve(p+"/", w.links) {
 		if w.stat(t.Path).Type != File {
-			w.targets = append(w.targets, Target{Path: t.Path, Contents: true})
+			w.reach(Target{Path: t.Path, Contents: true})
 		}
 	}
 }
 
+// list returns the folders and links in dir. The result is shared, and must not be changed.
 func (w *walk) list(dir string) []string {
-	if w.stat(dir).Type != Folder {
+	if names, seen := w.listings[dir]; seen || !w.pay(1) || w.stat(dir).Type != Folder || !w.pay(folderSteps) {
+		return names
+	}
+	names, read := w.fs.List(dir, (maxSteps-w.steps)/entrySteps)
+	if !w.pay(read * entrySteps) {
 		return nil
 	}
-	names, read := w.fs.List(dir, maxListed-w.listed)
-	if w.listed += read + 1; w.listed > maxListed {
-		w.incomplete = true
-		return nil
+	if slices.Sort(names); w.listings == nil {
+		w.listings = map[string][]string{}
 	}
-	slices.Sort(names)
+	w.listings[dir] = names
 	return names
 }

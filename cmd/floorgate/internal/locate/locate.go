@@ -61,9 +61,10 @@ type Locator struct {
 	settled       bool
 	home, project string // free of links and aliases, or empty
 
-	parents                map[linkParent][]Target
-	entries                map[string]Entry
-	steps, lookups, listed int
+	parents  map[linkParent][]Target
+	entries  map[string]Entry
+	listings map[string][]string
+	steps    int
 }
 
 // New returns a Locator that has read nothing yet.

@@ -12,11 +12,10 @@ import (
 // madeLinks returns what the command may have put at dir/name: the targets of links, and the paths of
 // which it is a copy.
 func (w *walk) madeLinks(dir, name string, entry Entry) (targets, originals []string) {
-	if w.steps += len(w.links); w.steps > maxSteps {
-		w.incomplete = true
-		return nil, nil
-	}
 	for i, link := range w.links {
+		if !w.pay(1 + len(link.Path)/bytesAStep/4) {
+			return nil, nil
+		}
 		if entry.Type == Folder && !link.Replaces || !w.isAt(link, dir, name, w.links[:i]) {
 			continue
 		}
@@ -43,7 +42,7 @@ func (w *walk) madeLinks(dir, name string, entry Entry) (targets, originals []st
 
 func (w *walk) isAt(link shell.Link, dir, name string, earlier []shell.Link) bool {
 	parent, base := path.Split(strings.TrimRight(link.Path, "/"))
-	if !strings.EqualFold(base, name) && !word.MatchName(base, name) {
+	if !strings.EqualFold(base, name) && (!word.IsGlob(base) || !w.matches(base, name)) {
 		return false
 	}
 	// Each parent is resolved through the earlier links, so without a memory the work would double with every link.

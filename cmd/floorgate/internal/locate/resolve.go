@@ -9,13 +9,10 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
-// Bounds on the work for one command. Past one, the target counts as unresolved.
+// Past one of these, the target counts as unresolved.
 const (
-	maxSteps   = 100_000 // path components
-	maxLookups = 20_000  // of single entries
-	maxListed  = 60_000  // entries of folders
-	maxHops    = 40      // links in one path, as in the kernel
-	maxPath    = 4096    // bytes; no system accepts more
+	maxHops = 40   // links in one path, as in the kernel
+	maxPath = 4096 // bytes; no system accepts more
 )
 
 // unfollowed is the component for what find sees inside a start path that it does not follow if it is a link.
@@ -35,6 +32,9 @@ type Target struct {
 func (l *Locator) Resolve(site shell.Site, w string) []Target {
 	var targets []Target
 	for _, dir := range site.Dirs {
+		if l.Exhausted() {
+			return append(targets, Target{Path: word.Unknown})
+		}
 		targets = append(targets, l.resolve(word.Join(dir, w), site.Links)...)
 		if strings.HasPrefix(w, "/") {
 			break
@@ -44,12 +44,17 @@ func (l *Locator) Resolve(site shell.Site, w string) []Target {
 }
 
 func (l *Locator) resolve(absolute string, links []shell.Link) []Target {
+	if l.steps += targetSteps + price(absolute); l.Exhausted() {
+		return []Target{{Path: word.Unknown}}
+	}
 	if !word.Known(absolute) {
 		return []Target{{Path: absolute}}
 	}
-	w := walk{Locator: l, links: links}
-	w.from("/", components(absolute), 0)
-	if l.steps > maxSteps && word.Exact(absolute) && !strings.Contains(absolute, "..") {
+	w := walk{Locator: l, links: links, incomplete: l.Spent()}
+	if !w.incomplete {
+		w.from("/", components(absolute), 0)
+	}
+	if l.Spent() && word.Exact(absolute) && !strings.Contains(absolute, "..") {
 		// Earlier targets used up the budget, which must not soften the verdict on a path that is plain to see.
 		w.targets = append(w.targets, Target{Path: path.Clean(absolute)})
 	}
@@ -83,14 +88,19 @@ type walk struct {
 	incomplete bool
 }
 
+func (w *walk) reach(t Target) {
+	w.steps += targetSteps + len(t.Path)/bytesAStep
+	w.targets = append(w.targets, t)
+}
+
 // from resolves rest below dir, which is free of links.
 func (w *walk) from(dir string, rest []string, hops int) {
-	if w.steps++; w.steps > maxSteps || hops > maxHops || len(dir) > maxPath || len(rest) > maxPath {
+	if !w.pay(1+(len(dir)+len(rest))/bytesAStep) || hops > maxHops || len(dir) > maxPath || len(rest) > maxPath {
 		w.incomplete = true
 		return
 	}
 	if len(rest) == 0 {
-		w.targets = append(w.targets, Target{Path: dir})
+		w.reach(Target{Path: dir})
 		return
 	}
 	switch name, rest := rest[0], rest[1:]; {
@@ -115,9 +125,9 @@ func (w *walk) enter(dir, name string, rest []string, hops int) {
 		return
 	}
 	entry := w.stat(here)
-	w.incomplete = w.incomplete || w.lookups > maxLookups
+	w.incomplete = w.incomplete || w.Spent()
 	if slices.Equal(rest, []string{unfollowed}) {
-		w.targets = append(w.targets, Target{Path: here, Contents: entry.Type != Symlink})
+		w.reach(Target{Path: here, Contents: entry.Type != Symlink})
 		return
 	}
 	targets, originals := w.madeLinks(dir, name, entry)
@@ -139,7 +149,7 @@ func (w *walk) enter(dir, name string, rest []string, hops int) {
 
 func (w *walk) follow(dir, target string, rest []string, hops int) {
 	switch {
-	case !word.Known(target):
+	case !w.pay(price(target)+len(rest)/4) || !word.Known(target):
 		w.incomplete = true
 	case strings.HasPrefix(target, "/"):
 		w.from("/", append(components(target), rest...), hops+1)
@@ -150,19 +160,12 @@ func (w *walk) follow(dir, target string, rest []string, hops int) {
 
 func (l *Locator) stat(p string) Entry {
 	entry, seen := l.entries[p]
-	if seen || !word.Exact(p) {
+	if seen || l.Spent() || !word.Exact(p) {
 		return entry
 	}
-	if l.lookups++; l.lookups <= maxLookups {
-		if entry = l.fs.Stat(p); l.entries == nil {
-			l.entries = map[string]Entry{}
-		}
-		l.entries[p] = entry
+	if entry = l.fs.Stat(p); l.entries == nil {
+		l.entries = map[string]Entry{}
 	}
+	l.entries[p], l.steps = entry, l.steps+lookupSteps+len(p)/bytesAStep
 	return entry
-}
-
-// Spent reports whether a bound on the work has been passed, so that what is resolved now may be incomplete.
-func (l *Locator) Spent() bool {
-	return l.steps > maxSteps || l.lookups > maxLookups || l.listed > maxListed
 }

@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"strings"
+
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
@@ -29,8 +31,36 @@ func (t touch) reachesBelow() bool {
 	return t.Contents && t.action != setMode || t.action == writeTree || t.action == removeTree
 }
 
-// maxWords bounds the paths that are checked for one call. Each reading of a command counts.
-const maxWords = 5000
+// maxWork bounds the paths that are checked for one call, in steps of about two microseconds. Each reading
+// of a command counts.
+const (
+	maxWork    = 12_000
+	bytesAStep = 128
+)
+
+// afford counts steps, and asks once they are too many.
+func (j *judge) afford(steps int) bool {
+	if j.work > maxWork {
+		return false
+	}
+	if j.work += steps; j.Locator.Exhausted() {
+		j.work = maxWork + 1
+	}
+	if j.work > maxWork {
+		j.ask("the call changes too many files for each to be checked")
+	}
+	return j.work <= maxWork
+}
+
+// price is what it costs to classify a path. Each name with a leading dot is looked up, and a glob is matched
+// against every place.
+func price(p string) int {
+	steps := 2 + len(p)/bytesAStep + strings.Count(p, "/.") + strings.Count(p, "/"+word.StarDot)
+	if word.IsGlob(p) {
+		steps += 4 + len(p)/4
+	}
+	return steps
+}
 
 // change asks if an action on one of the words can reach executable configuration.
 func (j *judge) change(site shell.Site, a action, words ...string) {
@@ -38,13 +68,12 @@ func (j *judge) change(site shell.Site, a action, words ...string) {
 		if w == "" || w == "/dev/null" || w == "/dev/stderr" || w == word.Unknown {
 			continue
 		}
-		if j.words++; j.words > maxWords {
-			j.ask("the call changes too many files for each to be checked")
-			return
-		}
 		targets := j.Locator.Resolve(site, w)
 		if !a.removes() && !word.IsFound(w) {
 			targets = append(targets, j.Locator.Resolve(site, w+"/")...)
+		}
+		if !j.afford(1) {
+			return
 		}
 		for _, t := range targets {
 			// A star is judged as the glob that it is, which spares the names that start with a dot.
@@ -56,7 +85,7 @@ func (j *judge) change(site shell.Site, a action, words ...string) {
 }
 
 func (j *judge) touch(t touch) {
-	if j.judged[t] {
+	if j.judged[t] || !j.afford(price(t.Path)) {
 		return
 	}
 	if j.judged == nil {

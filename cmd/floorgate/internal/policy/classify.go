@@ -143,6 +143,13 @@ const (
 // path inside the place, it also returns the rest.
 func compare(p, place string) (f fit, rest string) {
 	p, place = strings.TrimPrefix(p, "/"), strings.TrimPrefix(place, "/")
+	same := 0 // most places share their first components with the path
+	for i := 0; i < min(len(p), len(place)) && p[i] == place[i]; i++ {
+		if p[i] == '/' {
+			same = i + 1
+		}
+	}
+	p, place = p[same:], place[same:]
 	for p != "" && place != "" {
 		var got, want string
 		got, p, _ = strings.Cut(p, "/")

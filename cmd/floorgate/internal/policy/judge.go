@@ -34,7 +34,7 @@ type judge struct {
 	Machine
 	policy     Policy
 	rulings    []ruling.Ruling
-	words      int  // paths checked so far
+	work       int  // see maxWork
 	madeFolder bool // an earlier mkdir may have made a destination that is not on the disk
 	judged     map[touch]bool
 	refused    map[Registry]nameIndex
@@ -51,7 +51,7 @@ func Judge(a *shell.Analysis, p Policy, m Machine) []ruling.Ruling {
 			j.install(c.Name, c.Args)
 			j.ownVerb(c)
 			j.settingsVerb(c)
-			if j.words <= maxWords {
+			if j.work <= maxWork {
 				j.fileOperands(c)
 			}
 		}

@@ -53,11 +53,11 @@ func mayBeWindows(e *edges.Edges, text string) bool {
 			continue
 		}
 		name, _, _ := strings.Cut(text, "/")
-		if hasDrive(text) || strings.Contains(text, "$env:") || abbreviates(text, "recurse", 2) || w.Commands.Has(name) {
+		if hasDrive(text) || strings.Contains(text, "$env:") || abbreviates(text, "recurse", 2) || e.MayName(name) && w.Commands.Has(name) {
 			return true
 		}
 		name = rawtext.Program(text)
-		if name != "rm" && w.Cmdlets.Has(name) || isShell(w, name) || w.Mirrors[name] != "" || format.Cmdlets.Has(name) {
+		if name == "cmd" || e.MayName(name) && (name != "rm" && w.Cmdlets.Has(name) || isShell(w, name) || w.Mirrors[name] != "" || format.Cmdlets.Has(name)) {
 			return true
 		}
 	}
@@ -74,7 +74,7 @@ func Sight(e *edges.Edges, words []string) Sighting {
 		switch {
 		case cmdlet && abbreviates(flag, "recurse", 1), command && hasSwitch(words[i:i+1], "/s"):
 			return Deleting
-		case mirrors.Has(strings.Replace(text, "//", "/", 1)):
+		case mirrors != "" && mirrors.Has(strings.Replace(text, "//", "/", 1)):
 			return Mirroring
 		case len(text) > 100:
 			continue
@@ -83,6 +83,9 @@ func Sight(e *edges.Edges, words []string) Sighting {
 			return Deleting
 		}
 		name := rawtext.Program(text)
+		if !e.MayName(name) {
+			continue
+		}
 		if format.Cmdlets.Has(name) || format.Commands.Has(name) && slices.ContainsFunc(words[i+1:min(i+4, len(words))], isDrive) {
 			return Formatting
 		}

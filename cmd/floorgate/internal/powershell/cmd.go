@@ -191,7 +191,7 @@ func (r reader) percents(w string) []string {
 }
 
 func (r reader) cmdCommand(words []string, guarded bool) {
-	r.spend(len(words))
+	r.spend(callSteps + len(words))
 	written, args := words[0], words[1:]
 	if name, switches, ok := strings.Cut(written, "/"); ok && nameLength(name) == len(name) { // as in rd/s/q
 		written, args = name, append([]string{"/" + switches}, args...)

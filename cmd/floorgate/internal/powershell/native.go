@@ -8,6 +8,9 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
+// nativeBytesAStep keeps the text for bash near the size cap, since it is parsed and scanned again.
+const nativeBytesAStep = 4
+
 // addNative writes the call of an ordinary program as bash text, so that the rules for bash hold for it.
 func (r reader) addNative(name string, args, input []string) {
 	call := "command " + quote.Word(name)
@@ -39,7 +42,7 @@ func (r reader) addLine(line string) {
 	}
 	r.nativeDepth = max(r.nativeDepth, r.depth)
 	for _, dir := range r.dirs {
-		r.spend(1 + (len(line)+len(dir))/bytesAStep)
+		r.spend(1 + (len(line)+len(dir))/nativeBytesAStep)
 		switch {
 		case dir == r.result.Dir:
 			r.native.WriteString("(" + line + ")\n")
@@ -66,19 +69,19 @@ func (r reader) pathWord(w string) string {
 func (r reader) readNative() {
 	depth := r.nativeDepth
 	bash := r.analyzeNative()
-	r.spend(bash.Work)
+	r.limit = max(r.limit, (bash.Work+shell.MaxWork)/2)
 	r.launches(bash, depth)
 }
 
 func (a *analyzer) analyzeNative() *shell.Analysis {
 	setting, edges := a.Setting.Setting, *a.Edges
 	edges.ReparseDepth -= a.nativeDepth
-	setting.Edges = &edges
+	setting.Edges, setting.Spent = &edges, a.result.Work
 	text := a.native.String()
 	edges.MaxCommandBytes = len(text) // the cap is for the command as it was written
 	a.native.Reset()
 	bash := shell.Analyze(text, setting)
-	a.result.Native = append(a.result.Native, Native{text, bash})
+	a.result.Native, a.result.Work = append(a.result.Native, Native{text, bash}), bash.Work
 	a.result.Doubts = append(a.result.Doubts, bash.Doubts...)
 	return bash
 }

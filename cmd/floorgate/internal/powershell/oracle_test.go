@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
+
 	"github.com/floorcheck/floorcheck/corpus"
 )
 
@@ -143,7 +145,7 @@ func holdToPwsh(t *testing.T, texts []string, exact bool) {
 			continue
 		}
 		valid++
-		list, cause := parse(texts[i])
+		list, cause := (&analyzer{limit: shell.MaxWork}).parse(texts[i])
 		ours := commandsIn(list)
 		missed := slices.IndexFunc(theirs.Commands, func(command []string) bool {
 			return !oddName.MatchString(command[0]) && !slices.ContainsFunc(ours, func(o []string) bool { return covers(o, command) })

@@ -60,13 +60,14 @@ type Analysis struct {
 	// Lost is set when something runs text that could not be followed. Any of Data may then be a command.
 	Lost bool
 	Data []string
+	Work int // as in [shell.Analysis]
 }
 
-// Bounds on the work.
+// Bounds on the work, whose steps are those of package shell.
 const (
-	maxWork    = 400_000
 	maxValues  = 64
-	bytesAStep = 64
+	bytesAStep = 64 // that are copied
+	callSteps  = 4
 )
 
 // exhausted is the panic that ends an analysis at a bound.
@@ -76,7 +77,7 @@ type exhausted struct{}
 type analyzer struct {
 	Setting
 	result      Analysis
-	work        int
+	limit       int // on the work
 	functions   map[string]term
 	native      strings.Builder // calls that package shell has yet to read
 	nativeDepth int
@@ -98,7 +99,10 @@ type reader struct {
 // agents report both shells as Bash.
 func Analyze(command string, bash *shell.Analysis, setting Setting) *Analysis {
 	a := &analyzer{Setting: setting}
-	a.result.FromBash = bash != nil
+	if a.result.FromBash = bash != nil; bash != nil {
+		a.result.Work = bash.Work
+	}
+	a.limit = (a.result.Work + shell.MaxWork) / 2 // the rest is for the native programs
 	a.result.Dir = Absolute(word.Unknown, "", setting.Dir)
 	a.result.Home = Absolute(word.Unknown, "", setting.Home)
 	r := reader{analyzer: a, reach: shell.Here}
@@ -147,7 +151,7 @@ func (r reader) readTool(command string, bash *shell.Analysis) {
 	if r.result.OnlyBash || r.alsoBash && strings.Contains(command, `\"`) && !slices.ContainsFunc(bash.Calls, r.isWindowsCall) {
 		return
 	}
-	list, cause := parse(command)
+	list, cause := r.parse(command)
 	if r.alsoBash && cause == shell.Unparseable {
 		return
 	}
@@ -180,7 +184,7 @@ func (r reader) payload(text string) {
 	if !ok {
 		return
 	}
-	list, cause := parse(text)
+	list, cause := r.parse(text)
 	if r.list(list); cause != 0 {
 		r.doubt(cause, text)
 	}
@@ -206,7 +210,7 @@ func (r reader) doubt(cause shell.Cause, text string) {
 func (r reader) site() shell.Site { return shell.Site{Depth: r.depth, Reach: r.reach} }
 
 func (a *analyzer) spend(steps int) {
-	if a.work += steps; a.work > maxWork {
+	if a.result.Work += steps; a.result.Work > a.limit {
 		panic(exhausted{})
 	}
 }

@@ -16,7 +16,7 @@ func (p *parser) require(ok bool) {
 
 // count takes one node of the tree from the budget.
 func (p *parser) count() {
-	if p.nodes++; p.nodes > maxNodes {
+	if p.nodes--; p.nodes < 0 {
 		panic(fault(shell.TooComplex))
 	}
 }

@@ -56,11 +56,7 @@ const (
 	keys     mode = false
 )
 
-// Bounds on one parse.
-const (
-	maxNesting = 200
-	maxNodes   = 50_000
-)
+const maxNesting = 200
 
 // A fault is the panic that ends a parse.
 type fault shell.Cause
@@ -70,11 +66,21 @@ type fault shell.Cause
 type parser struct {
 	rest    string
 	nesting int
-	nodes   int
+	nodes   int // that may still be made
 }
 
-// parse returns the statements of text. With a cause, they are those before the fault.
-func parse(text string) (list []pipeline, cause shell.Cause) {
+// parse returns the statements of text. With a cause, they are those before the fault. It leaves work
+// enough to read some of them.
+func (a *analyzer) parse(text string) ([]pipeline, shell.Cause) {
+	const nodeSteps = 2
+	allowed := (a.limit - a.result.Work) * 2 / 3 / nodeSteps
+	p := parser{rest: strings.TrimPrefix(text, "\uFEFF"), nodes: allowed}
+	list, cause := p.script()
+	a.spend((allowed - p.nodes) * nodeSteps)
+	return list, cause
+}
+
+func (p *parser) script() (list []pipeline, cause shell.Cause) {
 	defer func() {
 		if p := recover(); p != nil {
 			f, ok := p.(fault)
@@ -84,7 +90,6 @@ func parse(text string) (list []pipeline, cause shell.Cause) {
 			cause = shell.Cause(f)
 		}
 	}()
-	p := parser{rest: strings.TrimPrefix(text, "\uFEFF")}
 	for p.separators(); p.rest != ""; p.separators() {
 		list = append(list, p.statement(commands))
 	}

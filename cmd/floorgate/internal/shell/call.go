@@ -177,7 +177,7 @@ func (r reader) program(argv []string, s state) state {
 	r = r.deeper()
 	name, args := r.programName(argv[0]), argv[1:]
 	r.spend(len(args))
-	r.result.Calls = append(r.result.Calls, Call{r.site(s), name, args, r.get(s, stdin)})
+	r.result.Calls = append(r.result.Calls, Call{r.site(s, args...), name, args, r.get(s, stdin)})
 	r.removed = r.removed || name == "mv" || name == "rmdir" || r.Edges.Delete.Programs.Has(name) || r.Edges.Delete.Finders.Has(name)
 	for _, text := range r.executable(argv[0], s) {
 		s = r.keepFiles(s, r.runFile(text, argv, s))
@@ -256,7 +256,7 @@ func (r reader) unknownProgram(name string, args []string, s state) state {
 	in := &r.Edges.Intrinsic
 	for _, programs := range []edges.Words{in.DD.Programs, in.Chmod.Programs, in.Redirect.Programs} {
 		name, _, _ := strings.Cut(string(programs), " ")
-		r.result.Calls = append(r.result.Calls, Call{Site: r.site(s), Name: name, Args: args})
+		r.result.Calls = append(r.result.Calls, Call{Site: r.site(s, args...), Name: name, Args: args})
 	}
 	return s
 }
@@ -279,7 +279,7 @@ func (r reader) remove(args []string, s state) {
 	for _, target := range operands {
 		sure := recursive || word.IsFound(target) && r.reach != UnknownName
 		if target != "" && (sure || unsure && word.Known(target)) {
-			r.result.Deletes = append(r.result.Deletes, Delete{r.site(s), target, !sure})
+			r.result.Deletes = append(r.result.Deletes, Delete{r.site(s, target), target, !sure})
 		}
 	}
 }

@@ -14,7 +14,7 @@ func (r reader) paths(s state, names ...string) []key {
 	var keys []key
 	for _, dir := range r.get(s, directory) {
 		for _, name := range names {
-			r.spendOn(dir + name)
+			r.spend(1 + (len(dir)+len(name))/(2*scannedAStep) + len(keys)/bindingsAStep)
 			if k := (key{file, path.Clean(word.Join(dir, name))}); !slices.Contains(keys, k) {
 				keys = append(keys, k)
 			}
@@ -129,7 +129,7 @@ func (r reader) script(name string, s state) ([]string, state) {
 // mayRun reads the files that the command wrote, where they may be what runs now under another path.
 func (r reader) mayRun(s state, same func(file string) bool) state {
 	for _, k := range r.keys(s, file) {
-		if same(k.name) {
+		if r.spendReading(k.name); same(k.name) {
 			r.mention(r.get(s, k)...)
 			s = r.untraced(s)
 		}

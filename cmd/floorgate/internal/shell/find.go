@@ -14,12 +14,12 @@ const findValued edges.Words = "-name -iname -path -ipath -wholename -iwholename
 // find reads a search. Its tests are ignored, so anything inside a start path may match.
 func (r reader) find(args []string, s state) state {
 	matches, expression := findMatches(args)
-	prints := true
+	prints, toldToPrint := true, slices.Contains(expression, "-print") || slices.Contains(expression, "-print0")
 	for i := 0; i < len(expression); i++ {
 		switch action := expression[i]; action {
 		case "-delete":
 			for _, match := range matches {
-				r.result.Deletes = append(r.result.Deletes, Delete{Site: r.site(s), Target: match})
+				r.result.Deletes = append(r.result.Deletes, Delete{Site: r.site(s, match), Target: match})
 			}
 		case "-exec", "-execdir", "-ok", "-okdir":
 			command := findCommand(expression[i+1:])
@@ -27,7 +27,7 @@ func (r reader) find(args []string, s state) state {
 				s = r.runOnMatch(command, match, strings.HasSuffix(action, "dir"), s)
 			}
 			i += len(command)
-			prints = slices.Contains(expression, "-print") || slices.Contains(expression, "-print0")
+			prints = toldToPrint
 		default:
 			if action == "-printf" || action == "-ls" {
 				r.emit(word.Unknown + "\n")

@@ -17,6 +17,7 @@ const (
 
 	copiedAStep  = 128 // bytes
 	scannedAStep = 16  // bytes
+	doubtedAStep = 8   // bytes, which the judges scan again
 	callSteps    = 4   // for recording an effect and judging it later
 )
 
@@ -65,7 +66,7 @@ type reader struct {
 }
 
 func newAnalyzer(setting Setting) *analyzer {
-	return &analyzer{Setting: setting, Reading: &setting.Edges.Delete.Reading, limit: MaxWork}
+	return &analyzer{Setting: setting, Reading: &setting.Edges.Delete.Reading, limit: MaxWork, result: Analysis{Work: setting.Spent}}
 }
 
 // Analyze reads a command.
@@ -182,9 +183,18 @@ func (r reader) perhaps() reader {
 	return r
 }
 
-func (r reader) site(s state) Site {
-	r.spend(callSteps)
-	return Site{Dirs: r.get(s, directory), Links: r.links, Depth: r.depth, Reach: r.reach, Veiled: r.veiled}
+// site returns where an effect takes place. It pays for judging the effect's words from each directory.
+func (r reader) site(s state, words ...string) Site {
+	dirs := r.get(s, directory)
+	r.spend(callSteps + len(dirs)/4 + (size(dirs)+len(dirs)*size(words))/copiedAStep)
+	return Site{Dirs: dirs, Links: r.links, Depth: r.depth, Reach: r.reach, Veiled: r.veiled}
+}
+
+func size(texts []string) (bytes int) {
+	for _, text := range texts {
+		bytes += len(text)
+	}
+	return bytes
 }
 
 // guessing reports whether the text being read is only supposed to be a command.

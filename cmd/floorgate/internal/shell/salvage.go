@@ -19,6 +19,9 @@ func (r reader) doubt(cause Cause, text string, s state) state {
 	r.lose()
 	candidate := r.isCandidate(text)
 	if candidate || r.reach != Untraced {
+		if !slices.ContainsFunc(r.result.Doubts[max(0, len(r.result.Doubts)-4):], func(d Doubt) bool { return d.Text == text }) {
+			r.spend(len(text) / doubtedAStep)
+		}
 		r.result.Doubts = append(r.result.Doubts, Doubt{r.site(s), cause, text})
 	}
 	if cause != Unparseable || candidate { // a candidate is stopped as it is

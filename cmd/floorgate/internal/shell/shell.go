@@ -13,6 +13,7 @@ type Setting struct {
 	Dir     string // absolute, or empty if unknown
 	Home    string
 	TempDir string // the value of TMPDIR, or empty
+	Spent   int    // the work of earlier readings for the same tool call, which share one budget
 	// Candidate reports whether text deserves a reading as a command when another program receives it.
 	Candidate func(text string) bool
 }
@@ -105,6 +106,6 @@ type Analysis struct {
 	// Lost is set when something runs text that could not be followed. Any of Data may then be a command.
 	Lost bool
 	Data [][]string
-	// Work is the count of steps that were spent.
+	// Work is the count of steps that were spent, with those of [Setting.Spent].
 	Work int
 }

@@ -111,7 +111,7 @@ func (r reader) redirect(d *redirection, redirect *syntax.Redirect) {
 			d.feed(number, r.contents(operands[0], d.s))
 		}
 		for _, target := range operands {
-			r.result.Writes = append(r.result.Writes, Write{r.site(d.s), target})
+			r.result.Writes = append(r.result.Writes, Write{r.site(d.s, target), target})
 			d.mayFail = d.mayFail || !strings.HasPrefix(target, "/dev/")
 		}
 		if !slices.Equal(operands, []string{"/dev/null"}) || main {

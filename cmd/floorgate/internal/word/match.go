@@ -28,9 +28,15 @@ func Match(w, text string) bool {
 	return strings.Trim(w[p:], Star+StarDot) == ""
 }
 
+// maxName is more than the bytes of a file name on any system.
+const maxName = 1024
+
 // MatchName reports whether one component of a glob can match a file name on any system: case is
-// ignored, and a leading dot must be matched on purpose.
+// ignored, and a leading dot must be matched on purpose. Texts far longer than any name are taken to match.
 func MatchName(w, name string) bool {
+	if len(w) > maxName || len(name) > maxName {
+		return true
+	}
 	if strings.HasPrefix(name, ".") && !strings.HasPrefix(w, ".") && !strings.Contains(w, StarDot) {
 		return false
 	}
@@ -60,7 +66,7 @@ func matchOne(w, text string) (wide, size int, ok bool) {
 // matchClass matches a bracket expression and returns its width, or 0 if it is not closed. A named class
 // such as [:alpha:] is taken to match, which errs towards reaching more.
 func matchClass(w string, r rune) (wide int, ok bool) {
-	i, named := 1, false
+	i, named, mayName := 1, false, true
 	negated := i < len(w) && (w[i] == '!' || w[i] == '^')
 	if negated {
 		i++
@@ -69,11 +75,12 @@ func matchClass(w string, r rune) (wide int, ok bool) {
 		if w[i] == ']' && i > first {
 			return i + 1, named || ok != negated
 		}
-		if strings.HasPrefix(w[i:], Class+":") {
+		if mayName && strings.HasPrefix(w[i:], Class+":") {
 			if end := strings.Index(w[i:], ":]"); end > 0 {
 				i, named = i+end+2, true
 				continue
 			}
+			mayName = false
 		}
 		low, size := utf8.DecodeRuneInString(w[i:])
 		high := low
