@@ -18,8 +18,8 @@ func (j *judge) deletes(deletes []shell.Delete) {
 	}
 	done := make(map[key]bool)
 	for _, d := range deletes {
-		if j.locator.Exhausted() { // the rest would all come to the same question
-			d.Dirs, d.Target, d.Links = []string{word.Unknown}, word.Unknown, nil
+		if j.locator.Exhausted() { // the directories no longer matter
+			d.Dirs = []string{word.Unknown}
 		}
 		k := key{strings.Join(d.Dirs, "\x00"), d.Target, len(d.Links), d.Reach, d.Unsure, d.Veiled}
 		if done[k] {

@@ -66,21 +66,13 @@ func (j *judge) disk(shape string, site shell.Site, target, action string) {
 	if target == "/dev/null" {
 		return
 	}
-	resolved, dirs := j.locator.Resolve(site, target+"/"), site.Dirs
-	if j.locator.Exhausted() {
-		j.rule(site, ruling.Ruling{
-			Rule: shape, Verdict: ruling.Ask, Class: ruling.Untraced,
-			Why: "the command names too many files for each to be told from a raw disk", Instead: "Split it into simpler commands.",
-		})
-		if dirs = []string{word.Unknown}; !word.Exact(target) {
-			return
-		}
-	}
+	resolved := j.locator.Resolve(site, target+"/")
 	var paths []string
-	for _, dir := range dirs {
-		if paths = append(paths, path.Clean(word.Join(dir, target))); strings.HasPrefix(target, "/") {
+	for _, dir := range site.Dirs {
+		if j.locator.Exhausted() || len(paths) > 0 && strings.HasPrefix(target, "/") {
 			break
 		}
+		paths = append(paths, path.Clean(word.Join(dir, target)))
 	}
 	for _, t := range resolved {
 		paths = append(paths, t.Path)
@@ -91,12 +83,16 @@ func (j *judge) disk(shape string, site shell.Site, target, action string) {
 			return
 		}
 	}
-	if p := paths[0]; strings.HasPrefix(p, "/dev/"+word.Unknown) || isDisk(j.Edges, path.Clean(ifUnset(target))) {
-		j.rule(site, ruling.Ruling{
-			Rule: shape, Verdict: ruling.Ask, Class: ruling.Untraced,
-			Why: action + " " + word.Show(p) + ", which may be a raw disk", Instead: "Write the name of the device out.",
-		})
+	r := ruling.Ruling{Rule: shape, Verdict: ruling.Ask, Class: ruling.Untraced}
+	switch p := paths[0]; {
+	case j.locator.Exhausted():
+		r.Why, r.Instead = "the command names too many files for each to be told from a raw disk", "Split it into simpler commands."
+	case strings.HasPrefix(p, "/dev/"+word.Unknown) || isDisk(j.Edges, path.Clean(ifUnset(target))):
+		r.Why, r.Instead = action+" "+word.Show(p)+", which may be a raw disk", "Write the name of the device out."
+	default:
+		return
 	}
+	j.rule(site, r)
 }
 
 // ifUnset returns what a word comes to if its unknown parts are empty, as an unset variable is.

@@ -3,36 +3,75 @@ package gate_test
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
 	"github.com/floorcheck/floorcheck/corpus"
 )
 
-func TestCostlyCommandsKeepTheirBlock(t *testing.T) {
+// Work that escapes the counts shows in what is allocated, and in what is read of a disk without end.
+func TestCostlyCommandsAreBoundedAndKeepTheirBlock(t *testing.T) {
 	const maxAllocated = 100 << 20 // in all, so less is live at any one time
-	for name, command := range stresses(realEdges().MaxCommandBytes) {
-		t.Run(name, func(t *testing.T) {
+	for _, c := range costlyCalls() {
+		t.Run(c.name, func(t *testing.T) {
+			g, req := prepare(realEdges(), corpus.Vector{Tool: c.tool, Command: c.command + c.tail, Fixture: standard()})
+			reads := 0
+			g.Filesystem = endless{&reads}
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			d := decide(command + refusedTail)
+			d := layered(g, policy.Policy{}).Decide(req)
 			runtime.ReadMemStats(&after)
-			if d.Verdict != ruling.Deny {
+			if len(req.Command) > g.Edges.MaxCommandBytes {
+				t.Errorf("%d bytes are past the cap, so nothing was tested", len(req.Command))
+			}
+			if c.tail != "" && d.Verdict != ruling.Deny {
 				t.Errorf("got %v, want deny", d.Verdict)
 			}
-			if d.Rulings[0].Confidence == ruling.Oversize {
-				t.Errorf("%d bytes are past the cap, so nothing was tested", len(command))
-			}
-			if d.Analysis.Work > 2*shell.MaxWork {
+			if d.Analysis != nil && d.Analysis.Work > 2*shell.MaxWork {
 				t.Errorf("took %d steps, with a budget of %d", d.Analysis.Work, shell.MaxWork)
 			}
-			if allocated := after.TotalAlloc - before.TotalAlloc; allocated > maxAllocated {
-				t.Errorf("allocated %d MiB", allocated>>20)
+			if allocated := after.TotalAlloc - before.TotalAlloc; allocated > maxAllocated || reads > 200_000 {
+				t.Errorf("allocated %d MiB, and read %d entries", allocated>>20, reads)
 			}
 		})
+	}
+}
+
+// What follows a spent budget is stopped, even where it is disguised so that no scan sees it.
+func TestSpentBudgetsHideNothing(t *testing.T) {
+	for name, padding := range map[string]string{
+		"spent":     "tee " + room(30_000).numbered("d%d/e%d "),
+		"exhausted": "cd d0; cd d1; cd d2; cd d3; cd d4; cd d5; dd " + room(4000).numbered("of=d%d/e%d "),
+	} {
+		for command, want := range map[string]ruling.Verdict{
+			"d=/dev; a >$d/sda":        ruling.Deny,
+			"d=/d; cd ${d}ev; a >sda":  ruling.Ask,
+			"c=r; ${c}m -r /usr":       ruling.Deny,
+			"c=r; cd /; ${c}m -r usr/": ruling.Ask,
+			"m=7; chmod -R ${m}77 /":   ruling.Ask,
+		} {
+			if d := decide(padding + "\n" + command); d.Verdict < want || len(d.Analysis.Doubts) > 0 {
+				t.Errorf("%s, then %s: got %v, want at least %v from a whole reading", name, command, d.Verdict, want)
+			}
+		}
+		g, req := prepare(realEdges(), corpus.Vector{Tool: "Bash", Command: padding + "\ntee .git/hooks/pre-push", Fixture: standard()})
+		if d := layered(g, policy.Policy{}).Decide(req); !slices.ContainsFunc(d.Rulings, func(r ruling.Ruling) bool { return r.Rule == policy.ConfigWrite }) {
+			t.Errorf("%s: the policy missed a write to a hook", name)
+		}
+	}
+}
+
+// Each cd that may fail doubles the directories in which the commands after it may run.
+func TestAScriptThatWandersIsRead(t *testing.T) {
+	command := strings.Repeat("cd packages/web\nnpm run build > build.log 2>&1\ncp -r dist ../out\ncd ../api\nmake all >> build.log\n", 5)
+	g, req := prepare(realEdges(), corpus.Vector{Tool: "Bash", Command: command + "rm -rf /tmp/scratch", Fixture: standard()})
+	if d := layered(g, policy.Policy{}).Decide(req); d.Verdict != ruling.Pass {
+		t.Errorf("got %v, want pass\n%s", d.Verdict, d.Message())
 	}
 }
 
@@ -45,7 +84,8 @@ func TestLongOrdinaryCommandsAreRead(t *testing.T) {
 		"branches":      strings.Repeat("if [ -f a ]; then mode=x; else mode=y; fi\n", 500),
 		"arguments":     "touch " + strings.Repeat("src/some/file.go ", 10_000),
 	} {
-		if d := decide(command + "\nrm -rf build"); d.Verdict != ruling.Pass {
+		g, req := prepare(realEdges(), corpus.Vector{Tool: "Bash", Command: command + "\nrm -rf build", Fixture: standard()})
+		if d := layered(g, policy.Policy{}).Decide(req); d.Verdict != ruling.Pass {
 			t.Errorf("%s: got %v, want pass\n%s", name, d.Verdict, d.Message())
 		}
 	}

@@ -119,6 +119,43 @@ func layerStresses(size int) map[string]string {
 	}
 }
 
+// products multiply a state, such as 64 possible directories, by many words that are judged in it.
+func products(size int) map[string]string {
+	const sixCds = "cd d0; cd d1; cd d2; cd d3; cd d4; cd d5;"
+	states := map[string]string{
+		"directories":      sixCds,
+		"deep directories": "cd " + strings.Repeat("a/", 1500) + " || exit;" + sixCds,
+		"long directory":   "cd " + strings.Repeat("a", 100_000) + " || exit;",
+		"links":            room(6000).numbered("ln -s d%d l%d;"),
+	}
+	commands := map[string]string{}
+	for name, state := range states {
+		numbered := room(size - 200 - len(state)).numbered
+		for effect, text := range map[string]string{
+			"deletes": "rm -r " + numbered("t%d-%d "), "globs": "rm -r " + numbered("*/t%d-%d "), "modes": "chmod -R 777 " + numbered("t%d-%d "),
+			"tee": "tee " + numbered("t%d-%d "), "redirects": numbered(":>t%d-%d;"), "git": "git " + numbered("-C t%d-%d "),
+		} {
+			commands[name+" by "+effect] = state + text
+		}
+	}
+	fill, doubled := room(size-400).fill, func(text string) string { return "v='" + text + "';" + strings.Repeat("v=$v$v;", 13) }
+	maps.Copy(commands, map[string]string{
+		"glob by names":        "rm -r */*" + strings.Repeat("[a", 1000) + "]b/x",
+		"glob by named class":  "rm -r */*" + strings.Repeat("[[:a", 200) + "]b/x",
+		"glob by link":         "ln -s a " + strings.Repeat("a", 100_000) + "; rm -r *" + strings.Repeat("a", 50_000) + "b/x",
+		"dotted names":         "tee " + room(size-4000).numbered(strings.Repeat(".a/", 1000)+"%d-%d "),
+		"git alias":            "git -c 'alias.a=a " + fill("b ") + "' a",
+		"shell options":        "sh " + fill("-c ") + "a",
+		"option clusters":      doubled("-a-b-c-d") + fill("rm -r$v b;"),
+		"options by operands":  "cp " + strings.Repeat("-v a ", size/6) + "b",
+		"dashes":               "a 'rm -r b' " + fill("- "),
+		"long value by cd":     doubled("a/b/c/d/") + fill("cd $v;"),
+		"qualifiers by source": fill(": .(e:'a 7{7,}7':)\n"),
+		"inline arguments":     "node -e 'spawn(\"a\", " + fill("b, exec(c, ") + ")'",
+	})
+	return commands
+}
+
 // windowsStresses are for a PowerShell tool.
 func windowsStresses(size int) map[string]string {
 	size -= 200
@@ -142,6 +179,8 @@ func windowsStresses(size int) map[string]string {
 		"targets":       "ri -r " + numbered("d%d/e%d,") + "a",
 		"globs":         fill("ri -r */*/*;"),
 		"written files": numbered("sc d%d/e%d a;"),
+		"long values":   "$v='xxxxxxxx';" + strings.Repeat("$v=$v+$v;", 13) + room(size-200).fill("a $v;"),
+		"directories":   "cd d0;cd d1;cd d2;cd d3;cd d4;cd d5;" + numbered("a t%d-%d;"),
 	}
 }
 
@@ -159,6 +198,7 @@ func costlyCalls() (calls []costlyCall) {
 	}
 	add("shell", "Bash", refusedTail, stresses(size))
 	add("layers", "Bash", refusedTail, layerStresses(size))
+	add("products", "Bash", refusedTail, products(size))
 	add("windows", "PowerShell", "\nri -r /usr", windowsStresses(size))
 	return calls
 }

@@ -9,7 +9,7 @@ import (
 // Bounds on the work of one locator, in steps of about a quarter of a microsecond.
 const (
 	maxSteps  = 160_000           // then the disk is left alone, and a target counts as unresolved
-	lastSteps = maxSteps + 40_000 // then not even the text of a path is read
+	lastSteps = maxSteps + 40_000 // then only absolute paths are read, and only as text
 )
 
 // Prices, in steps.
@@ -26,7 +26,8 @@ const (
 // Spent reports whether the work has passed its bound, so that what is resolved now may be incomplete.
 func (l *Locator) Spent() bool { return l.steps > maxSteps }
 
-// Exhausted reports whether the work has gone so far past its bound that [Locator.Resolve] knows nothing.
+// Exhausted reports whether the work has gone so far past its bound that [Locator.Resolve] no longer reads
+// relative words at all.
 func (l *Locator) Exhausted() bool { return l.steps > lastSteps }
 
 // Renewed returns a locator that knows what this one has read of the disk, and has spent nothing.
@@ -48,7 +49,7 @@ func (w *walk) pay(steps int) bool {
 // price is what judging a word costs, beyond its components. A glob is matched against many tables, each
 // time at a cost that grows with its length.
 func price(w string) int {
-	steps := 2 * len(w) / bytesAStep
+	steps := 2*len(w)/bytesAStep + strings.Count(w, "/")/4
 	if word.IsGlob(w) {
 		for name := range strings.SplitSeq(w, "/") {
 			if n := min(len(name), maxPath); word.IsGlob(name) {

@@ -33,7 +33,7 @@ func (l *Locator) Resolve(site shell.Site, w string) []Target {
 	var targets []Target
 	for _, dir := range site.Dirs {
 		if l.Exhausted() {
-			return append(targets, Target{Path: word.Unknown})
+			return append(append(targets, plain(w)...), Target{Path: word.Unknown})
 		}
 		targets = append(targets, l.resolve(word.Join(dir, w), site.Links)...)
 		if strings.HasPrefix(w, "/") {
@@ -45,7 +45,7 @@ func (l *Locator) Resolve(site shell.Site, w string) []Target {
 
 func (l *Locator) resolve(absolute string, links []shell.Link) []Target {
 	if l.steps += targetSteps + price(absolute); l.Exhausted() {
-		return []Target{{Path: word.Unknown}}
+		return append(plain(absolute), Target{Path: word.Unknown})
 	}
 	if !word.Known(absolute) {
 		return []Target{{Path: absolute}}
@@ -54,14 +54,22 @@ func (l *Locator) resolve(absolute string, links []shell.Link) []Target {
 	if !w.incomplete {
 		w.from("/", components(absolute), 0)
 	}
-	if l.Spent() && word.Exact(absolute) && !strings.Contains(absolute, "..") {
-		// Earlier targets used up the budget, which must not soften the verdict on a path that is plain to see.
-		w.targets = append(w.targets, Target{Path: path.Clean(absolute)})
+	if l.Spent() {
+		w.targets = append(w.targets, plain(absolute)...)
 	}
 	if w.incomplete {
 		w.targets = append(w.targets, Target{Path: absolute + word.Unknown})
 	}
 	return w.targets
+}
+
+// plain returns the target of a word that is plain to see. Earlier targets may have used up the budget, which
+// must not soften the verdict on it.
+func plain(w string) []Target {
+	if !strings.HasPrefix(w, "/") || len(w) > maxPath || !word.Exact(w) || strings.Contains(w, "..") {
+		return nil
+	}
+	return []Target{{Path: path.Clean(w)}}
 }
 
 // components splits a path, giving the marks of a search components of their own.

@@ -113,6 +113,7 @@ func (r reader) builtin(argv []string, s state) outcome {
 	if !ok {
 		return either(r.program(argv, s))
 	}
+	r.spendSplitting(args)
 	r.builtins = r.builtins || name != "true" && (name != "cd" || len(args) > 1 || r.forks > 0)
 	return o
 }
@@ -176,7 +177,7 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 func (r reader) program(argv []string, s state) state {
 	r = r.deeper()
 	name, args := r.programName(argv[0]), argv[1:]
-	r.spend(len(args))
+	r.spendSplitting(args)
 	r.result.Calls = append(r.result.Calls, Call{r.site(s, args...), name, args, r.get(s, stdin)})
 	r.removed = r.removed || name == "mv" || name == "rmdir" || r.Edges.Delete.Programs.Has(name) || r.Edges.Delete.Finders.Has(name)
 	for _, text := range r.executable(argv[0], s) {
@@ -211,13 +212,13 @@ func (r reader) programName(command string) string {
 	if len(command) > 1 {
 		command = strings.TrimPrefix(command, "=") // zsh finds the path, perhaps for another shell
 	}
-	r.spend(len(r.links) / bindingsAStep)
-	for _, l := range r.links {
-		if word.Program(l.Path) == word.Program(command) && r.isFloorProgram(word.Program(l.Target)) {
+	r.spendReading(command)
+	name := word.Program(command)
+	for _, l := range r.disguises {
+		if r.spendReading(l.Path); word.Program(l.Path) == name {
 			return word.Program(l.Target)
 		}
 	}
-	name := word.Program(command)
 	if word.IsGlob(name) {
 		for known := range r.floorPrograms().All() {
 			if word.Match(name, known) {

@@ -28,7 +28,13 @@ func (c *code) isJavaScript() bool {
 func (c *code) isPython() bool { return strings.HasPrefix(c.language, "py") }
 
 func (c *code) next() token {
-	c.spend(1)
+	left := len(c.text)
+	t := c.cut()
+	c.spend(1 + (left-len(c.text))/copiedAStep)
+	return t
+}
+
+func (c *code) cut() token {
 	c.text = strings.TrimLeft(c.text, " \t")
 	last := c.last
 	c.last = ""
@@ -108,8 +114,10 @@ func (c *code) withoutInterpolation(text string) string {
 // continuesCall reports whether the name just read is called with a variable, or given another name.
 func (c *code) continuesCall() bool {
 	rest := strings.TrimLeft(c.text, " ")
-	return strings.HasPrefix(rest, "as ") || strings.IndexAny(rest, "($@") == 0
+	return strings.HasPrefix(rest, "as ") || startsWithAny(rest, "($@")
 }
+
+func startsWithAny(text, chars string) bool { return text != "" && strings.Contains(chars, text[:1]) }
 
 // maxArgumentTokens bounds the look ahead from one call.
 const maxArgumentTokens = 256
@@ -133,7 +141,7 @@ func (c code) arguments() []string {
 		case t.text == ",":
 			args = append(args, "")
 		case t.text == "" || t.text == ";" || t.text == "{" || t.text == "\n" && depth == 0,
-			t.isName && *last == "" && strings.IndexAny(c.text, "=:") == 0: // a keyword argument
+			t.isName && *last == "" && startsWithAny(c.text, "=:"): // a keyword argument
 			if !hasString {
 				return nil
 			}

@@ -12,7 +12,7 @@ func (r reader) changeDirectory(builtin string, args []string, s state) outcome 
 	options, operands := Options{}.Split(args)
 	return outcome{failed: s, ok: r.expand(s, func(x *expansion) {
 		from := x.pick(directory)
-		x.spendReading(from)
+		x.spend(2 * (len(from) + size(operands)) / scannedAStep)
 		var to string
 		switch rotates := builtin != "cd" && len(args) > 0 && strings.Trim(args[0], "+-0123456789n") == ""; {
 		case rotates && args[0] != "-" || builtin == "pushd" && len(args) == 0:

@@ -288,6 +288,7 @@ func (x *expansion) group(b *builder, inside string) {
 	}
 	x.mention(strings.Trim(code, `:'"`))
 	if x.s = x.untraced(x.s); runs { // the code is quoted as a word is, which the parser does not see
+		x.spendReading(x.source)
 		x.salvage(strings.NewReplacer("("+before+"e:", "$(eval ", ":)", ")").Replace(x.source), x.s)
 	}
 	x.write(b, word.Unknown)

@@ -225,7 +225,7 @@ func (r reader) copyFiles(program string, args []string, s state) state {
 
 // link records a link. The count in the state makes a loop read its body again.
 func (r reader) link(s state, link Link) state {
-	r.spend(1 + len(r.links)/bindingsAStep)
+	r.spend((1 + len(r.links)/bindingsAStep) * (1 + (len(link.Path)+len(link.Target))/copiedAStep))
 	for _, later := range slices.Backward(r.links) {
 		if later == link {
 			return s
@@ -234,7 +234,9 @@ func (r reader) link(s state, link Link) state {
 			break
 		}
 	}
-	r.links = append(r.links, link)
+	if r.links = append(r.links, link); r.isFloorProgram(word.Program(link.Target)) {
+		r.disguises = append(r.disguises, link)
+	}
 	return s.with(linkCount, strconv.Itoa(len(r.links)))
 }
 

@@ -74,7 +74,7 @@ func (r reader) startUp(options []string, s state) {
 // singleDashOptions are long options that bash also takes with one dash.
 const singleDashOptions edges.Words = "-debugger -init-file -login -noediting -noprofile -norc -posix -rcfile -restricted -verbose"
 
-// shellOptions returns the letters of the options that a shell's arguments turn on, and the operands.
+// shellOptions returns those of the options c, e, i, n and s that a shell's arguments turn on, and the operands.
 func shellOptions(args []string, zsh bool) (letters string, operands []string) {
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
@@ -85,16 +85,17 @@ func shellOptions(args []string, zsh bool) (letters string, operands []string) {
 		case arg == "--" || arg == "-":
 			return letters, args[i+1:]
 		case arg == "--command":
-			letters += "c"
+			letters = strings.ReplaceAll(letters, "c", "") + "c"
 		case arg == "--rcfile" || arg == "--init-file" || arg == "--emulate":
 			i++
 		case strings.HasPrefix(arg, "--"), zsh && len(arg) > 2 && (arg[:2] == "-o" || arg[:2] == "+o"): // zsh takes the name in the same word
 		case strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "+"):
-			if arg[0] == '-' || strings.Contains(arg, "c") {
-				letters += arg
-			} else {
-				for _, off := range arg {
-					letters = strings.ReplaceAll(letters, string(off), "")
+			turnsOn := arg[0] == '-' || strings.Contains(arg, "c")
+			for _, letter := range [...]string{"c", "e", "i", "n", "s"} {
+				if strings.Contains(arg, letter) {
+					if letters = strings.ReplaceAll(letters, letter, ""); turnsOn {
+						letters += letter
+					}
 				}
 			}
 			i += strings.Count(arg, "o") + strings.Count(arg, "O")

@@ -57,15 +57,17 @@ func (spec Options) read(arg string) (options []Option, wantsValue bool) {
 		o := Option{name, value}
 		return []Option{o}, !attached && o.In(spec.Valued)
 	}
+	var seen [256]bool
 	for i := 1; i < len(arg); i++ {
+		if seen[arg[i]] {
+			continue
+		}
 		o := Option{Name: "-" + arg[i:i+1]}
 		if spec.Valued.Has(o.Name) {
 			o.Value = arg[i+1:]
 			return append(options, o), o.Value == ""
 		}
-		if !slices.Contains(options, o) {
-			options = append(options, o)
-		}
+		options, seen[arg[i]] = append(options, o), true
 	}
 	return options, false
 }

@@ -96,10 +96,10 @@ func (r reader) supposing() reader {
 
 // guess reads one argument as a command: whole, and as the value of an option or a setting.
 func (r reader) guess(text string, s state) {
-	if len(text) < 2 || r.guessing() || r.prose || !strings.ContainsAny(text, " \t\n>$") {
+	if len(text) < 2 || r.guessing() || r.prose {
 		return
 	}
-	if !r.isCandidate(text) {
+	if r.spend(len(text) / copiedAStep); !strings.ContainsAny(text, " \t\n>$") || !r.isCandidate(text) {
 		return
 	}
 	readings := []string{text}

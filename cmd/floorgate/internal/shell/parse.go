@@ -35,16 +35,20 @@ func (s *source) Read(p []byte) (int, error) {
 		return 0, errTooDeep
 	}
 	n, err := strings.NewReader(s.rest).Read(p)
-	s.spend(tokens(s.rest[:n]))
+	s.spend(tokens(s.rest[:n]) + callSteps*strings.Count(s.rest[:n], "{{{")) // the parser looks far ahead from a brace
 	s.rest, s.started = s.rest[n:], true
 	return n, err
 }
 
-// tokens bounds the number of nodes that text can add to a tree: each needs punctuation or a new space.
+// tokens bounds the number of nodes that text can add to a tree: each needs punctuation or a new space. A
+// statement or a redirect takes several.
 func tokens(text string) int {
 	n := 1
 	for i := 1; i < len(text); i++ {
-		if c := text[i]; c == ' ' && text[i-1] != ' ' || c != ' ' && c < 0x80 && nameLength(text[i:i+1]) == 0 {
+		switch c := text[i]; {
+		case (c == '\n' || c == ';' || c == '&' || c == '|' || c == '>' || c == '<') && text[i-1] != c:
+			n += 3
+		case c == ' ' && text[i-1] != ' ', c != ' ' && c < 0x80 && nameLength(text[i:i+1]) == 0:
 			n++
 		}
 	}

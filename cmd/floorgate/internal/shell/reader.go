@@ -31,7 +31,8 @@ type analyzer struct {
 	result    Analysis
 	limit     int // on the work
 	links     []Link
-	removed   bool // some file or folder may have been removed
+	disguises []Link // those of the links that lead to a program of the shapes
+	removed   bool   // some file or folder may have been removed
 	functions []*function
 	consumers []consumer
 	builtins  bool      // one was read that the shells may differ on
@@ -118,7 +119,7 @@ func (a *analyzer) readAs(zsh bool, command string) (stmts []*syntax.Stmt, cause
 
 // start makes one reading of the whole command.
 func (a *analyzer) start(command string, zsh bool, body func(reader, state) outcome) {
-	a.links, a.removed, a.diverted, a.suspected = nil, false, nil, len(a.result.Data)
+	a.links, a.disguises, a.removed, a.diverted, a.suspected = nil, nil, false, nil, len(a.result.Data)
 	reader{analyzer: a, reach: Here, zsh: zsh, source: command}.newProcess(state{}, body)
 }
 
@@ -167,6 +168,24 @@ func (r reader) tentatively(limit int, s state, body func(reader, state) outcome
 func (a *analyzer) spendOn(text string)      { a.spend(1 + len(text)/copiedAStep) }
 func (a *analyzer) spendReading(text string) { a.spend(1 + len(text)/scannedAStep) }
 
+// spendSplitting pays for [Options.Split], here and in the judges, and for looking through the options once
+// for each operand.
+func (a *analyzer) spendSplitting(args []string) {
+	const mostInACluster = 100
+	options, operands := 0, 0
+	for _, arg := range args {
+		switch {
+		case strings.HasPrefix(arg, "--"):
+			options++
+		case strings.HasPrefix(arg, "-"):
+			options += min(max(len(arg)-1, 1), mostInACluster) + len(arg)/copiedAStep
+		default:
+			operands++
+		}
+	}
+	a.spend(min(operands+3*options+operands*options/bindingsAStep, MaxWork))
+}
+
 // deeper returns the reader for one more level of nesting.
 func (r reader) deeper() reader {
 	r.spend(1)
@@ -186,7 +205,7 @@ func (r reader) perhaps() reader {
 // site returns where an effect takes place. It pays for judging the effect's words from each directory.
 func (r reader) site(s state, words ...string) Site {
 	dirs := r.get(s, directory)
-	r.spend(callSteps + len(dirs)/4 + (size(dirs)+len(dirs)*size(words))/copiedAStep)
+	r.spend(min(callSteps+len(dirs)/4+(size(dirs)+len(dirs)*size(words))/copiedAStep, MaxWork))
 	return Site{Dirs: dirs, Links: r.links, Depth: r.depth, Reach: r.reach, Veiled: r.veiled}
 }
 

@@ -163,18 +163,22 @@ func (a *analyzer) buildIndex(top *binding) *index {
 func (a *analyzer) keys(s state, of kind) (keys []key) {
 	b := s.top
 	for ; b != nil && b.length%indexEvery != 0; b = b.prev {
-		if b.kind == of && !slices.Contains(keys, b.key) {
+		if b.kind != of {
+			continue
+		}
+		if a.spend(len(b.name) / copiedAStep); !slices.Contains(keys, b.key) {
 			keys = append(keys, b.key)
 		}
 	}
 	if b != nil {
-		recent := keys
-		for _, k := range a.indexAt(b).keys {
-			if k.kind == of && !slices.Contains(recent, k) {
+		older := a.indexAt(b)
+		keys = slices.DeleteFunc(keys, func(k key) bool { _, ok := older.values[k]; return ok })
+		for _, k := range older.keys {
+			if k.kind == of {
 				keys = append(keys, k)
 			}
 		}
-		a.spend(len(b.index.keys) / bindingsAStep)
+		a.spend(len(older.keys) / bindingsAStep)
 	}
 	a.spend(len(keys) / 4)
 	return keys

@@ -117,6 +117,7 @@ func (r reader) declaration(c *syntax.DeclClause, s state) outcome {
 }
 
 func (r reader) declare(builtin string, args []string, s state) state {
+	r.spendSplitting(args)
 	options, operands := Options{}.Split(args)
 	if Has(options, "-f", "-p") {
 		r.printFunctions(operands, s)

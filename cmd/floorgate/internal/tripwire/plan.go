@@ -35,8 +35,15 @@ type Plan struct {
 	// UpperBound is set if a search may select less than its targets say.
 	UpperBound bool
 
-	seen map[enumerate.Target]bool
+	seen  map[enumerate.Target]bool
+	bytes int // of all targets so far
 }
+
+// Past these bounds, the rest of a plan is one thing that cannot be resolved.
+const (
+	maxPlanBytes = 2 << 20
+	maxGitLosses = 200
+)
 
 // A GitLoss is a git command whose targets only git can name.
 type GitLoss struct {
@@ -94,7 +101,12 @@ func (p *Plan) add(what string, site shell.Site, t enumerate.Target) {
 	p.UpperBound = p.UpperBound || word.IsFound(t.Path) || strings.HasSuffix(t.Path, word.StarDot)
 	if p.What = cmp.Or(p.What, what); site.Reach == shell.Remote {
 		p.Remote = true
-	} else if !p.seen[t] {
+		return
+	}
+	if p.bytes += len(t.Path); p.bytes > maxPlanBytes {
+		t = enumerate.Target{Path: word.Unknown}
+	}
+	if !p.seen[t] {
 		p.seen[t], p.Targets = true, append(p.Targets, t)
 	}
 }
@@ -169,10 +181,13 @@ func (p *Plan) addGit(c shell.Call) {
 		return !word.Known(arg) || strings.HasPrefix(arg, "--git-dir") || strings.HasPrefix(arg, "--work-tree")
 	})
 	for _, dir := range git.Dirs {
-		if loss.Dir = strings.ReplaceAll(dir, word.Physical, "."); elsewhere {
+		if len(p.Git) > maxGitLosses {
+			return
+		}
+		if loss.Dir = strings.ReplaceAll(dir, word.Physical, "."); elsewhere || len(p.Git) == maxGitLosses {
 			loss.Dir = word.Unknown
 		}
-		if n := len(p.Git); !slices.ContainsFunc(p.Git[max(0, n-100):], loss.equal) {
+		if !slices.ContainsFunc(p.Git, loss.equal) {
 			p.Git = append(p.Git, loss)
 		}
 	}
