@@ -9,6 +9,12 @@
 // and 2 on wrong usage.
 package main
 
-// The linker lays packages out as the files, in order of their names, import them. From the first file this
-// one lands beside the runtime, on pages that are loaded anyway.
-import _ "github.com/floorcheck/floorcheck/cmd/floorgate/internal/stack"
+// The linker lays packages out as the files, in order of their names, import them. Each of these has a small
+// init, which from the first file lands on pages that are loaded anyway.
+import (
+	_ "os/signal"
+
+	_ "golang.org/x/term"
+
+	_ "github.com/floorcheck/floorcheck/cmd/floorgate/internal/stack"
+)

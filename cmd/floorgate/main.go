@@ -1,3 +1,7 @@
+// The hook ends long before the number of processors could change, so nothing needs to watch it.
+//
+//go:debug updatemaxprocs=0
+
 package main
 
 import (

@@ -4,8 +4,6 @@
 // running it. The fingerprint covers edges.json. vocabulary.json lies outside it.
 package edges
 
-import "github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawjson"
-
 // Edges draws the boundary of the floor.
 type Edges struct {
 	Delete           Delete    `json:"rm_recursive_force"`
@@ -30,40 +28,40 @@ type Delete struct {
 // Windows describes a recursive delete in PowerShell and cmd. Places are patterns below any drive's root.
 // All entries are in lower case.
 type Windows struct {
-	PowerShells   Words            `json:"powershells"`
-	Cmdlets       Words            `json:"cmdlets"`        // recursive with -Recurse
-	Commands      Words            `json:"commands"`       // recursive with /s
-	Mirrors       map[string]Words `json:"mirrors"`        // the switches that delete in the destination
-	SystemTrees   Words            `json:"system_trees"`   // with all that they hold
-	SystemFolders Words            `json:"system_folders"` // what lies below one is free
-	Homes         Words            `json:"homes"`          // the folders that hold homes
-	Temporary     Words            `json:"temporary"`      // free, though inside a system tree
+	PowerShells   Words `json:"powershells"`
+	Cmdlets       Words `json:"cmdlets"`        // recursive with -Recurse
+	Commands      Words `json:"commands"`       // recursive with /s
+	Mirrors       Table `json:"mirrors"`        // the switches that delete in the destination
+	SystemTrees   Words `json:"system_trees"`   // with all that they hold
+	SystemFolders Words `json:"system_folders"` // what lies below one is free
+	Homes         Words `json:"homes"`          // the folders that hold homes
+	Temporary     Words `json:"temporary"`      // free, though inside a system tree
 }
 
 // Places names the locations that are protected even where a project would include them.
 type Places struct {
-	SystemTrees   Words             `json:"system_trees"`   // with all that they hold
-	SystemFolders Words             `json:"system_folders"` // a project may lie below one
-	Homes         Words             `json:"homes"`          // patterns
-	Volumes       Words             `json:"volumes"`        // patterns
-	Caseless      Words             `json:"caseless"`       // taken to ignore case where they do not exist
-	DataVolume    string            `json:"data_volume"`    // a second name for the root
-	Aliases       map[string]string `json:"aliases"`
+	SystemTrees   Words  `json:"system_trees"`   // with all that they hold
+	SystemFolders Words  `json:"system_folders"` // a project may lie below one
+	Homes         Words  `json:"homes"`          // patterns
+	Volumes       Words  `json:"volumes"`        // patterns
+	Caseless      Words  `json:"caseless"`       // taken to ignore case where they do not exist
+	DataVolume    string `json:"data_volume"`    // a second name for the root
+	Aliases       Table  `json:"aliases"`
 }
 
 // Reading says what programs do with their arguments. It serves every shape.
 type Reading struct {
-	Shells       Words            `json:"shells"`
-	Remotes      Words            `json:"remotes"`
-	Interpreters Words            `json:"interpreters"` // without a version suffix
-	ShellCalls   Words            `json:"shell_calls"`  // functions of those languages that start a command
-	DataPrograms Words            `json:"data_programs"`
-	DataVerbs    map[string]Words `json:"data_verbs"` // what follows the verb is data
+	Shells       Words `json:"shells"`
+	Remotes      Words `json:"remotes"`
+	Interpreters Words `json:"interpreters"` // without a version suffix
+	ShellCalls   Words `json:"shell_calls"`  // functions of those languages that start a command
+	DataPrograms Words `json:"data_programs"`
+	DataVerbs    Table `json:"data_verbs"` // what follows the verb is data
 	// RunningOptions are the exceptions to the two tables of data: options whose value is run.
-	RunningOptions map[string]Words `json:"running_options"`
-	FileRunners    Words            `json:"file_runners"` // they run the commands in a file
+	RunningOptions Table `json:"running_options"`
+	FileRunners    Words `json:"file_runners"` // they run the commands in a file
 
-	wrappers map[string]rawjson.Value // see [Reading.Wrapper]
+	wrappers Table // see [Reading.Wrapper]
 }
 
 // Wrapper describes a program that runs the command in its arguments.
@@ -95,8 +93,8 @@ type Intrinsic struct {
 		Disks    Words `json:"disks"` // patterns under /dev, for redirects too
 	} `json:"dd_rawdisk"`
 	Mkfs struct {
-		Programs Words            `json:"programs"` // patterns
-		Verbs    map[string]Words `json:"verbs"`    // patterns in lower case, by program
+		Programs Words `json:"programs"` // patterns
+		Verbs    Table `json:"verbs"`    // patterns in lower case, by program
 		Windows  struct {
 			Cmdlets  Words `json:"cmdlets"`
 			Commands Words `json:"commands"` // with a drive letter
@@ -113,11 +111,28 @@ type Intrinsic struct {
 	} `json:"chmod_777_root"`
 }
 
+func (e *Edges) noteInitials() {
+	in, w := &e.Intrinsic, &e.Delete.Windows
+	for _, programs := range [...]Words{
+		e.Delete.Programs, e.Delete.Finders, in.DD.Programs, in.Mkfs.Programs, in.Redirect.Programs, in.Chmod.Programs,
+		w.PowerShells, w.Cmdlets, w.Commands, in.Mkfs.Windows.Cmdlets, in.Mkfs.Windows.Commands,
+	} {
+		for name := range programs.All() {
+			e.addInitials(name)
+		}
+	}
+	for _, programs := range [...]Table{in.Mkfs.Verbs, w.Mirrors} {
+		for name := range programs.All() {
+			e.addInitials(name)
+		}
+	}
+}
+
 func (e *Edges) addInitials(name string) {
 	e.initials[name[0]%32] |= 1 << (name[min(1, len(name)-1)] % 32)
 }
 
-// MayName reports whether name, in any case, starts as one of the shapes' programs does. It saves
+// MayName reports whether name, in any case, starts as one of the shapes' programs or a shell of Windows does. It saves
 // searching each table for each word.
 func (e *Edges) MayName(name string) bool {
 	return name != "" && e.initials[name[0]%32]&(1<<(name[min(1, len(name)-1)]%32)) != 0

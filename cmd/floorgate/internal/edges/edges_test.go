@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"strings"
 	"testing"
@@ -23,14 +24,26 @@ func decodeStrictly(t *testing.T, text string, into any) {
 	}
 }
 
+// UnmarshalJSON lets encoding/json say what a table holds.
+func (t *Table) UnmarshalJSON(data []byte) error {
+	var members map[string]json.RawMessage
+	err := json.Unmarshal(data, &members)
+	for key, value := range members {
+		t.entries = append(t.entries, rawjson.Member{Key: key, Value: rawjson.Trusted(string(value))})
+	}
+	return err
+}
+
+var asMap = cmp.Transformer("Map", func(t Table) map[string]Words { return maps.Collect(t.All()) })
+
 func TestEveryValueIsRead(t *testing.T) {
 	var e Edges
 	var wrappers map[string]Wrapper
-	apart := rawjson.Trusted(document).Get("rm_recursive_force").Get("reading").Get("wrappers").Raw()
+	apart := rawjson.Trusted(document).Object().Get("rm_recursive_force").Object().Get("reading").Object().Get("wrappers").Raw()
 	decodeStrictly(t, apart, &wrappers)
 	decodeStrictly(t, strings.Replace(document, `"wrappers": `+apart+",", "", 1), &e)
 	loaded := Load()
-	if diff := cmp.Diff(&e, loaded, cmpopts.IgnoreUnexported(e, e.Delete.Reading)); diff != "" {
+	if diff := cmp.Diff(&e, loaded, cmpopts.IgnoreUnexported(e, e.Delete.Reading), asMap); diff != "" {
 		t.Errorf("edges (-want +got):\n%s", diff)
 	}
 	for name, want := range wrappers {

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/hex"
-	"maps"
 	"strconv"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawjson"
@@ -30,105 +29,106 @@ func FingerprintOf(text string) string {
 // holds the result equal to what encoding/json makes of the struct tags.
 func Parse(text string) *Edges {
 	var e Edges
-	var deletes, intrinsic rawjson.Value
-	read(rawjson.Trusted(text), "rm_recursive_force", &deletes, "intrinsic_unconditional", &intrinsic,
-		"safe_root_prefixes", &e.SafeRootPrefixes, "safe_root_exact", &e.SafeRootExact,
-		"max_command_bytes", &e.MaxCommandBytes, "reparse_depth", &e.ReparseDepth)
-	e.Delete.read(deletes)
-	e.Intrinsic.read(intrinsic)
-	in, w := &e.Intrinsic, &e.Delete.Windows
-	for _, table := range []Words{e.Delete.Programs, e.Delete.Finders, in.DD.Programs, in.Mkfs.Programs, in.Redirect.Programs, in.Chmod.Programs,
-		w.PowerShells, w.Cmdlets, w.Commands, in.Mkfs.Windows.Cmdlets, in.Mkfs.Windows.Commands} {
-		for name := range table.All() {
-			e.addInitials(name)
-		}
-	}
-	for name := range in.Mkfs.Verbs {
-		e.addInitials(name)
-	}
-	for name := range w.Mirrors {
-		e.addInitials(name)
-	}
-	return &e
-}
-
-func (d *Delete) read(v rawjson.Value) {
-	var places, windows, reading, wrappers rawjson.Value
+	d, in := &e.Delete, &e.Intrinsic
 	p, w, r := &d.Places, &d.Windows, &d.Reading
-	read(v, "programs", &d.Programs, "finders", &d.Finders, "places", &places, "windows", &windows, "reading", &reading)
-	read(places, "system_trees", &p.SystemTrees, "system_folders", &p.SystemFolders, "homes", &p.Homes, "volumes", &p.Volumes,
-		"caseless", &p.Caseless, "data_volume", &p.DataVolume, "aliases", &p.Aliases)
-	read(windows, "powershells", &w.PowerShells, "cmdlets", &w.Cmdlets, "commands", &w.Commands, "mirrors", &w.Mirrors,
-		"system_trees", &w.SystemTrees, "system_folders", &w.SystemFolders, "homes", &w.Homes, "temporary", &w.Temporary)
-	read(reading, "shells", &r.Shells, "wrappers", &wrappers, "remotes", &r.Remotes, "interpreters", &r.Interpreters,
-		"shell_calls", &r.ShellCalls, "data_programs", &r.DataPrograms, "data_verbs", &r.DataVerbs,
-		"running_options", &r.RunningOptions, "file_runners", &r.FileRunners)
-	r.wrappers = make(map[string]rawjson.Value, 48)
-	maps.Insert(r.wrappers, wrappers.Members())
+	read(text, make(rawjson.Object, 0, 64), object{
+		"rm_recursive_force", object{
+			"programs", &d.Programs, "finders", &d.Finders,
+			"places", object{
+				"system_trees", &p.SystemTrees, "system_folders", &p.SystemFolders, "homes", &p.Homes, "volumes", &p.Volumes,
+				"caseless", &p.Caseless, "data_volume", &p.DataVolume, "aliases", &p.Aliases,
+			},
+			"windows", object{
+				"powershells", &w.PowerShells, "cmdlets", &w.Cmdlets, "commands", &w.Commands, "mirrors", &w.Mirrors,
+				"system_trees", &w.SystemTrees, "system_folders", &w.SystemFolders, "homes", &w.Homes, "temporary", &w.Temporary,
+			},
+			"reading", object{
+				"shells", &r.Shells, "wrappers", &r.wrappers, "remotes", &r.Remotes, "interpreters", &r.Interpreters,
+				"shell_calls", &r.ShellCalls, "data_programs", &r.DataPrograms, "data_verbs", &r.DataVerbs,
+				"running_options", &r.RunningOptions, "file_runners", &r.FileRunners,
+			},
+		},
+		"intrinsic_unconditional", object{
+			"dd_rawdisk", object{"programs", &in.DD.Programs, "operands", &in.DD.Operands, "disks", &in.DD.Disks},
+			"mkfs", object{
+				"programs", &in.Mkfs.Programs, "verbs", &in.Mkfs.Verbs,
+				"windows", object{"cmdlets", &in.Mkfs.Windows.Cmdlets, "commands", &in.Mkfs.Windows.Commands},
+			},
+			"fork_bomb", object{"literal", &in.ForkBomb.Literal},
+			"rawdisk_redirect", object{"programs", &in.Redirect.Programs},
+			"chmod_777_root", object{"programs", &in.Chmod.Programs},
+		},
+		"safe_root_prefixes", &e.SafeRootPrefixes, "safe_root_exact", &e.SafeRootExact,
+		"max_command_bytes", &e.MaxCommandBytes, "reparse_depth", &e.ReparseDepth,
+	})
+	e.noteInitials()
+	return &e
 }
 
 // Wrapper looks a program up. Most commands name no wrapper, so an entry is decoded only when it is asked for.
 func (r *Reading) Wrapper(name string) (Wrapper, bool) {
-	if v, ok := r.wrappers[name]; ok {
+	if v := r.wrappers.entries.Get(name); v.Exists() {
 		return readWrapper(v), true
 	}
 	return Wrapper{}, false
 }
 
 func readWrapper(v rawjson.Value) (w Wrapper) {
-	read(v, "valued", &w.Valued, "chdir", &w.Chdir, "script", &w.Script, "replace", &w.Replace, "query", &w.Query,
-		"login", &w.Login, "operands", &w.Operands, "traits", &w.Traits)
+	read(v.Raw(), nil, object{
+		"valued", &w.Valued, "chdir", &w.Chdir, "script", &w.Script, "replace", &w.Replace, "query", &w.Query,
+		"login", &w.Login, "operands", &w.Operands, "traits", &w.Traits,
+	})
 	return w
 }
 
-func (in *Intrinsic) read(v rawjson.Value) {
-	var dd, mkfs, windows, forkBomb, redirect, chmod rawjson.Value
-	read(v, "dd_rawdisk", &dd, "mkfs", &mkfs, "fork_bomb", &forkBomb, "rawdisk_redirect", &redirect, "chmod_777_root", &chmod)
-	read(dd, "programs", &in.DD.Programs, "operands", &in.DD.Operands, "disks", &in.DD.Disks)
-	read(mkfs, "programs", &in.Mkfs.Programs, "verbs", &in.Mkfs.Verbs, "windows", &windows)
-	read(windows, "cmdlets", &in.Mkfs.Windows.Cmdlets, "commands", &in.Mkfs.Windows.Commands)
-	read(forkBomb, "literal", &in.ForkBomb.Literal)
-	read(redirect, "programs", &in.Redirect.Programs)
-	read(chmod, "programs", &in.Chmod.Programs)
+// An object says where the members of one go, in pairs of a key and a pointer or another object.
+type object []any
+
+// A decoder fills in values in one pass.
+type decoder struct {
+	*rawjson.Cursor
+	entries rawjson.Object // of all tables, since each allocation costs a fresh process a page or two
 }
 
-// read stores the members of an object. After it come pairs of a key and a pointer.
-func read(object rawjson.Value, pairs ...any) {
-	for key, v := range object.Members() {
-		for i := 0; i < len(pairs); i += 2 {
-			if pairs[i].(string) == key {
-				store(v, pairs[i+1])
-				break
+func read(text string, entries rawjson.Object, into object) {
+	d := decoder{rawjson.Trusted(text).Cursor(), entries}
+	d.object(into)
+}
+
+func (d *decoder) object(o object) {
+	for key := range d.Keys() {
+		var into any
+		for i := 0; i < len(o) && into == nil; i += 2 {
+			if o[i].(string) == key {
+				into = o[i+1]
 			}
 		}
+		d.value(into)
 	}
 }
 
-func store(v rawjson.Value, into any) {
+func (d *decoder) value(into any) {
 	switch into := into.(type) {
-	case *rawjson.Value:
-		*into = v
-	case *string:
-		*into = v.Text()
+	case object:
+		d.object(into)
+	case *Table:
+		from := len(d.entries)
+		d.entries = d.AppendMembers(d.entries)
+		into.entries = d.entries[from:]
 	case *Words:
-		*into = Words(v.Text())
+		*into = Words(d.Next().Text())
+	case *string:
+		*into = d.Next().Text()
 	case *int:
-		*into, _ = strconv.Atoi(v.Raw())
+		*into, _ = strconv.Atoi(d.Next().Raw())
 	case *[]string:
-		*into = v.Texts()
-	case *map[string]string:
-		*into = table(v, rawjson.Value.Text)
-	case *map[string]Words:
-		*into = table(v, func(v rawjson.Value) Words { return Words(v.Text()) })
+		*into = d.Next().Texts()
 	case *map[string][]string:
-		*into = table(v, rawjson.Value.Texts)
+		*into = map[string][]string{}
+		for key := range d.Keys() {
+			(*into)[key] = d.Next().Texts()
+		}
+	default:
+		d.Next()
 	}
-}
-
-func table[T any](object rawjson.Value, convert func(rawjson.Value) T) map[string]T {
-	m := map[string]T{}
-	for key, v := range object.Members() {
-		m[key] = convert(v)
-	}
-	return m
 }

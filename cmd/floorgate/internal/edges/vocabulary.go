@@ -3,8 +3,6 @@ package edges
 import (
 	_ "embed"
 	"slices"
-
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawjson"
 )
 
 //go:embed vocabulary.json
@@ -35,8 +33,10 @@ type Vocabulary struct {
 // LoadVocabulary returns the embedded vocabulary.
 func LoadVocabulary() *Vocabulary {
 	var v Vocabulary
-	read(rawjson.Trusted(vocabulary), "gate_vocabulary", &v.Version, "shapes", &v.Shapes, "parse_confidence", &v.ParseConfidence,
-		"ask_classes", &v.AskClasses, "added_classes", &v.AddedClasses, "receipt_fields", &v.ReceiptFields)
+	read(vocabulary, nil, object{
+		"gate_vocabulary", &v.Version, "shapes", &v.Shapes, "parse_confidence", &v.ParseConfidence,
+		"ask_classes", &v.AskClasses, "added_classes", &v.AddedClasses, "receipt_fields", &v.ReceiptFields,
+	})
 	return &v
 }
 

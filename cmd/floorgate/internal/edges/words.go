@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawjson"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
@@ -54,4 +55,21 @@ func (ws Words) Match(text string) bool {
 	return text != "" && ws.Any(func(entry string) bool {
 		return entry[0] == text[0] && word.Match(word.Pattern(entry), text) // no entry starts with a wildcard
 	})
+}
+
+// A Table gives some names their words.
+type Table struct{ entries rawjson.Object }
+
+// Of returns the words of a name, which are empty if it is not listed.
+func (t Table) Of(name string) Words { return Words(t.entries.Get(name).Text()) }
+
+// All yields the names with their words.
+func (t Table) All() iter.Seq2[string, Words] {
+	return func(yield func(string, Words) bool) {
+		for _, entry := range t.entries {
+			if !yield(entry.Key, Words(entry.Text())) {
+				return
+			}
+		}
+	}
 }

@@ -176,8 +176,8 @@ func (s *sighting) program(name string) string {
 		s.chmod = true
 	case in.Mkfs.Programs.Match(name):
 		return MakeFilesystem
-	case in.Mkfs.Verbs[name] != "":
-		s.verbs = in.Mkfs.Verbs[name]
+	case in.Mkfs.Verbs.Of(name) != "":
+		s.verbs = in.Mkfs.Verbs.Of(name)
 	}
 	return ""
 }

@@ -38,7 +38,7 @@ func (j *judge) call(c shell.Call) {
 			j.deny(c.Site, MakeFilesystem, word.Show(c.Name)+" would make a filesystem, erasing what is there", leaveToUser)
 		}
 	default:
-		if verb := erasingVerb(in.Mkfs.Verbs[c.Name], c.Args); verb != "" {
+		if verb := erasingVerb(in.Mkfs.Verbs.Of(c.Name), c.Args); verb != "" {
 			j.deny(c.Site, MakeFilesystem, c.Name+" "+word.Show(verb)+" would erase a volume", leaveToUser)
 		}
 	}

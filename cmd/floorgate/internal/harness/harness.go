@@ -136,7 +136,7 @@ func (req *Request) readInput(tool string, input object) error {
 	default:
 		return nil
 	}
-	if req.Command = input.text("command"); input["command"].IsText() {
+	if req.Command = input.text("command"); input.Get("command").IsText() {
 		return nil
 	}
 	if tool == "Monitor" && !input.has("command") && input.has("ws") {
@@ -169,7 +169,7 @@ func (req *Request) locate(top, input object, host Host) {
 		req.Project, perCall = host.Getenv("GEMINI_PROJECT_DIR"), input.text("dir_path")
 	case Cursor:
 		perCall = cmp.Or(input.texts("working_directory", "cwd")...)
-		req.Project = cmp.Or(workspaceOf(top["workspace_roots"].Texts(), cmp.Or(perCall, cwd)), host.Getenv("CURSOR_PROJECT_DIR"))
+		req.Project = cmp.Or(workspaceOf(top.Get("workspace_roots").Texts(), cmp.Or(perCall, cwd)), host.Getenv("CURSOR_PROJECT_DIR"))
 		cwd = cmp.Or(cwd, req.Project)
 	}
 	req.Start = cwd

@@ -4,36 +4,32 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"maps"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawjson"
 )
 
 // An object is a JSON object read by exact key. A struct would match keys in any case, and so let
 // "Command" hide the "command" that the agent runs.
-type object map[string]rawjson.Value
+type object struct{ rawjson.Object }
 
 func parseObject(payload []byte) (object, error) {
 	payload = bytes.TrimPrefix(payload, []byte("\uFEFF"))
 	if len(bytes.TrimSpace(payload)) == 0 {
-		return nil, errors.New("the hook payload is empty")
+		return object{}, errors.New("the hook payload is empty")
 	}
 	value, err := rawjson.Parse(payload)
 	if err != nil {
-		return nil, fmt.Errorf("the hook payload is not valid JSON: %w", err)
+		return object{}, fmt.Errorf("the hook payload is not valid JSON: %w", err)
 	}
 	if !value.IsObject() {
-		return nil, errors.New("the hook payload is not a JSON object")
+		return object{}, errors.New("the hook payload is not a JSON object")
 	}
-	return maps.Collect(value.Members()), nil
+	return object{value.Object()}, nil
 }
 
-func (o object) has(key string) bool {
-	_, ok := o[key]
-	return ok
-}
+func (o object) has(key string) bool { return o.Get(key).Exists() }
 
-func (o object) text(key string) string { return o[key].Text() }
+func (o object) text(key string) string { return o.Get(key).Text() }
 
 // texts returns those of the keys' values that are text.
 func (o object) texts(keys ...string) []string {
@@ -48,11 +44,12 @@ func (o object) texts(keys ...string) []string {
 
 // object also accepts an object that was sent as JSON text. Other text, such as a patch, is its "input".
 func (o object) object(key string) object {
-	if !o[key].IsText() {
-		return maps.Collect(o[key].Members())
+	v := o.Get(key)
+	if !v.IsText() {
+		return object{v.Object()}
 	}
-	if inner, err := parseObject([]byte(o.text(key))); err == nil {
+	if inner, err := parseObject([]byte(v.Text())); err == nil {
 		return inner
 	}
-	return object{"input": o[key]}
+	return object{rawjson.Object{{Key: "input", Value: v}}}
 }

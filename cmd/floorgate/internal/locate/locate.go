@@ -160,9 +160,9 @@ func (l *Locator) onRootVolume(p string) string {
 // canonical gives a path the one spelling by which places are compared.
 func (l *Locator) canonical(p string) string {
 	p = l.onRootVolume(p)
-	for alias, name := range l.places.Aliases {
+	for alias, name := range l.places.Aliases.All() {
 		if l.within(p, alias) {
-			return name + p[len(alias):]
+			return string(name) + p[len(alias):]
 		}
 	}
 	return p

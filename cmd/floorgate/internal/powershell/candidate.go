@@ -45,25 +45,6 @@ func Candidate(e *edges.Edges, text string) Sighting {
 	return Nothing
 }
 
-// mayBeWindows reports whether text that bash can parse is worth a reading as PowerShell too.
-func mayBeWindows(e *edges.Edges, text string) bool {
-	w, format := &e.Delete.Windows, &e.Intrinsic.Mkfs.Windows
-	for text := range rawtext.Words(text) {
-		if len(text) < 2 {
-			continue
-		}
-		name, _, _ := strings.Cut(text, "/")
-		if hasDrive(text) || strings.Contains(text, "$env:") || abbreviates(text, "recurse", 2) || e.MayName(name) && w.Commands.Has(name) {
-			return true
-		}
-		name = rawtext.Program(text)
-		if name == "cmd" || e.MayName(name) && (name != "rm" && w.Cmdlets.Has(name) || isShell(w, name) || w.Mirrors[name] != "" || format.Cmdlets.Has(name)) {
-			return true
-		}
-	}
-	return false
-}
-
 // Sight returns what one statement of [rawtext.Statements] looks like. The rm of git is none of these.
 func Sight(e *edges.Edges, words []string) Sighting {
 	w, format := &e.Delete.Windows, &e.Intrinsic.Mkfs.Windows
@@ -91,7 +72,7 @@ func Sight(e *edges.Edges, words []string) Sighting {
 		}
 		cmdlet = cmdlet || w.Cmdlets.Has(name) && (i == 0 || words[i-1] != "git")
 		command = command || w.Commands.Has(name)
-		if switches := w.Mirrors[name]; switches != "" {
+		if switches := w.Mirrors.Of(name); switches != "" {
 			mirrors = switches
 		}
 	}

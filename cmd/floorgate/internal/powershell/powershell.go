@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawtext"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
@@ -161,9 +162,28 @@ func (r reader) readTool(command string, bash *shell.Analysis) {
 	}
 }
 
+// mayBeWindows reports whether text that bash can parse is worth a reading as PowerShell too.
+func mayBeWindows(e *edges.Edges, text string) bool {
+	w, format := &e.Delete.Windows, &e.Intrinsic.Mkfs.Windows
+	for text := range rawtext.Words(text) {
+		if len(text) < 2 {
+			continue
+		}
+		name, _, _ := strings.Cut(text, "/")
+		if hasDrive(text) || strings.Contains(text, "$env:") || abbreviates(text, "recurse", 2) || e.MayName(name) && w.Commands.Has(name) {
+			return true
+		}
+		name = rawtext.Program(text)
+		if name == "cmd" || e.MayName(name) && (name != "rm" && w.Cmdlets.Has(name) || isShell(w, name) || w.Mirrors.Of(name) != "" || format.Cmdlets.Has(name)) {
+			return true
+		}
+	}
+	return false
+}
+
 func (a *analyzer) isWindowsCall(c shell.Call) bool {
 	w, name := &a.Edges.Delete.Windows, rawtext.Program(c.Name)
-	return name != "rm" && w.Cmdlets.Has(name) || w.Mirrors[name] != "" || formats(a.Edges, name, c.Args)
+	return name != "rm" && w.Cmdlets.Has(name) || w.Mirrors.Of(name) != "" || formats(a.Edges, name, c.Args)
 }
 
 func unparsedCommand(d shell.Doubt) bool { return d.Depth == 0 && d.Cause == shell.Unparseable }

@@ -24,7 +24,7 @@ func (r reader) program(name string, args, input []string) {
 		r.launch(name, args, input)
 	case w.Commands.Has(name):
 		r.cmdDelete(name, args)
-	case w.Mirrors[name] != "":
+	case w.Mirrors.Of(name) != "":
 		r.mirror(name, args)
 	case formats(r.Edges, name, args):
 		if !asArguments(args).has("whatif", 2) {

@@ -53,7 +53,7 @@ func (r reader) mirror(name string, args []string) {
 		switch lower := strings.ToLower(strings.Replace(arg, "//", "/", 1)); {
 		case lower == "/l": // it only lists
 			return
-		case r.Edges.Delete.Windows.Mirrors[name].Has(lower):
+		case r.Edges.Delete.Windows.Mirrors.Of(name).Has(lower):
 			deletes = true
 		case !strings.HasPrefix(lower, "/") || strings.Count(lower, "/") > 1:
 			operands = append(operands, arg)

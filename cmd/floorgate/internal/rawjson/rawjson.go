@@ -32,6 +32,9 @@ func Trusted(text string) Value { return Value{strings.Trim(text, space)} }
 // Raw returns the value as it was written.
 func (v Value) Raw() string { return v.raw }
 
+// Exists reports whether the value is present.
+func (v Value) Exists() bool { return v.raw != "" }
+
 // IsObject reports whether the value is an object.
 func (v Value) IsObject() bool { return strings.HasPrefix(v.raw, "{") }
 
@@ -67,84 +70,37 @@ func (v Value) Texts() (texts []string) {
 	return texts
 }
 
-// Members yields an object's keys and values in order.
-func (v Value) Members() iter.Seq2[string, Value] {
-	return func(yield func(string, Value) bool) {
-		var key Value
-		for part := range v.parts('{') {
-			if key.raw == "" {
-				key = part
-			} else if !yield(key.Text(), part) {
-				return
-			} else {
-				key = Value{}
-			}
-		}
-	}
+// A Member is one key of an object with its value.
+type Member struct {
+	Key string
+	Value
 }
 
+// An Object is the members of one, in order. For the few keys that are asked, searching beats hashing.
+type Object []Member
+
+// Object returns the members of an object, and none of any other value.
+func (v Value) Object() Object { return v.Cursor().AppendMembers(make(Object, 0, 8)) }
+
 // Get returns the last member with exactly this key, which is the one that JavaScript would see.
-func (v Value) Get(key string) (found Value) {
-	for name, member := range v.Members() {
-		if name == key {
-			found = member
+func (o Object) Get(key string) Value {
+	for i := len(o) - 1; i >= 0; i-- {
+		if o[i].Key == key {
+			return o[i].Value
 		}
 	}
-	return found
+	return Value{}
 }
 
 // parts yields what an array or object holds, keys and values alike.
 func (v Value) parts(opener byte) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		if v.raw == "" || v.raw[0] != opener {
-			return
-		}
-		for rest := v.raw[1 : len(v.raw)-1]; ; {
-			for rest != "" && separates(rest[0]) {
-				rest = rest[1:]
+		if c := v.Cursor(); c.enter(opener) {
+			for c.more() {
+				if !yield(c.Next()) {
+					return
+				}
 			}
-			if rest == "" {
-				return
-			}
-			n := width(rest)
-			if !yield(Value{rest[:n]}) {
-				return
-			}
-			rest = rest[n:]
-		}
-	}
-}
-
-func separates(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
-
-// width returns the length of the value at the start of text.
-func width(text string) int {
-	depth := 0
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			i += textWidth(text[i:]) - 1
-		case c == '[' || c == '{':
-			depth++
-		case c == ']' || c == '}':
-			depth--
-		case depth == 0 && separates(c):
-			return i
-		}
-	}
-	return len(text)
-}
-
-// textWidth is width for a string, which ends at the first quote after an even number of backslashes.
-func textWidth(text string) int {
-	for end := 1; ; end++ {
-		end += strings.IndexByte(text[end:], '"')
-		escapes := 0
-		for text[end-1-escapes] == '\\' {
-			escapes++
-		}
-		if escapes%2 == 0 {
-			return end + 1
 		}
 	}
 }

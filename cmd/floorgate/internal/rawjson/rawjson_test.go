@@ -39,7 +39,7 @@ func FuzzAgreesWithTheLibrary(f *testing.F) {
 		}
 		members, _ := want.(map[string]any)
 		for key, member := range members {
-			got := v.Get(key)
+			got := v.Object().Get(key)
 			if s, _ := member.(string); got.Text() != s || !cmp.Equal(member, library(t, got.Raw())) {
 				t.Errorf("%q: got %q for the key %q", text, got.Raw(), key)
 			}

@@ -15,7 +15,7 @@ func (r reader) otherProgram(name string, args []string, s state) {
 		return
 	}
 	inputs := r.get(s, stdin)
-	if verb := slices.IndexFunc(args, r.DataVerbs[name].Has); verb >= 0 && onlyOptions(args[:verb]) {
+	if verb := slices.IndexFunc(args, r.DataVerbs.Of(name).Has); verb >= 0 && onlyOptions(args[:verb]) {
 		args, inputs = args[:verb], nil
 	}
 	if r.Remotes.Has(name) {
@@ -49,8 +49,8 @@ func (r reader) guessFiles(s state) {
 
 // runningOptions reads the options with which a program that takes data runs a command.
 func (r reader) runningOptions(name string, args []string, s state) {
-	running, ok := r.RunningOptions[name]
-	if !ok || !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, " ") }) {
+	running := r.RunningOptions.Of(name)
+	if running == "" || !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, " ") }) {
 		return
 	}
 	options, _ := Options{Valued: running + " -m", Permute: true}.Split(args)
@@ -151,5 +151,5 @@ func (r reader) floorPrograms() edges.Words {
 func (r reader) isFloorProgram(name string) bool {
 	in := &r.Edges.Intrinsic
 	return r.Edges.MayName(name) && (r.Edges.Delete.Programs.Has(name) || r.Edges.Delete.Finders.Has(name) || in.DD.Programs.Has(name) ||
-		in.Chmod.Programs.Has(name) || in.Redirect.Programs.Has(name) || in.Mkfs.Verbs[name] != "" || in.Mkfs.Programs.Match(name))
+		in.Chmod.Programs.Has(name) || in.Redirect.Programs.Has(name) || in.Mkfs.Verbs.Of(name) != "" || in.Mkfs.Programs.Match(name))
 }

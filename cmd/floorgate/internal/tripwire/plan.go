@@ -67,7 +67,7 @@ func PlanOf(c Call) Plan {
 	}
 	for _, d := range c.Windows.Deletes {
 		what, t := recursiveDelete, enumerate.Target{Path: d.Target}
-		if c.Edges.Delete.Windows.Mirrors[d.Program] != "" {
+		if c.Edges.Delete.Windows.Mirrors.Of(d.Program) != "" {
 			what = mirror
 		}
 		if p.add(what, d.Site, t); d.Namesakes && word.Known(t.Path) {
