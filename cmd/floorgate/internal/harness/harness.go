@@ -185,8 +185,9 @@ func (req *Request) locate(top, input object, host Host) {
 
 // workspaceOf returns the root that holds dir, or else the first.
 func workspaceOf(roots []string, dir string) string {
+	dir = path.Clean(dir) + "/"
 	for _, root := range roots {
-		if strings.HasPrefix(path.Clean(dir)+"/", path.Clean(root)+"/") {
+		if strings.HasPrefix(dir, path.Clean(root)+"/") {
 			return root
 		}
 	}

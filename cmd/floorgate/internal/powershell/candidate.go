@@ -1,7 +1,7 @@
 package powershell
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
@@ -22,15 +22,16 @@ const (
 // Candidate returns what text looks like once quotes and escapes are removed and encoded commands are
 // decoded. It takes time in proportion to the text.
 func Candidate(e *edges.Edges, text string) Sighting {
-	listed := false // the statement before may have listed a tree for this one
-	for words := range rawtext.Statements(text) {
-		if s := Sight(e, words); s != Nothing {
-			return s
+	var s statement
+	for w := range rawtext.Words(text) {
+		switch {
+		case w == "" && s.previous != "":
+			s = statement{listed: s.recurses}
+		case w != "":
+			if seen := s.next(e, w); seen != Nothing {
+				return seen
+			}
 		}
-		if listed && words[0] != "rm" && e.Delete.Windows.Cmdlets.Has(words[0]) {
-			return Deleting
-		}
-		listed = slices.ContainsFunc(words, func(w string) bool { return abbreviates(w, "recurse", 3) })
 	}
 	encoded := false
 	for w := range strings.FieldsSeq(text) {
@@ -47,34 +48,60 @@ func Candidate(e *edges.Edges, text string) Sighting {
 
 // Sight returns what one statement of [rawtext.Statements] looks like. The rm of git is none of these.
 func Sight(e *edges.Edges, words []string) Sighting {
-	w, format := &e.Delete.Windows, &e.Intrinsic.Mkfs.Windows
-	var cmdlet, command bool
-	var mirrors edges.Words
-	for i, text := range words {
-		flag, _, _ := strings.Cut(text, ":")
-		switch {
-		case cmdlet && abbreviates(flag, "recurse", 1), command && hasSwitch(words[i:i+1], "/s"):
-			return Deleting
-		case mirrors != "" && mirrors.Has(strings.Replace(text, "//", "/", 1)):
-			return Mirroring
-		case len(text) > 100:
-			continue
-		}
-		if name, switches, ok := strings.Cut(text, "/"); ok && w.Commands.Has(name) && hasSwitch([]string{"/" + switches}, "/s") {
-			return Deleting
-		}
-		name := rawtext.Program(text)
-		if !e.MayName(name) {
-			continue
-		}
-		if format.Cmdlets.Has(name) || format.Commands.Has(name) && slices.ContainsFunc(words[i+1:min(i+4, len(words))], isDrive) {
-			return Formatting
-		}
-		cmdlet = cmdlet || w.Cmdlets.Has(name) && (i == 0 || words[i-1] != "git")
-		command = command || w.Commands.Has(name)
-		if switches := w.Mirrors.Of(name); switches != "" {
-			mirrors = switches
+	var s statement
+	for _, w := range words {
+		if seen := s.next(e, w); seen != Nothing {
+			return seen
 		}
 	}
 	return Nothing
+}
+
+// A statement is what has been seen so far of one would-be command.
+type statement struct {
+	listed   bool // the statement before may have listed a tree for this one
+	recurses bool // and so may this one
+
+	previous        string
+	cmdlet, command bool
+	mirrors         edges.Words
+	driveWithin     int // words, after the command that formats
+}
+
+// next takes a word and returns what it completes.
+func (s *statement) next(e *edges.Edges, text string) Sighting {
+	w, format := &e.Delete.Windows, &e.Intrinsic.Mkfs.Windows
+	previous := s.previous
+	s.previous, s.recurses, s.driveWithin = text, s.recurses || abbreviates(text, "recurse", 3), s.driveWithin-1
+	switch {
+	case s.driveWithin >= 0 && isDrive(text):
+		return Formatting
+	case s.listed && previous == "" && text != "rm" && w.Cmdlets.Has(text),
+		s.cmdlet && text[0] == '-' && abbreviates(before(text, ":"), "recurse", 1), s.command && hasSwitch([]string{text}, "/s"):
+		return Deleting
+	case s.mirrors != "" && s.mirrors.Has(strings.Replace(text, "//", "/", 1)):
+		return Mirroring
+	case len(text) > 100:
+		return Nothing
+	}
+	if name, switches, ok := strings.Cut(text, "/"); ok && e.MayName(name) && w.Commands.Has(name) && hasSwitch([]string{"/" + switches}, "/s") {
+		return Deleting
+	}
+	switch name := rawtext.Program(text); {
+	case !e.MayName(name):
+	case format.Cmdlets.Has(name):
+		return Formatting
+	case format.Commands.Has(name):
+		s.driveWithin = 3
+	default:
+		s.cmdlet = s.cmdlet || w.Cmdlets.Has(name) && previous != "git"
+		s.command = s.command || w.Commands.Has(name)
+		s.mirrors = cmp.Or(w.Mirrors.Of(name), s.mirrors)
+	}
+	return Nothing
+}
+
+func before(text, separator string) string {
+	head, _, _ := strings.Cut(text, separator)
+	return head
 }

@@ -31,8 +31,11 @@ func Statements(text string) iter.Seq[[]string] {
 func Words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		w := make([]byte, 0, 64)
-		endWord := func() bool {
-			ended := string(w)
+		endWord := func(end int) bool {
+			ended := text[max(0, end-len(w)):end] // most words stand as they are written, and need no copy
+			if ended != string(w) {
+				ended = string(w)
+			}
 			w = w[:0]
 			return ended == "" || yield(ended)
 		}
@@ -41,13 +44,13 @@ func Words(text string) iter.Seq[string] {
 			case r >= 'a' && r <= 'z' || r >= '-' && r <= ':':
 				w = append(w, byte(r))
 			case r == '\n' && !continued(text[:i]), r == ';', r == '&', r == '|':
-				if !endWord() || !yield("") {
+				if !endWord(i) || !yield("") {
 					return
 				}
 			case r == '"' || r == '\'' || r == '`' || r == '^' || r >= '‘' && r <= '„':
 			case r == '\\' && (strings.HasPrefix(text[i+1:], `"`) || strings.HasPrefix(text[i+1:], "'")):
-			case unicode.IsSpace(r) || strings.ContainsRune("(){}[]<>,=", r):
-				if !endWord() {
+			case r == ' ' || unicode.IsSpace(r) || strings.ContainsRune("(){}[]<>,=", r):
+				if !endWord(i) {
 					return
 				}
 			case r >= '–' && r <= '―':
@@ -56,7 +59,7 @@ func Words(text string) iter.Seq[string] {
 				w = utf8.AppendRune(w, unicode.ToLower(r))
 			}
 		}
-		if endWord() {
+		if endWord(len(text)) {
 			yield("")
 		}
 	}
