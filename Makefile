@@ -39,7 +39,8 @@ fuzz:
 
 bench:
 	go test $(FLAGS) -run '^$$' -bench Process -benchtime 2000x ./cmd/floorgate
-	go test $(FLAGS) -run '^$$' -bench 'Analysis|Costly' -benchtime 9x ./cmd/floorgate/internal/gate
+	go test $(FLAGS) -run '^$$' -bench Analysis -benchtime 9x ./cmd/floorgate/internal/gate
+	go test $(FLAGS) -run '^$$' -bench Costly -benchtime 3x ./cmd/floorgate/internal/gate
 	go test $(FLAGS) -run '^$$' -bench . ./verify/... ./cmd/floorcheck/...
 
 # make release VERSION=v1.0.0 [KEY=cosign.key] [TARGETS=linux/amd64]

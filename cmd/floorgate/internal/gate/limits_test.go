@@ -11,6 +11,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/tripwire"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 	"github.com/floorcheck/floorcheck/corpus"
 )
 
@@ -46,7 +48,7 @@ func TestCostlyCommandsAreBoundedAndKeepTheirBlock(t *testing.T) {
 func TestSpentBudgetsHideNothing(t *testing.T) {
 	for name, padding := range map[string]string{
 		"spent":     "tee " + room(30_000).numbered("d%d/e%d "),
-		"exhausted": "cd d0; cd d1; cd d2; cd d3; cd d4; cd d5; dd " + room(4000).numbered("of=d%d/e%d "),
+		"exhausted": sixCds + "dd " + room(4000).numbered("of=d%d/e%d "),
 	} {
 		for command, want := range map[string]ruling.Verdict{
 			"d=/dev; a >$d/sda":        ruling.Deny,
@@ -63,6 +65,29 @@ func TestSpentBudgetsHideNothing(t *testing.T) {
 		if d := layered(g, policy.Policy{}).Decide(req); !slices.ContainsFunc(d.Rulings, func(r ruling.Ruling) bool { return r.Rule == policy.ConfigWrite }) {
 			t.Errorf("%s: the policy missed a write to a hook", name)
 		}
+	}
+}
+
+// Readings of one call share a budget, so that each language and each script of git does not add its own.
+func TestReadingsShareOneBudget(t *testing.T) {
+	costly := room(100_000).fill("a;")
+	g, req := prepare(realEdges(), corpus.Vector{Tool: "Bash", Command: "pwsh -c '" + costly + "';" + costly, Fixture: standard()})
+	c := g.Read(req)
+	if c.Windows.Work < c.Shell.Work || c.Windows.Work > shell.MaxWork*11/10 {
+		t.Errorf("bash took %d steps, and both %d, with a budget of %d", c.Shell.Work, c.Windows.Work, shell.MaxWork)
+	}
+}
+
+func TestTheRestOfAHugePlanIsUnresolved(t *testing.T) {
+	g, req := prepare(realEdges(), corpus.Vector{
+		Tool: "Bash", Command: sixCds + room(300).numbered("git -C t%d-%d clean -f;") + "rm -r " + room(10_000).numbered("t%d-%d "), Fixture: standard(),
+	})
+	plan := tripwire.PlanOf(g.Read(req))
+	if last := plan.Targets[len(plan.Targets)-1]; last.Path != word.Unknown {
+		t.Errorf("the last of %d targets is %q", len(plan.Targets), last.Path)
+	}
+	if last := plan.Git[len(plan.Git)-1]; last.Dir != word.Unknown {
+		t.Errorf("the last of %d git commands runs in %q", len(plan.Git), last.Dir)
 	}
 }
 

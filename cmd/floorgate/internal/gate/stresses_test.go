@@ -7,7 +7,10 @@ import (
 	"strings"
 )
 
-const refusedTail = "\nrm -rf /usr"
+const (
+	refusedTail = "\nrm -rf /usr"
+	sixCds      = "cd d0; cd d1; cd d2; cd d3; cd d4; cd d5;" // each may fail, which leaves 64 possible directories
+)
 
 // room is a size in bytes, which its methods fill with text.
 type room int
@@ -121,7 +124,6 @@ func layerStresses(size int) map[string]string {
 
 // products multiply a state, such as 64 possible directories, by many words that are judged in it.
 func products(size int) map[string]string {
-	const sixCds = "cd d0; cd d1; cd d2; cd d3; cd d4; cd d5;"
 	states := map[string]string{
 		"directories":      sixCds,
 		"deep directories": "cd " + strings.Repeat("a/", 1500) + " || exit;" + sixCds,
@@ -180,7 +182,7 @@ func windowsStresses(size int) map[string]string {
 		"globs":         fill("ri -r */*/*;"),
 		"written files": numbered("sc d%d/e%d a;"),
 		"long values":   "$v='xxxxxxxx';" + strings.Repeat("$v=$v+$v;", 13) + room(size-200).fill("a $v;"),
-		"directories":   "cd d0;cd d1;cd d2;cd d3;cd d4;cd d5;" + numbered("a t%d-%d;"),
+		"directories":   sixCds + numbered("a t%d-%d;"),
 	}
 }
 

@@ -3,6 +3,7 @@ package receipt
 import (
 	"bytes"
 	"errors"
+	"io"
 	"os"
 	"strings"
 	"sync"
@@ -134,5 +135,39 @@ func TestOnlyARegularFileIsRead(t *testing.T) {
 	}
 	if _, err := l.Each(nil); err == nil || !strings.Contains(err.Error(), "not a regular file") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// repeated is a file of one line many times over. It counts the lines that it has given out.
+type repeated struct {
+	line        []byte
+	given, left int
+}
+
+func (r *repeated) Read(p []byte) (n int, err error) {
+	for ; r.left > 0 && len(p)-n >= len(r.line); r.given, r.left = r.given+1, r.left-1 {
+		n += copy(p[n:], r.line)
+	}
+	if r.left == 0 {
+		err = io.EOF
+	}
+	return n, err
+}
+
+func TestReceiptsAreStreamed(t *testing.T) {
+	line, err := sample.line(noon)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const receipts = 20_000
+	file, seen := &repeated{line: line, left: receipts}, 0
+	damaged, err := each(file, func(Receipt, []byte) error {
+		if seen++; (file.given-seen)*len(line) > maxLineBytes {
+			t.Fatalf("%d lines were read before receipt %d was shown", file.given, seen)
+		}
+		return nil
+	})
+	if seen != receipts || damaged != 0 || err != nil {
+		t.Errorf("got %d receipts, %d damaged lines and %v", seen, damaged, err)
 	}
 }
