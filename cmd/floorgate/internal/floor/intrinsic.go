@@ -85,7 +85,7 @@ func (j *judge) disk(shape string, site shell.Site, target, action string) {
 	}
 	r := ruling.Ruling{Rule: shape, Verdict: ruling.Ask, Class: ruling.Untraced}
 	switch p := paths[0]; {
-	case j.locator.Exhausted():
+	case j.locator.Exhausted(), j.locator.Spent() && word.Known(target) && !word.Known(strings.Join(paths, "")):
 		r.Why, r.Instead = "the command names too many files for each to be told from a raw disk", "Split it into simpler commands."
 	case strings.HasPrefix(p, "/dev/"+word.Unknown) || isDisk(j.Edges, path.Clean(ifUnset(target))):
 		r.Why, r.Instead = action+" "+word.Show(p)+", which may be a raw disk", "Write the name of the device out."
@@ -131,7 +131,7 @@ func (j *judge) chmod(c shell.Call) {
 		}
 		for _, t := range j.locator.Resolve(c.Site, ifUnset(operand)+"/") { // chmod follows a link that it is given
 			switch root := j.locator.IsRoot(t); {
-			case !root && !j.locator.Spent():
+			case !root && (word.Known(t.Path) || !j.locator.Spent()):
 			case root && open && word.Known(operand):
 				j.deny(c.Site, OpenRoot, "chmod would let everyone write to all of /", "Change only the folder that needs it.")
 			default:

@@ -18,7 +18,11 @@ import (
 func JudgeWindows(command string, a *powershell.Analysis, project string, s *Scanner, l *locate.Locator) []ruling.Ruling {
 	j := &judge{Scanner: s, locator: l}
 	for _, d := range a.Doubts {
-		j.windowsDoubt(d)
+		if a.AlsoBash && d.Text == command || j.Candidate(d.Text) == "" { // [Judge] has ruled on what bash makes of it
+			j.windowsDoubt(d)
+		} else {
+			j.doubt(d)
+		}
 	}
 	var onUnix []shell.Delete
 	for _, d := range a.Deletes {
@@ -38,6 +42,7 @@ func JudgeWindows(command string, a *powershell.Analysis, project string, s *Sca
 		j.rulings = append(j.rulings, Judge(native.Text, native.Analysis, s, l)...)
 	}
 	if l.Exhausted() && !a.OnlyBash {
+		j.doubt(unfinished(command))
 		j.windowsDoubt(unfinished(command))
 	}
 	if a.Lost {
@@ -58,12 +63,8 @@ func JudgeWindows(command string, a *powershell.Analysis, project string, s *Sca
 	return j.rulings
 }
 
-// windowsDoubt refuses a candidate of either system in text that could not be read.
+// windowsDoubt refuses a candidate of Windows in text that could not be read.
 func (j *judge) windowsDoubt(d shell.Doubt) {
-	if j.Candidate(d.Text) != "" {
-		j.doubt(d)
-		return
-	}
 	shape := j.windowsCandidate(d.Text)
 	if shape == "" {
 		return

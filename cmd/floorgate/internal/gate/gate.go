@@ -78,6 +78,7 @@ func (g *Gate) read(req harness.Request) call {
 	}
 	if req.Tool == harness.Shell || req.Tool == harness.PowerShell {
 		c.windows = powershell.Analyze(req.Command, c.analysis, powershell.Setting{Setting: setting, Dir: req.Dir, Home: g.Home})
+		c.locator.Deduct(c.windows.Work)
 	}
 	return c
 }

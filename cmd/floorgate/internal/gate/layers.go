@@ -35,15 +35,14 @@ type Layers struct {
 func (g *Gate) above(c call) ([]ruling.Ruling, policy.State) {
 	p := g.Layers.Policy()
 	gatesHere := sync.OnceValues(func() (confirm.Gates, bool) { return g.Layers.gates(p.Policy, c.Dir) })
-	// A locator of their own, so that what the floor spent of its bounds leaves no target unresolved here.
-	machine := policy.Machine{Locator: c.locator.Renewed(), Home: absolute(g.Home), Getenv: g.Layers.Getenv, Own: sync.OnceValue(g.Layers.Own)}
+	machine := policy.Machine{Locator: c.locator, Home: absolute(g.Home), Getenv: g.Layers.Getenv, Own: sync.OnceValue(g.Layers.Own)}
 	var rulings []ruling.Ruling
 	if c.Tool == harness.FileWrite {
 		site := shell.Site{Dirs: []string{cmp.Or(absolute(c.Dir), word.Unknown)}, Reach: shell.Here}
 		rulings = policy.JudgeFiles(site, c.Paths, p.Policy, machine)
 	} else {
 		effects := g.effects(c)
-		confirmations := confirm.Judge(effects, machine.Locator) // first, as it needs no more than the floor did
+		confirmations := confirm.Judge(effects, c.locator) // before the policy spends more of the locator
 		rulings = policy.Judge(effects, p.Policy, machine)
 		if len(confirmations) > 0 { // looking for a run reads files
 			gates, _ := gatesHere()

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
@@ -47,8 +47,8 @@ func TestCostlyCommandsAreBoundedAndKeepTheirBlock(t *testing.T) {
 // What follows a spent budget is stopped, even where it is disguised so that no scan sees it.
 func TestSpentBudgetsHideNothing(t *testing.T) {
 	for name, padding := range map[string]string{
-		"spent":     "tee " + room(30_000).numbered("d%d/e%d "),
-		"exhausted": sixCds + "dd " + room(4000).numbered("of=d%d/e%d "),
+		"many targets":     "dd " + room(200_000).numbered("of=d%d/e%d "),
+		"many directories": sixCds + "dd " + room(20_000).numbered("of=d%d/e%d "),
 	} {
 		for command, want := range map[string]ruling.Verdict{
 			"d=/dev; a >$d/sda":        ruling.Deny,
@@ -92,11 +92,54 @@ func TestTheRestOfAHugePlanIsUnresolved(t *testing.T) {
 }
 
 // Each cd that may fail doubles the directories in which the commands after it may run.
-func TestAScriptThatWandersIsRead(t *testing.T) {
-	command := strings.Repeat("cd packages/web\nnpm run build > build.log 2>&1\ncp -r dist ../out\ncd ../api\nmake all >> build.log\n", 5)
-	g, req := prepare(realEdges(), corpus.Vector{Tool: "Bash", Command: command + "rm -rf /tmp/scratch", Fixture: standard()})
-	if d := layered(g, policy.Policy{}).Decide(req); d.Verdict != ruling.Pass {
-		t.Errorf("got %v, want pass\n%s", d.Verdict, d.Message())
+func TestWanderingScriptsAndWideGlobsAreRead(t *testing.T) {
+	numbered := func(format string, n int) (text string) {
+		for i := range n {
+			text += fmt.Sprintf(format, i)
+		}
+		return text
+	}
+	const block = "cd packages/p%d\nnpm ci\nnpm run build\nnpm test\ncd ../..\n"
+	for _, c := range []struct{ tool, command string }{
+		{"Bash", "rm -f node_modules/*/*.md"},
+		{"Bash", "chmod +x node_modules/*/bin/*"},
+		{"Bash", "sed -i s/a/b/ node_modules/*/lib/*.js"},
+		{"Bash", "rm -rf node_modules/*/*/__tests__"},
+		{"Bash", "find -L node_modules -name x -delete"},
+		{"Bash", sixCds + numbered("echo x > f%d.txt\n", 60)},
+		{"Bash", numbered("cd sub%d\nrm -f *.o *.a\nmake > make.log\n", 20)},
+		{"Bash", "rmdir old\n" + numbered(block, 30)},
+		{"Bash", "gcc " + numbered("-I/usr/include/some/library/dir%[1]d -DFEATURE_%[1]d=1 src/f%[1]d.c ", 1000)},
+		{"Bash", numbered("mkdir -p out/p%[1]d && cp src/a%[1]d.txt out/p%[1]d/\n", 500)},
+		{"PowerShell", numbered(block, 20)},
+	} {
+		for tail, want := range map[string]ruling.Verdict{"rm -r /tmp/out": ruling.Pass, "git push --force origin main": ruling.Ask} {
+			g, req := withPackages(c.tool, c.command+"\n"+tail)
+			if d := g.Decide(req); d.Verdict != want {
+				t.Errorf("%.60q, then %s: got %v, want %v\n%s", c.command, tail, d.Verdict, want, d.Message())
+			}
+		}
+	}
+}
+
+// A search of a huge tree may not take the work that the plain paths after it need.
+func TestASearchLeavesWorkForPlainPaths(t *testing.T) {
+	for command, want := range map[string]string{
+		"cp .bashrc ~":                              policy.ConfigWrite,
+		"cp settings.json .claude":                  policy.ConfigWrite,
+		"ln -s .git/hooks h; echo x > h/pre-commit": policy.ConfigWrite,
+		"ln -s /dev/sda d; cat x > d":               floor.DiskRedirect,
+		"rm -rf ~/*":                                floor.RecursiveDelete,
+	} {
+		g, req := withPackages("Bash", "rm -rf huge/*/*/*/x; "+command)
+		reads := 0
+		g.Filesystem = grafted{g.Filesystem, req.Project + "/huge", endless{&reads}}
+		d := g.Decide(req)
+		if reads < 10_000 || !slices.ContainsFunc(d.Rulings, func(r ruling.Ruling) bool {
+			return r.Rule == want && (r.Verdict == ruling.Deny || r.Layer == ruling.Policy && !strings.Contains(r.Why, "too many"))
+		}) {
+			t.Errorf("%s: after %d reads, %s did not stop it\n%s", command, reads, want, d.Message())
+		}
 	}
 }
 
@@ -123,22 +166,6 @@ func TestPastTheCapNothingIsParsed(t *testing.T) {
 			t.Errorf("got %v after %d steps, want %v after none", d.Verdict, d.Analysis.Work, want)
 		}
 	}
-}
-
-// endless is a tree in which every folder holds a thousand more. It counts what is read of it.
-type endless struct{ reads *int }
-
-func (e endless) Stat(string) locate.Entry {
-	*e.reads++
-	return locate.Entry{Type: locate.Folder}
-}
-
-func (e endless) List(string, int) (names []string, read int) {
-	for i := range 1000 {
-		names = append(names, fmt.Sprint("d", i))
-	}
-	*e.reads += len(names)
-	return names, len(names)
 }
 
 func TestAGlobOverAHugeTreeIsBoundedAndAsks(t *testing.T) {

@@ -39,10 +39,10 @@ func Read(c shell.Call) (Call, bool) {
 		}
 		git.Verb, git.Args = args[0], args[1:]
 		text, ok := git.alias()
-		if !ok || slices.Contains(expanded, text) { // git refuses a loop
+		if !ok || slices.Contains(expanded, git.Verb) { // git refuses a loop
 			break
 		}
-		expanded = append(expanded, text)
+		expanded = append(expanded, git.Verb)
 		if script, ok := strings.CutPrefix(text, "!"); ok {
 			git.Verb, git.Args = "!", slices.Concat([]string{script}, git.Args)
 			break

@@ -18,12 +18,11 @@ func (w *walk) glob(dir, pattern string, rest []string, hops int) {
 		w.search(dir, len(pattern) > 2, nil, hops)
 		w.from(dir, rest, hops)
 	case everything && !goesOn:
-		w.reach(Target{Path: dir, Contents: true})
+		w.targets = append(w.targets, Target{Path: dir, Contents: true})
 	}
 	w.from(path.Join(dir, pattern), rest, hops)
 	names := w.landmarks(dir)
 	if len(rest) > 0 {
-		names = append(names, w.list(dir)...)
 		for _, link := range w.links {
 			if !w.pay(price(link.Path)) {
 				break
@@ -36,18 +35,32 @@ func (w *walk) glob(dir, pattern string, rest []string, hops int) {
 		}
 	}
 	for _, name := range names {
-		if w.matches(pattern, name) {
+		if w.pay(matchSteps(pattern, name)) && word.MatchName(pattern, name) {
 			w.enter(dir, name, rest, hops)
 		}
 	}
 	if goesOn && pattern[0] == '.' && word.Match(pattern, "..") { // as bash matches before version 5.2
 		w.from(path.Dir(dir), rest, hops)
 	}
+	if len(rest) > 0 {
+		w.enterMatches(dir, pattern, rest, hops)
+	}
+}
+
+func (w *walk) enterMatches(dir, pattern string, rest []string, hops int) {
+	for _, name := range w.list(dir) {
+		if !w.browse(matchSteps(pattern, name)) {
+			return
+		}
+		if word.MatchName(pattern, name) {
+			w.enter(dir, name, rest, hops)
+		}
+	}
 }
 
 // search goes to what lies inside dir, at any depth.
 func (w *walk) search(dir string, throughLinks bool, rest []string, hops int) {
-	w.reach(Target{Path: dir, Contents: true})
+	w.targets = append(w.targets, Target{Path: dir, Contents: true})
 	if slices.Contains(rest, "..") {
 		w.from(dir, rest, hops)
 	}
@@ -56,8 +69,8 @@ func (w *walk) search(dir string, throughLinks bool, rest []string, hops int) {
 	}
 	for folders := []string{dir}; len(folders) > 0 && !w.incomplete; folders = folders[1:] {
 		for _, name := range w.list(folders[0]) {
-			if !w.pay(1 + len(folders[0])/bytesAStep) {
-				return
+			if !w.browse(1 + len(folders[0])/bytesAStep) {
+				break
 			}
 			switch p := path.Join(folders[0], name); w.stat(p).Type {
 			case Folder:
@@ -72,24 +85,23 @@ func (w *walk) search(dir string, throughLinks bool, rest []string, hops int) {
 			w.searchLink(link.Path)
 		}
 	}
-	w.incomplete = w.incomplete || w.Spent()
 }
 
 func (w *walk) searchLink(p string) {
 	for _, t := range w.resolve(p+"/", w.links) {
 		if w.stat(t.Path).Type != File {
-			w.reach(Target{Path: t.Path, Contents: true})
+			w.targets = append(w.targets, Target{Path: t.Path, Contents: true})
 		}
 	}
 }
 
 // list returns the folders and links in dir. The result is shared, and must not be changed.
 func (w *walk) list(dir string) []string {
-	if names, seen := w.listings[dir]; seen || !w.pay(1) || w.stat(dir).Type != Folder || !w.pay(folderSteps) {
+	if names, seen := w.listings[dir]; seen || w.stat(dir).Type != Folder || !w.browse(folderSteps) {
 		return names
 	}
-	names, read := w.fs.List(dir, (maxSteps-w.steps)/entrySteps)
-	if !w.pay(read * entrySteps) {
+	names, read := w.fs.List(dir, w.left()/entrySteps)
+	if !w.browse(read * entrySteps) {
 		return nil
 	}
 	if slices.Sort(names); w.listings == nil {

@@ -51,7 +51,7 @@ type Roots struct {
 	Start   string // where the agent started; without a Project, the git work tree around it is the project
 }
 
-// A Locator answers for one command. It remembers what it has read and counts its work.
+// A Locator answers for one tool call. It remembers what it has read and counts its work.
 type Locator struct {
 	fs     Filesystem
 	edges  *edges.Edges
@@ -61,10 +61,11 @@ type Locator struct {
 	settled       bool
 	home, project string // free of links and aliases, or empty
 
-	parents  map[linkParent][]Target
+	answers  map[question][]Target
 	entries  map[string]Entry
 	listings map[string][]string
 	steps    int
+	spent    bool
 }
 
 // New returns a Locator that has read nothing yet.
@@ -85,7 +86,9 @@ func (l *Locator) settle() {
 	if l.settled {
 		return
 	}
-	l.settled = true
+	before := l.steps // what is left of the budget must not decide where the project is
+	l.settled, l.steps = true, 0
+	defer func() { l.steps += before }()
 	if home := l.real(l.roots.Home); home != "/" {
 		l.home = home
 	}
@@ -123,6 +126,7 @@ func (l *Locator) Locate(t Target) Location {
 		return Unresolved
 	}
 	l.settle()
+	l.steps += locateSteps
 	p, spelled := l.canonical(t.Path), l.onRootVolume(t.Path)
 	safeRoot := slices.ContainsFunc(l.edges.SafeRootExact, func(root string) bool { return l.same(spelled, root) })
 	home := l.homeOf(p)

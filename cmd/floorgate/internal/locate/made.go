@@ -12,11 +12,11 @@ import (
 // madeLinks returns what the command may have put at dir/name: the targets of links, and the paths of
 // which it is a copy.
 func (w *walk) madeLinks(dir, name string, entry Entry) (targets, originals []string) {
+	if !w.pay(len(w.links) / linksAStep) {
+		return nil, nil
+	}
 	for i, link := range w.links {
-		if !w.pay(1 + len(link.Path)/bytesAStep/4) {
-			return nil, nil
-		}
-		if entry.Type == Folder && !link.Replaces || !w.isAt(link, dir, name, w.links[:i]) {
+		if entry.Type == Folder && !link.Replaces || !w.pay(0) || !w.isAt(link, dir, name, w.links[:i]) {
 			continue
 		}
 		target := link.Target
@@ -28,7 +28,7 @@ func (w *walk) madeLinks(dir, name string, entry Entry) (targets, originals []st
 			continue
 		}
 		earlier := walk{Locator: w.Locator, links: w.links[:i]}
-		for _, t := range w.resolve(target, earlier.links) {
+		for _, t := range w.aside(target, earlier.links) {
 			original := w.stat(t.Path)
 			if original.Type == Symlink {
 				targets = append(targets, original.Target)
@@ -42,26 +42,17 @@ func (w *walk) madeLinks(dir, name string, entry Entry) (targets, originals []st
 
 func (w *walk) isAt(link shell.Link, dir, name string, earlier []shell.Link) bool {
 	parent, base := path.Split(strings.TrimRight(link.Path, "/"))
-	if !strings.EqualFold(base, name) && (!word.IsGlob(base) || !w.matches(base, name)) {
+	if !w.pay((len(link.Path)-len(parent))/bytesAStep) || !strings.EqualFold(base, name) && (!word.IsGlob(base) || !w.pay(matchSteps(base, name)) || !word.MatchName(base, name)) {
 		return false
 	}
-	// Each parent is resolved through the earlier links, so without a memory the work would double with every link.
-	k := linkParent{parent, len(earlier), &w.links[0]}
-	parents, seen := w.parents[k]
-	if !seen {
-		if parents = w.resolve(parent, earlier); w.parents == nil {
-			w.parents = map[linkParent][]Target{}
-		}
-		w.parents[k] = parents
-	}
-	return slices.ContainsFunc(parents, func(t Target) bool { return strings.EqualFold(t.Path, dir) })
+	return slices.ContainsFunc(w.aside(parent, earlier), func(t Target) bool { return strings.EqualFold(t.Path, dir) })
 }
 
-// A linkParent is a path as seen through the first links of a list.
-type linkParent struct {
-	path  string
-	links int
-	list  *shell.Link
+// aside resolves a path that the walk depends on, through earlier links.
+func (w *walk) aside(p string, earlier []shell.Link) []Target {
+	targets := w.resolve(p, earlier)
+	w.incomplete = w.incomplete || w.Spent() && word.IsGlob(p)
+	return targets
 }
 
 // leaveCopy goes where rest leads out of a folder through its links, since a copy of it has them too.

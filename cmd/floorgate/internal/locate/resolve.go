@@ -35,7 +35,7 @@ func (l *Locator) Resolve(site shell.Site, w string) []Target {
 		if l.Exhausted() {
 			return append(append(targets, plain(w)...), Target{Path: word.Unknown})
 		}
-		targets = append(targets, l.resolve(word.Join(dir, w), site.Links)...)
+		targets = append(targets, l.resolveFrom(dir, w, site.Links)...)
 		if strings.HasPrefix(w, "/") {
 			break
 		}
@@ -43,18 +43,52 @@ func (l *Locator) Resolve(site shell.Site, w string) []Target {
 	return targets
 }
 
-func (l *Locator) resolve(absolute string, links []shell.Link) []Target {
-	if l.steps += targetSteps + price(absolute); l.Exhausted() {
-		return append(plain(absolute), Target{Path: word.Unknown})
+// A question is a path as seen through a list of links. Lists only grow, so the first link and the length tell
+// them apart.
+type question struct {
+	path  string
+	first *shell.Link
+	links int
+}
+
+// resolveFrom remembers its answers, since each layer, and each reading of a command, asks for the same. They
+// are shared, and must not be changed.
+func (l *Locator) resolveFrom(dir, name string, links []shell.Link) []Target {
+	q := question{path: word.Join(dir, name), links: len(links)}
+	if len(links) > 0 {
+		q.first = &links[0]
 	}
+	if l.steps += price(q.path); l.Exhausted() {
+		return append(plain(q.path), Target{Path: word.Unknown})
+	}
+	targets, seen := l.answers[q]
+	if !seen {
+		if targets = l.walkTo(q.path, name, links); l.answers == nil {
+			l.answers = map[question][]Target{}
+		}
+		l.answers[q], l.steps = targets, l.steps+answerSteps
+	}
+	l.steps += len(targets) * (targetSteps + len(q.path)/bytesAStep)
+	return targets
+}
+
+func (l *Locator) resolve(absolute string, links []shell.Link) []Target {
+	return l.resolveFrom("/", absolute, links)
+}
+
+// walkTo resolves an absolute path that ends in name. What comes before that is most often resolved already.
+func (l *Locator) walkTo(absolute, name string, links []shell.Link) []Target {
 	if !word.Known(absolute) {
 		return []Target{{Path: absolute}}
 	}
-	w := walk{Locator: l, links: links, incomplete: l.Spent()}
-	if !w.incomplete {
-		w.from("/", components(absolute), 0)
+	start, rest := "/", absolute
+	if dir := strings.TrimSuffix(absolute, name); len(dir) > 1 && word.Exact(dir) {
+		if there := l.resolve(dir, links); len(there) == 1 && word.Exact(there[0].Path) {
+			start, rest = there[0].Path, name
+		}
 	}
-	if l.Spent() {
+	w := walk{Locator: l, links: links}
+	if w.from(start, components(rest), 0); l.Exhausted() {
 		w.targets = append(w.targets, plain(absolute)...)
 	}
 	if w.incomplete {
@@ -96,11 +130,6 @@ type walk struct {
 	incomplete bool
 }
 
-func (w *walk) reach(t Target) {
-	w.steps += targetSteps + len(t.Path)/bytesAStep
-	w.targets = append(w.targets, t)
-}
-
 // from resolves rest below dir, which is free of links.
 func (w *walk) from(dir string, rest []string, hops int) {
 	if !w.pay(1+(len(dir)+len(rest))/bytesAStep) || hops > maxHops || len(dir) > maxPath || len(rest) > maxPath {
@@ -108,7 +137,7 @@ func (w *walk) from(dir string, rest []string, hops int) {
 		return
 	}
 	if len(rest) == 0 {
-		w.reach(Target{Path: dir})
+		w.targets = append(w.targets, Target{Path: dir})
 		return
 	}
 	switch name, rest := rest[0], rest[1:]; {
@@ -133,9 +162,9 @@ func (w *walk) enter(dir, name string, rest []string, hops int) {
 		return
 	}
 	entry := w.stat(here)
-	w.incomplete = w.incomplete || w.Spent()
+	w.incomplete = w.incomplete || w.Exhausted()
 	if slices.Equal(rest, []string{unfollowed}) {
-		w.reach(Target{Path: here, Contents: entry.Type != Symlink})
+		w.targets = append(w.targets, Target{Path: here, Contents: entry.Type != Symlink})
 		return
 	}
 	targets, originals := w.madeLinks(dir, name, entry)
@@ -168,12 +197,15 @@ func (w *walk) follow(dir, target string, rest []string, hops int) {
 
 func (l *Locator) stat(p string) Entry {
 	entry, seen := l.entries[p]
-	if seen || l.Spent() || !word.Exact(p) {
+	if seen || l.Exhausted() || !word.Exact(p) {
 		return entry
 	}
-	if entry = l.fs.Stat(p); l.entries == nil {
+	if parent, seen := l.entries[p[:max(0, strings.LastIndexByte(p, '/'))]]; !seen || parent.Type != Missing {
+		entry, l.steps = l.fs.Stat(p), l.steps+lookupSteps
+	}
+	if l.steps += 1 + len(p)/bytesAStep; l.entries == nil {
 		l.entries = map[string]Entry{}
 	}
-	l.entries[p], l.steps = entry, l.steps+lookupSteps+len(p)/bytesAStep
+	l.entries[p] = entry
 	return entry
 }

@@ -34,7 +34,8 @@ func (t touch) reachesBelow() bool {
 // maxWork bounds the paths that are checked for one call, in steps of about two microseconds. Each reading
 // of a command counts.
 const (
-	maxWork    = 12_000
+	maxWork    = 16_000
+	wordSteps  = 3
 	bytesAStep = 128
 )
 
@@ -52,14 +53,19 @@ func (j *judge) afford(steps int) bool {
 	return j.work <= maxWork
 }
 
-// price is what it costs to classify a path. Each name with a leading dot is looked up, and a glob is matched
-// against every place.
+// price is what it costs to classify a path, apart from the places with a fixed path. Each name with a leading
+// dot is compared with the places that count in any folder.
 func price(p string) int {
-	steps := 2 + len(p)/bytesAStep + strings.Count(p, "/.") + strings.Count(p, "/"+word.StarDot)
+	dotted := strings.Count(p, "/.") + strings.Count(p, "/"+word.StarDot)
+	return 1 + len(p)/bytesAStep + dotted*comparing(p, 32)
+}
+
+// comparing is what it costs to compare a path with a number of places.
+func comparing(p string, places int) int {
 	if word.IsGlob(p) {
-		steps += 4 + len(p)/4
+		return places * (4 + len(p)/16) / 32
 	}
-	return steps
+	return places / 32
 }
 
 // change asks if an action on one of the words can reach executable configuration.
@@ -72,7 +78,7 @@ func (j *judge) change(site shell.Site, a action, words ...string) {
 		if !a.removes() && !word.IsFound(w) {
 			targets = append(targets, j.Locator.Resolve(site, w+"/")...)
 		}
-		if !j.afford(1) {
+		if !j.afford(wordSteps) {
 			return
 		}
 		for _, t := range targets {

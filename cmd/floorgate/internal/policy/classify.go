@@ -2,6 +2,7 @@ package policy
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
@@ -30,7 +31,9 @@ func (j *judge) classify(t touch) (what string, f fit) {
 
 func (j *judge) fixedPlace(t touch, p string) (string, fit) {
 	spellings := j.spellings(p)
-	for _, place := range j.allPlaces() {
+	near := j.placesNear(spellings)
+	j.afford(comparing(p, len(near)*len(spellings)))
+	for _, place := range near {
 		for i, spelling := range spellings {
 			switch f, _ := compare(spelling, place.path); {
 			case f == inside && (!word.IsGlob(p) || j.globReaches(t, spelling, place.path)):
@@ -41,6 +44,42 @@ func (j *judge) fixedPlace(t touch, p string) (string, fit) {
 		}
 	}
 	return "", apart
+}
+
+// placesNear returns the places that one of the paths may be at, judging by their first components. The
+// many paths of one call share those, so the answer is kept.
+func (j *judge) placesNear(paths []string) []place {
+	depth := strings.Count(j.realHome(), "/") + 1
+	heads := make([]string, len(paths))
+	for i, p := range paths {
+		heads[i] = firstComponents(p, depth)
+	}
+	key := strings.Join(heads, "\x00")
+	near, seen := j.near[key]
+	if seen {
+		return near
+	}
+	for _, place := range j.allPlaces() {
+		if slices.ContainsFunc(heads, func(head string) bool { f, _ := compare(head, place.path); return f != apart }) {
+			near = append(near, place)
+		}
+	}
+	if j.afford(comparing(key, len(j.places)*len(heads))); j.near == nil {
+		j.near = map[string][]place{}
+	}
+	j.near[key] = near
+	return near
+}
+
+func firstComponents(p string, n int) string {
+	for i := 1; i < len(p); i++ {
+		if p[i] == '/' {
+			if n--; n == 0 {
+				return p[:i]
+			}
+		}
+	}
+	return p
 }
 
 // globReaches reports whether a glob that fits a place can match anything there.
@@ -143,13 +182,6 @@ const (
 // path inside the place, it also returns the rest.
 func compare(p, place string) (f fit, rest string) {
 	p, place = strings.TrimPrefix(p, "/"), strings.TrimPrefix(place, "/")
-	same := 0 // most places share their first components with the path
-	for i := 0; i < min(len(p), len(place)) && p[i] == place[i]; i++ {
-		if p[i] == '/' {
-			same = i + 1
-		}
-	}
-	p, place = p[same:], place[same:]
 	for p != "" && place != "" {
 		var got, want string
 		got, p, _ = strings.Cut(p, "/")

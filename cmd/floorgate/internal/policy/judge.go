@@ -38,7 +38,8 @@ type judge struct {
 	madeFolder bool // an earlier mkdir may have made a destination that is not on the disk
 	judged     map[touch]bool
 	refused    map[Registry]nameIndex
-	home       string  // see realHome
+	home       string // see realHome
+	near       map[string][]place
 	places     []place // nil until something is written
 }
 

@@ -157,7 +157,7 @@ func (j *judge) copies(c shell.Call) {
 		return
 	}
 	for _, source := range sources {
-		if j.afford((len(source) + len(destination)) / bytesAStep / 8) {
+		if j.afford((len(source) + len(destination) + 8*len(options)) / bytesAStep / 8) {
 			j.copy(c, options, source, destination, into)
 		}
 	}

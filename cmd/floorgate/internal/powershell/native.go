@@ -1,6 +1,7 @@
 package powershell
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
@@ -34,24 +35,47 @@ func (r reader) redirect(targets []string) {
 }
 
 func (r reader) addLine(line string) {
-	if r.alsoBash {
+	if r.alsoBash || len(r.dirs) == 0 {
 		return
 	}
 	if r.reach == shell.Remote {
 		line = "ssh host " + quote.Word(line)
 	}
 	r.nativeDepth = max(r.nativeDepth, r.depth)
+	if !slices.Equal(r.nativeDirs, r.dirs) {
+		r.enterDirs()
+	}
+	r.spend(1 + len(line)/nativeBytesAStep)
+	r.native.WriteString("(" + line + ")\n")
+}
+
+// enterDirs starts a subshell in any one of the possible directories, so that a line is written once for all.
+func (r reader) enterDirs() {
+	var moves []string
 	for _, dir := range r.dirs {
-		r.spend(1 + (len(line)+len(dir))/nativeBytesAStep)
-		switch {
+		switch r.spend(len(dir) / nativeBytesAStep / 2); {
 		case dir == r.result.Dir:
-			r.native.WriteString("(" + line + ")\n")
+			moves = append(moves, "true")
 		case IsWindows(dir) || dir == "":
-			r.native.WriteString("(cd " + word.Unknown + " && " + line + ")\n")
+			moves = append(moves, "cd "+word.Unknown+" || exit")
 		default:
-			r.native.WriteString("(cd " + quote.Word(dir) + " && " + line + ")\n")
+			moves = append(moves, "cd "+quote.Word(dir)+" || exit")
 		}
 	}
+	r.leaveDirs()
+	if len(moves) == 1 {
+		r.native.WriteString("(" + moves[0] + "\n")
+	} else { // package shell takes every branch for possible
+		r.native.WriteString("(case " + word.Unknown + " in\n_) " + strings.Join(moves, ";;\n_) ") + ";;\n*) exit;;\nesac\n")
+	}
+	r.nativeDirs = r.dirs
+}
+
+func (a *analyzer) leaveDirs() {
+	if a.nativeDirs != nil {
+		a.native.WriteString(")\n")
+	}
+	a.nativeDirs = nil
 }
 
 // pathWord quotes an argument but for its tilde and stars, which PowerShell expands for a program.
@@ -77,6 +101,7 @@ func (a *analyzer) analyzeNative() *shell.Analysis {
 	setting, edges := a.Setting.Setting, *a.Edges
 	edges.ReparseDepth -= a.nativeDepth
 	setting.Edges, setting.Spent = &edges, a.result.Work
+	a.leaveDirs()
 	text := a.native.String()
 	edges.MaxCommandBytes = len(text) // the cap is for the command as it was written
 	a.native.Reset()

@@ -154,7 +154,7 @@ func windowsVariable(name, home string) string {
 func (r reader) absolute(words []string) (paths []string) {
 	for _, w := range words {
 		for _, dir := range r.dirs {
-			r.spend(1 + (len(dir)+len(w))/8)
+			r.spend(1 + (len(dir)+len(w))/16)
 			if p := Absolute(dir, r.result.Home, w); p != "" && w != "" {
 				paths = r.union(paths, []string{p})
 			}

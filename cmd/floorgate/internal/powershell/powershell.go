@@ -52,6 +52,7 @@ type Native struct {
 type Analysis struct {
 	Dir, Home string // as [Absolute] gives them
 	FromBash  bool   // the command came from a Bash tool
+	AlsoBash  bool   // and bash can parse it
 	OnlyBash  bool   // and its text names nothing of Windows
 	Calls     []Call
 	Deletes   []Delete
@@ -81,6 +82,7 @@ type analyzer struct {
 	limit       int // on the work
 	functions   map[string]term
 	native      strings.Builder // calls that package shell has yet to read
+	nativeDirs  []string        // in which the last of them run, in a subshell that is still open
 	nativeDepth int
 }
 
@@ -148,9 +150,12 @@ func (r reader) readTool(command string, bash *shell.Analysis) {
 	}
 	// Past an escaped quote the two shells disagree on what is data, and bash is believed unless it would
 	// itself run a command of Windows.
-	r.result.OnlyBash = r.alsoBash && !mayBeWindows(r.Edges, command)
+	r.result.AlsoBash, r.result.OnlyBash = r.alsoBash, r.alsoBash && !mayBeWindows(r.Edges, command)
 	if r.result.OnlyBash || r.alsoBash && strings.Contains(command, `\"`) && !slices.ContainsFunc(bash.Calls, r.isWindowsCall) {
 		return
+	}
+	if r.alsoBash { // which has read the native programs
+		r.limit = shell.MaxWork
 	}
 	list, cause := r.parse(command)
 	if r.alsoBash && cause == shell.Unparseable {

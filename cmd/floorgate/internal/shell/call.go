@@ -106,6 +106,9 @@ func (r reader) call(argv []string, s state) outcome {
 	})
 }
 
+// bashBuiltins are commands that dash does not find, so that it goes on as it was.
+const bashBuiltins edges.Words = "builtin declare let mapfile popd pushd readarray shopt source typeset"
+
 // builtin reads the commands that act on the shell itself, and passes the others on.
 func (r reader) builtin(argv []string, s state) outcome {
 	name, args := argv[0], argv[1:]
@@ -113,7 +116,9 @@ func (r reader) builtin(argv []string, s state) outcome {
 	if !ok {
 		return either(r.program(argv, s))
 	}
-	r.spendSplitting(args)
+	if r.spendSplitting(args); bashBuiltins.Has(name) && r.possibly(s, posixShell) {
+		o.failed = r.join(o.failed, s)
+	}
 	r.builtins = r.builtins || name != "true" && (name != "cd" || len(args) > 1 || r.forks > 0)
 	return o
 }

@@ -17,9 +17,10 @@ func (r reader) filter(name string, args []string, s state) state {
 	switch name {
 	case "tee":
 		options, files := Options{Permute: true}.Split(args)
+		appends := Has(options, "-a", "--append") || len(r.get(s, stdin)) > 1
 		for _, text := range r.get(s, stdin) {
 			for _, f := range files {
-				s = r.store(s, r.paths(s, f), text, Has(options, "-a", "--append") || len(r.get(s, stdin)) > 1)
+				s = r.store(s, r.paths(s, f), text, appends)
 			}
 		}
 		r.emit(r.get(s, stdin)...)
@@ -199,6 +200,7 @@ func (r reader) copyFiles(program string, args []string, s state) state {
 		dir, intoDir = ".", true
 	}
 	symbolic := Has(options, "-s", "--symbolic", "--symbolic-link") && (program == "ln" || program == "cp")
+	relative := Has(options, "-r", "--relative")
 	for _, from := range operands {
 		names := []string{dir + "/" + path.Base(from)}
 		if last := path.Base(dir); !intoDir && len(operands) == 1 && last != "." && last != ".." && !strings.HasSuffix(dir, "/") {
@@ -213,7 +215,7 @@ func (r reader) copyFiles(program string, args []string, s state) state {
 		for _, cwd := range r.get(s, directory) {
 			for _, name := range names {
 				link := Link{Path: word.Join(cwd, name), Target: from, Copy: !symbolic, Replaces: r.removed}
-				if link.Copy || Has(options, "-r", "--relative") {
+				if link.Copy || relative {
 					link.Target = word.Join(cwd, from)
 				}
 				s = r.link(s, link)

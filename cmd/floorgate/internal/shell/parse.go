@@ -46,8 +46,10 @@ func tokens(text string) int {
 	n := 1
 	for i := 1; i < len(text); i++ {
 		switch c := text[i]; {
-		case (c == '\n' || c == ';' || c == '&' || c == '|' || c == '>' || c == '<') && text[i-1] != c:
+		case (c == '\n' || c == ';' || c == '&' || c == '|') && text[i-1] != c:
 			n += 3
+		case c == '>':
+			n += 2
 		case c == ' ' && text[i-1] != ' ', c != ' ' && c < 0x80 && nameLength(text[i:i+1]) == 0:
 			n++
 		}

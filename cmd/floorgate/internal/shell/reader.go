@@ -168,22 +168,24 @@ func (r reader) tentatively(limit int, s state, body func(reader, state) outcome
 func (a *analyzer) spendOn(text string)      { a.spend(1 + len(text)/copiedAStep) }
 func (a *analyzer) spendReading(text string) { a.spend(1 + len(text)/scannedAStep) }
 
-// spendSplitting pays for [Options.Split], here and in the judges, and for looking through the options once
-// for each operand.
+// spendSplitting pays for [Options.Split], here and in the judges. A cluster gives an option for each letter.
 func (a *analyzer) spendSplitting(args []string) {
-	const mostInACluster = 100
-	options, operands := 0, 0
+	const longestCluster = 128 // that can be all different
 	for _, arg := range args {
 		switch {
 		case strings.HasPrefix(arg, "--"):
-			options++
+			a.spend(3)
 		case strings.HasPrefix(arg, "-"):
-			options += min(max(len(arg)-1, 1), mostInACluster) + len(arg)/copiedAStep
+			a.spend(2 + min(len(arg), longestCluster)/2 + len(arg)/copiedAStep)
 		default:
-			operands++
+			a.spend(1)
 		}
 	}
-	a.spend(min(operands+3*options+operands*options/bindingsAStep, MaxWork))
+}
+
+// spendSearching pays for looking through the options once for each operand.
+func (a *analyzer) spendSearching(options []Option, operands []string) {
+	a.spend(min(len(options)*len(operands)/bindingsAStep, MaxWork))
 }
 
 // deeper returns the reader for one more level of nesting.

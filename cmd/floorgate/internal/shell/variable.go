@@ -123,6 +123,7 @@ func (r reader) declare(builtin string, args []string, s state) state {
 		r.printFunctions(operands, s)
 		return s
 	}
+	r.spendSearching(options, operands)
 	global := builtin == "export" || Has(options, "-g") || builtin == "readonly" && !r.zsh ||
 		r.zsh && builtin != "local" && Has(options, "-x")
 	isLocal := r.frame != nil && !global
