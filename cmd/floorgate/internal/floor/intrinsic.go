@@ -63,7 +63,7 @@ func erasingVerb(verbs edges.Words, args []string) string {
 
 // disk refuses a target that is a disk, by its name as written or as resolved, or by its type.
 func (j *judge) disk(shape string, site shell.Site, target, action string) {
-	if target == "/dev/null" {
+	if target == "" || target == "/dev/null" {
 		return
 	}
 	resolved := j.locator.Resolve(site, target+"/")

@@ -9,7 +9,7 @@ import (
 // Bounds on the work for one tool call, in steps of about a quarter of a microsecond.
 const (
 	maxSteps = 560_000 // for reading the command and for the disk together
-	minSteps = 140_000 // for the disk, however costly the reading was
+	minSteps = 260_000 // for the disk, however costly the reading was
 	reserve  = 60_000  // the last steps, which no glob or search may take from plain paths
 )
 
@@ -62,7 +62,7 @@ func (w *walk) left() int { return maxSteps - reserve - w.steps - len(w.targets)
 // price is what judging a word costs, beyond its components. A glob is matched against many tables, each
 // time at a cost that grows with its length.
 func price(w string) int {
-	steps := 1 + 2*len(w)/bytesAStep + strings.Count(w, "/")/8
+	steps := 1 + 3*len(w)/bytesAStep + strings.Count(w, "/")/8
 	if word.IsGlob(w) {
 		for name := range strings.SplitSeq(w, "/") {
 			if n := min(len(name), maxPath); word.IsGlob(name) {

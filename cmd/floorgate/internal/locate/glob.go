@@ -72,7 +72,7 @@ func (w *walk) search(dir string, throughLinks bool, rest []string, hops int) {
 			if !w.browse(1 + len(folders[0])/bytesAStep) {
 				break
 			}
-			switch p := path.Join(folders[0], name); w.stat(p).Type {
+			switch p := below(folders[0], name); w.stat(p).Type {
 			case Folder:
 				folders = append(folders, p)
 			case Symlink:

@@ -13,6 +13,8 @@ import (
 const (
 	maxHops = 40   // links in one path, as in the kernel
 	maxPath = 4096 // bytes; no system accepts more
+
+	maxTargets = maxSteps / judgingSteps // of one word
 )
 
 // unfollowed is the component for what find sees inside a start path that it does not follow if it is a link.
@@ -132,7 +134,7 @@ type walk struct {
 
 // from resolves rest below dir, which is free of links.
 func (w *walk) from(dir string, rest []string, hops int) {
-	if !w.pay(1+(len(dir)+len(rest))/bytesAStep) || hops > maxHops || len(dir) > maxPath || len(rest) > maxPath {
+	if !w.pay(1+(2*len(dir)+len(rest))/bytesAStep) || hops > maxHops || len(dir) > maxPath || len(rest) > maxPath || len(w.targets) > maxTargets {
 		w.incomplete = true
 		return
 	}
@@ -156,7 +158,7 @@ func (w *walk) from(dir string, rest []string, hops int) {
 
 // enter goes to a named entry, and also to wherever it would lead if the command made it a link.
 func (w *walk) enter(dir, name string, rest []string, hops int) {
-	here := path.Join(dir, name)
+	here := below(dir, name)
 	if len(rest) == 0 {
 		w.from(here, nil, hops)
 		return
@@ -182,6 +184,14 @@ func (w *walk) enter(dir, name string, rest []string, hops int) {
 	default:
 		w.from(here, rest, hops)
 	}
+}
+
+// below is [path.Join] for a clean folder, which it does not clean again at every level.
+func below(dir, name string) string {
+	if strings.Trim(name, "./") == "" {
+		return path.Join(dir, name)
+	}
+	return strings.TrimSuffix(dir, "/") + "/" + name
 }
 
 func (w *walk) follow(dir, target string, rest []string, hops int) {

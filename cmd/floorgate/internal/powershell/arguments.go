@@ -132,6 +132,17 @@ func (args arguments) words() (words []string) {
 	return words
 }
 
+// weight is the work of making words of the arguments, a few times over.
+func (args arguments) weight() (steps int) {
+	for _, a := range args {
+		steps++
+		for _, value := range a.values {
+			steps += 1 + len(value)/bytesAStep
+		}
+	}
+	return steps
+}
+
 // asArguments is the reverse of words.
 func asArguments(words []string) (args arguments) {
 	for _, w := range words {

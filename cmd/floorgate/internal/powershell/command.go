@@ -24,7 +24,7 @@ func (r reader) command(terms []term, input []string, guarded bool) (output []st
 	args := r.arguments(terms[1:], input)
 	for _, written := range names {
 		for _, name := range r.aliased(rawtext.Program(written)) {
-			r.spend(callSteps + len(args))
+			r.spend(callSteps + args.weight())
 			r.result.Calls = append(r.result.Calls, Call{name, args.words()})
 			output = r.union(output, r.named(name, args, input, guarded))
 		}

@@ -162,7 +162,7 @@ func setNamed(s state, enable bool, names ...string) state {
 }
 
 func (x *expansion) shift(args []string) {
-	items, n := elements(x.pick(positional)), 1
+	items, n := x.pickList(positional), 1
 	if len(args) > 0 {
 		var err error
 		if n, err = strconv.Atoi(args[0]); err != nil {

@@ -262,6 +262,7 @@ func (r reader) unknownProgram(name string, args []string, s state) state {
 	in := &r.Edges.Intrinsic
 	for _, programs := range []edges.Words{in.DD.Programs, in.Chmod.Programs, in.Redirect.Programs} {
 		name, _, _ := strings.Cut(string(programs), " ")
+		r.spendSplitting(args)
 		r.result.Calls = append(r.result.Calls, Call{Site: r.site(s, args...), Name: name, Args: args})
 	}
 	return s

@@ -12,7 +12,8 @@ func (r reader) changeDirectory(builtin string, args []string, s state) outcome 
 	options, operands := Options{}.Split(args)
 	return outcome{failed: s, ok: r.expand(s, func(x *expansion) {
 		from := x.pick(directory)
-		x.spend(2 * (len(from) + size(operands)) / scannedAStep)
+		way := from + strings.Join(operands, "")
+		x.spend(len(way)/scannedAStep + strings.Count(way, "/")/4)
 		var to string
 		switch rotates := builtin != "cd" && len(args) > 0 && strings.Trim(args[0], "+-0123456789n") == ""; {
 		case rotates && args[0] != "-" || builtin == "pushd" && len(args) == 0:
@@ -47,6 +48,7 @@ func (x *expansion) physical(options []Option) bool {
 
 func (x *expansion) stack() []string {
 	if stack := x.pick(dirStack); stack != "" {
+		x.spendReading(stack)
 		return elements(stack)
 	}
 	return nil
@@ -133,6 +135,7 @@ func logical(dir, to string) string {
 func (r reader) within(s state, to string) state {
 	var dirs []string
 	for _, dir := range r.get(s, directory) {
+		r.spend(1 + (len(dir)+len(to))/copiedAStep)
 		dirs = append(dirs, word.Join(dir, to)+"/"+word.Physical)
 	}
 	return s.with(directory, dirs...)

@@ -74,6 +74,13 @@ func (x *expansion) choose(of any, values ...string) string {
 	return values[x.choices[i].index%len(values)]
 }
 
+// pickList is [expansion.pick] for the elements of a list, which it pays for.
+func (x *expansion) pickList(k key) []string {
+	list := elements(x.pick(k))
+	x.spend(len(list) / 4)
+	return list
+}
+
 func (x *expansion) pick(k key) string {
 	values := x.get(x.s, k)
 	if len(values) == 1 {

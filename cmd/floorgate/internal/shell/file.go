@@ -114,15 +114,16 @@ func (r reader) script(name string, s state) ([]string, state) {
 	if texts := r.written(name, s); len(texts) > 0 {
 		return texts, s
 	}
+	base, known := path.Base(name), word.Known(name)
 	if r.forks > 0 {
-		r.running = r.union(r.running, []string{path.Base(name)})
+		r.running = r.union(r.running, []string{base})
 	}
 	r.spend(len(r.result.Calls))
-	if slices.ContainsFunc(r.result.Calls, func(c Call) bool { return r.mayHaveWritten(c, path.Base(name)) }) {
+	if slices.ContainsFunc(r.result.Calls, func(c Call) bool { return r.mayHaveWritten(c, base) }) {
 		r.lose()
 	}
 	return emptyValue, r.mayRun(s, func(file string) bool {
-		return !word.Known(file+name) || word.MatchName(path.Base(name), path.Base(file))
+		return !known || !word.Known(file) || word.MatchName(base, path.Base(file))
 	})
 }
 
@@ -151,7 +152,8 @@ func (r reader) mayHaveWritten(c Call, script string) bool {
 func (r reader) executable(command string, s state) (texts []string) {
 	if strings.Contains(command, "/") {
 		if texts = r.written(command, s); len(texts) == 0 {
-			r.mayRun(s, func(file string) bool { return word.MatchName(path.Base(command), path.Base(file)) })
+			base := path.Base(command)
+			r.mayRun(s, func(file string) bool { return word.MatchName(base, path.Base(file)) })
 		}
 		return texts
 	}

@@ -82,7 +82,7 @@ func (r reader) forLoop(c *syntax.ForClause, s state) outcome {
 	r.expand(s, func(x *expansion) {
 		items := x.fields(iter.Items)
 		if !iter.InPos.IsValid() && !iter.Lparen.IsValid() {
-			items = elements(x.pick(positional))
+			items = x.pickList(positional)
 		}
 		r.mention(items...)
 		done = r.join(done, r.iterate(c, iter, items, x.s))

@@ -72,7 +72,7 @@ func (r reader) blameOpener(a attempt) (attempt, bool) {
 			change := edit{at, at + len(opener.text), opener.plain}
 			switch opener.text {
 			case "`":
-				if change, _ = backquoted(a.text, at, ""); strings.HasSuffix(a.text[:at], `\`) {
+				if change, _ = r.backquoted(a.text, at, ""); strings.HasSuffix(a.text[:at], `\`) {
 					continue
 				}
 			case "((":

@@ -111,11 +111,11 @@ func (x *expansion) reflags(p *syntax.ParamExp, value string) {
 func (x *expansion) named(name string) string {
 	switch n, err := strconv.Atoi(name); {
 	case name == "@" || name == "*" || name == "argv" && x.zsh:
-		return listOf(elements(x.pick(positional))...)
+		return listOf(x.pickList(positional)...)
 	case name == "#" || name == "$" || name == "?" || name == "!":
 		return word.Fresh
 	case err == nil && n > 0:
-		return x.nth(n, elements(x.pick(positional)), n-1)
+		return x.nth(n, x.pickList(positional), n-1)
 	}
 	value := x.pick(key{variable, name})
 	x.spend(strings.Count(value, listMark) / 4)

@@ -35,7 +35,7 @@ func (s *source) Read(p []byte) (int, error) {
 		return 0, errTooDeep
 	}
 	n, err := strings.NewReader(s.rest).Read(p)
-	s.spend(tokens(s.rest[:n]) + callSteps*strings.Count(s.rest[:n], "{{{")) // the parser looks far ahead from a brace
+	s.spend(tokens(s.rest[:n]) + n/(2*scannedAStep))
 	s.rest, s.started = s.rest[n:], true
 	return n, err
 }
@@ -55,6 +55,18 @@ func tokens(text string) int {
 		}
 	}
 	return n
+}
+
+// braceSteps is the price of braces in a row. For each, the grammar of zsh goes a level deeper and scans the
+// rest of the word, without reading on.
+func braceSteps(text string) int {
+	longest := 0
+	for rest := strings.ReplaceAll(text, "\\\n", ""); strings.Contains(rest, "{{"); {
+		run := rest[strings.Index(rest, "{{"):]
+		rest = strings.TrimLeft(run, "{")
+		longest = max(longest, len(run)-len(rest))
+	}
+	return min(longest*(1+len(text)/256), MaxWork)
 }
 
 func (r reader) parser() *syntax.Parser {
@@ -83,6 +95,9 @@ func (r reader) parse(text string) ([]*syntax.Stmt, Cause) {
 func (r reader) parseRepaired(text string) ([]*syntax.Stmt, string, error) {
 	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r", carriageReturn), "\uFFFD")
 	for range maxRepairs {
+		if r.zsh {
+			r.spend(braceSteps(text))
+		}
 		file, err := r.parser().Parse(&source{analyzer: r.analyzer, rest: text}, "")
 		if errors.Is(err, errTooDeep) {
 			break

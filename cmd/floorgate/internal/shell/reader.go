@@ -15,10 +15,10 @@ const (
 	maxNesting = 400     // statements and expansions inside one another
 	maxValues  = 64      // of one variable, before the rest become unknown
 
-	copiedAStep  = 128 // bytes
-	scannedAStep = 16  // bytes
-	doubtedAStep = 8   // bytes, which the judges scan again
-	callSteps    = 4   // for recording an effect and judging it later
+	copiedAStep  = 96 // bytes
+	scannedAStep = 16 // bytes
+	doubtedAStep = 8  // bytes, which the judges scan again
+	callSteps    = 4  // for recording an effect and judging it later
 )
 
 // exhausted is the panic that ends an analysis at a bound.
@@ -176,7 +176,7 @@ func (a *analyzer) spendSplitting(args []string) {
 		case strings.HasPrefix(arg, "--"):
 			a.spend(3)
 		case strings.HasPrefix(arg, "-"):
-			a.spend(2 + min(len(arg), longestCluster)/2 + len(arg)/copiedAStep)
+			a.spend(1 + min(len(arg), 8) + min(len(arg), longestCluster)/2 + len(arg)/copiedAStep)
 		default:
 			a.spend(1)
 		}

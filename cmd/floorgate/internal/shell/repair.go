@@ -17,7 +17,8 @@ func (r reader) repair(text string, file *syntax.File) string {
 	}
 	var first edit
 	walk(file, func(n syntax.Node) {
-		if e, ok := r.misread(text, n); ok && (first.to == 0 || e.from < first.from) {
+		e, ok := r.misread(text, n)
+		if r.spend(len(e.text) / scannedAStep); ok && (first.to == 0 || e.from < first.from) {
 			first = e
 		}
 	})
@@ -69,14 +70,14 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 		}
 		for _, part := range n.Parts {
 			if c, ok := part.(*syntax.CmdSubst); ok && c.Backquotes {
-				if e, ok := backquoted(text, int(c.Left.Offset()), `"`); ok {
+				if e, ok := r.backquoted(text, int(c.Left.Offset()), `"`); ok {
 					return e, true
 				}
 			}
 		}
 	case *syntax.CmdSubst:
 		if n.Backquotes {
-			return backquoted(text, int(n.Left.Offset()), "")
+			return r.backquoted(text, int(n.Left.Offset()), "")
 		}
 		if !r.zsh {
 			return closedDocument(text, n)
@@ -87,7 +88,7 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 
 // backquoted spells out backquotes that hold an escaped backslash, an empty pair or a here-document. A shell finds their end first, takes
 // off one level of backslashes, and only then parses, as eval would. A backslash also protects also.
-func backquoted(text string, from int, also string) (edit, bool) {
+func (r reader) backquoted(text string, from int, also string) (edit, bool) {
 	if from >= len(text) || text[from] != '`' {
 		return edit{}, false
 	}
@@ -96,10 +97,12 @@ func backquoted(text string, from int, also string) (edit, bool) {
 		case '\\':
 			i++
 		case '`':
+			r.spend(2 * len(inside) / scannedAStep)
 			misleads := containsAny(inside, `\\`, "\\`\\`", "<<")
 			return edit{from, i + 1, "$(eval" + quote.Args([]string{dropBackslashes(inside, "$`\\"+also)}) + ")"}, misleads
 		}
 	}
+	r.spendReading(text[from:])
 	return edit{}, false
 }
 

@@ -66,7 +66,7 @@ func (x *expansion) assigned(a *syntax.Assign) string {
 	switch {
 	case a.Index != nil:
 		x.evaluate(a.Index)
-		return listOf(slices.Concat([]string{spread}, elements(x.pick(k)), []string{x.text(a.Value)})...)
+		return listOf(slices.Concat([]string{spread}, x.pickList(k), []string{x.text(a.Value)})...)
 	case a.Append && x.possibly(x.s, posixShell) && x.choose(posixShell, "", on) == on:
 		x.text(a.Value)
 		return x.pick(k) // to dash this is a command that is not found
@@ -75,7 +75,7 @@ func (x *expansion) assigned(a *syntax.Assign) string {
 	case a.Array == nil:
 		return x.text(a.Value)
 	case a.Append:
-		items = elements(x.pick(k))
+		items = x.pickList(k)
 	}
 	for _, e := range a.Array.Elems {
 		if e.Index != nil {
