@@ -72,7 +72,7 @@ func (s surveyFlags) survey(sys system, args []string) (survey.Survey, error) {
 	}
 	progress, done := counter(sys.stderr, sys.now)
 	defer done()
-	return survey.Take(layerFlags{floorOnly: true}.gate(sys).Read(req), progress)
+	return survey.Take((&layerFlags{floorOnly: true}).gate(sys).Read(req), progress)
 }
 
 // counter shows progress: in place on a terminal, and elsewhere as a line every few seconds, for an agent

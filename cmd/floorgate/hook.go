@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"io"
@@ -75,9 +76,9 @@ func reply(sys system, d gate.Decision) int {
 }
 
 func (h *hook) request(sys system) (harness.Request, error) {
-	payload, err := io.ReadAll(io.LimitReader(sys.stdin, harness.MaxPayloadBytes+1))
-	if err != nil {
+	payload := bytes.NewBuffer(make([]byte, 0, 4<<10)) // most fit, and growing would touch more pages
+	if _, err := payload.ReadFrom(io.LimitReader(sys.stdin, harness.MaxPayloadBytes+1)); err != nil {
 		return harness.Request{Harness: h.fallback}, fmt.Errorf("the hook payload could not be read: %w", err)
 	}
-	return harness.Decode(payload, h.fallback, harness.Host{Getenv: sys.getenv, Getwd: sys.getwd})
+	return harness.Decode(payload.Bytes(), h.fallback, harness.Host{Getenv: sys.getenv, Getwd: sys.getwd})
 }

@@ -35,7 +35,7 @@ func (f *layerFlags) declarePolicy(flags *flag.FlagSet) {
 }
 
 // policySource names no file if there is neither a flag nor a home.
-func (f layerFlags) policySource(sys system) policy.Source {
+func (f *layerFlags) policySource(sys system) policy.Source {
 	src := policy.Source{File: f.policy, Key: f.policyKey}
 	if dir := sys.configDir(); src.File == "" && dir != "" {
 		src.File = filepath.Join(dir, "policy.toml")
@@ -44,7 +44,7 @@ func (f layerFlags) policySource(sys system) policy.Source {
 }
 
 // gate reads no configuration yet, so that none can delay the floor.
-func (f layerFlags) gate(sys system) *gate.Gate {
+func (f *layerFlags) gate(sys system) *gate.Gate {
 	g := &gate.Gate{Edges: edges.Load(), Vocabulary: edges.LoadVocabulary, Filesystem: locate.Disk{}, Home: sys.home(), TempDir: sys.getenv("TMPDIR")}
 	if !f.floorOnly {
 		g.Layers = &gate.Layers{
@@ -63,7 +63,7 @@ func (f layerFlags) gate(sys system) *gate.Gate {
 	return g
 }
 
-func (f layerFlags) ownFiles(sys system) policy.Own {
+func (f *layerFlags) ownFiles(sys system) policy.Own {
 	binary, _ := os.Executable() // an unknown path is left out
 	own := policy.Own{Binary: filepath.ToSlash(binary)}
 	src := f.policySource(sys)

@@ -50,7 +50,7 @@ func (r reader) list(stmts []*syntax.Stmt, s state) outcome {
 
 func (r reader) stmt(st *syntax.Stmt, s state) outcome {
 	r = r.deeper()
-	r.at = st.Position.Offset()
+	r.at = uint32(st.Position.Offset())
 	switch b, _ := st.Cmd.(*syntax.BinaryCmd); {
 	case r.zsh && (st.Background || st.Disown) && b != nil && !isPipe(b): // only its last pipeline leaves the shell
 		last := *b.Y

@@ -31,9 +31,10 @@ type frame struct {
 	locals   []string
 	// To tell a fork bomb from other recursion: the reader's counts at entry, and the calls of the
 	// function from within itself that nothing holds back.
-	maybe, forks int
-	runaways     []uint
-	concurrent   bool
+	maybe      int
+	forks      int32
+	runaways   []uint32
+	concurrent bool
 }
 
 func (r reader) define(decl *syntax.FuncDecl, s state) outcome {

@@ -43,7 +43,8 @@ type analyzer struct {
 	branches  int       // conditions entered so far
 }
 
-// A reader interprets syntax. It is passed by value, so a change to a field holds for what is read below.
+// A reader interprets syntax. It is passed by value, so a change to a field holds for what is read below,
+// and its fields are kept small.
 type reader struct {
 	*analyzer
 	zsh     bool
@@ -52,14 +53,14 @@ type reader struct {
 	prose   bool // the text may well be no shell at all
 	veiled  bool // see [Site]
 	reach   Reach
+	nesting int16
 	source  string // the text being read
 	mending string // the text that did not parse, while its remains are read
 	depth   int    // payloads entered
-	nesting int
-	maybe   int  // conditions entered
-	branch  int  // tells the innermost of them from all others
-	forks   int  // pipelines and background jobs entered
-	at      uint // offset of the current command, which tells temporary files apart
+	maybe   int    // conditions entered
+	branch  int    // tells the innermost of them from all others
+	forks   int32  // pipelines and background jobs entered
+	at      uint32 // offset of the current command, which tells temporary files apart
 	out     *stream
 	loop    *loop
 	frame   *frame
