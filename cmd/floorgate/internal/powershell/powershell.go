@@ -8,6 +8,7 @@ package powershell
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawtext"
@@ -195,6 +196,9 @@ func unparsedCommand(d shell.Doubt) bool { return d.Depth == 0 && d.Cause == she
 
 // withoutMarks keeps the command's own bytes from being taken for marks.
 func withoutMarks(text string) string {
+	if word.Exact(text) && !strings.Contains(text, "\x00") && utf8.ValidString(text) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		if r == 0 || word.IsMark(r) {
 			return rune(word.Unknown[0])

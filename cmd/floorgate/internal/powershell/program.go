@@ -68,9 +68,12 @@ func (r reader) launches(bash *shell.Analysis, depth int) {
 	for _, c := range bash.Calls {
 		r.reach, r.depth = c.Reach, depth+c.Depth
 		name, args := rawtext.Program(c.Name), c.Args
-		if _, wraps := reading.Wrapper(name); !isShell(w, name) {
+		if !isShell(w, name) {
 			i := slices.IndexFunc(args, func(arg string) bool { return len(arg) < 300 && isShell(w, rawtext.Program(arg)) })
-			if i < 0 || wraps || reading.DataPrograms.Has(name) || name == "git" {
+			if i < 0 || reading.DataPrograms.Has(name) || name == "git" {
+				continue
+			}
+			if _, wraps := reading.Wrapper(name); wraps {
 				continue
 			}
 			if name, args = rawtext.Program(args[i]), args[i+1:]; r.reach == shell.Here {

@@ -85,7 +85,7 @@ func (v Value) Object() Object { return v.Cursor().AppendMembers(make(Object, 0,
 // Get returns the last member with exactly this key, which is the one that JavaScript would see.
 func (o Object) Get(key string) Value {
 	for i := len(o) - 1; i >= 0; i-- {
-		if o[i].Key == key {
+		if k := o[i].Key; len(k) == len(key) && (k == "" || k[0] == key[0]) && k == key { // most differ at once
 			return o[i].Value
 		}
 	}
