@@ -188,6 +188,7 @@ func windowsStresses(size int) map[string]string {
 		"globs":         fill("ri -r */*/*;"),
 		"written files": numbered("sc d%d/e%d a;"),
 		"joined values": "$v='xxxxxxxx';" + strings.Repeat("$v=$v+$v;", 13) + "a " + room(size-200).fill("-b:$v "),
+		"separators":    sixCds + "ri -r " + strings.Repeat(`\`, 30_000) + "a",
 		"long values":   "$v='xxxxxxxx';" + strings.Repeat("$v=$v+$v;", 13) + room(size-200).fill("a $v;"),
 		"directories":   sixCds + numbered("a t%d-%d;"),
 	}

@@ -153,8 +153,9 @@ func windowsVariable(name, home string) string {
 // absolute returns the files that words name from each possible directory.
 func (r reader) absolute(words []string) (paths []string) {
 	for _, w := range words {
+		names := strings.Count(w, "/") + strings.Count(w, `\`)
 		for _, dir := range r.dirs {
-			r.spend(1 + (len(dir)+len(w))/16)
+			r.spend(1 + (len(dir)+len(w))/16 + names/4)
 			if p := Absolute(dir, r.result.Home, w); p != "" && w != "" {
 				paths = r.union(paths, []string{p})
 			}
