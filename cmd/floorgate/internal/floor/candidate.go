@@ -10,9 +10,9 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
-// Candidate returns the shape that text looks like once quotes and escapes are removed, or the empty
+// candidate returns the shape that text looks like once quotes and escapes are removed, or the empty
 // string. It does not parse, errs towards a match, and takes time in proportion to the text.
-func Candidate(e *edges.Edges, text string) string {
+func candidate(e *edges.Edges, text string) string {
 	if hasForkBomb(e, text) {
 		return ForkBomb
 	}

@@ -20,8 +20,8 @@ type scanned struct {
 // longText is the size in bytes from which an answer is worth keeping.
 const longText = 256
 
-// Candidate is [Candidate] for the scanner's edges.
-func (s *Scanner) Candidate(text string) string { return s.once(scanned{text, false}, Candidate) }
+// Candidate returns the shape that text looks like to bash or zsh, or the empty string.
+func (s *Scanner) Candidate(text string) string { return s.once(scanned{text, false}, candidate) }
 
 // windowsCandidate returns the shape that text looks like to PowerShell or cmd, or the empty string.
 func (s *Scanner) windowsCandidate(text string) string {

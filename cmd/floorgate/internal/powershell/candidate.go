@@ -71,13 +71,14 @@ type statement struct {
 // next takes a word and returns what it completes.
 func (s *statement) next(e *edges.Edges, text string) Sighting {
 	w, format := &e.Delete.Windows, &e.Intrinsic.Mkfs.Windows
+	flag, _, _ := strings.Cut(text, ":")
 	previous := s.previous
 	s.previous, s.recurses, s.driveWithin = text, s.recurses || abbreviates(text, "recurse", 3), s.driveWithin-1
 	switch {
 	case s.driveWithin >= 0 && isDrive(text):
 		return Formatting
 	case s.listed && previous == "" && text != "rm" && w.Cmdlets.Has(text),
-		s.cmdlet && text[0] == '-' && abbreviates(before(text, ":"), "recurse", 1), s.command && hasSwitch([]string{text}, "/s"):
+		s.cmdlet && abbreviates(flag, "recurse", 1), s.command && hasSwitch([]string{text}, "/s"):
 		return Deleting
 	case s.mirrors != "" && s.mirrors.Has(strings.Replace(text, "//", "/", 1)):
 		return Mirroring
@@ -99,9 +100,4 @@ func (s *statement) next(e *edges.Edges, text string) Sighting {
 		s.mirrors = cmp.Or(w.Mirrors.Of(name), s.mirrors)
 	}
 	return Nothing
-}
-
-func before(text, separator string) string {
-	head, _, _ := strings.Cut(text, separator)
-	return head
 }
