@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/confirm"
 )
 
 var confirmVerb = command{

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/confirm"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
 )
 

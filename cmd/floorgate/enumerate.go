@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/enumerate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/survey"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/survey"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 var enumerateVerb = command{

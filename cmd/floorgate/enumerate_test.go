@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/enumerate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
 )
 
 // A deletionSite is a project in a scratch home. Its deletes are only ever enumerated and judged.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
 var explainVerb = command{

@@ -48,19 +48,19 @@ func TestTheGateLinksLittle(t *testing.T) {
 }
 
 func TestImportDirections(t *testing.T) {
-	layers := []string{inner + "floor", inner + "policy", inner + "confirm", inner + "tripwire"}
+	layers := []string{inner + "floor", inner + "layer/policy", inner + "layer/confirm", inner + "layer/tripwire"}
 	for p, imports := range list(t, `{{join .Imports " "}}`) {
 		for _, imported := range imports {
 			switch {
 			case under(imported, gateTree) != under(p, gateTree) && strings.HasPrefix(imported, module):
 				t.Errorf("%s imports %s: the checker and the gate share no code", p, imported)
-			case under(imported, "mvdan.cc/sh") && under(p, gateTree) && p != inner+"shell":
+			case under(imported, "mvdan.cc/sh") && under(p, gateTree) && p != inner+"read/shell":
 				t.Errorf("%s imports the shell parser", p)
 			case under(imported, "github.com/sigstore/sigstore-go") && !under(p, module+"verify/signature"):
 				t.Errorf("%s imports sigstore-go", p)
 			case slices.Contains(layers, p) && slices.Contains(layers, imported):
 				t.Errorf("the layer %s imports the layer %s", p, imported)
-			case imported == "os/exec" && under(p, append(layers, module+"corpus", inner+"gate", inner+"shell", inner+"locate", inner+"harness", inner+"receipt")...):
+			case imported == "os/exec" && under(p, append(layers, module+"corpus", inner+"gate", inner+"read/shell", inner+"floor/locate", inner+"harness", inner+"receipt")...):
 				t.Errorf("%s can start a process", p)
 			}
 		}

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ledger"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/tripwire"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/ledger"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 var ledgerVerb = command{

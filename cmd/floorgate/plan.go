@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/workspace"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/workspace"
 )
 
 var planVerb = command{

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 

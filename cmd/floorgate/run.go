@@ -15,9 +15,9 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/lifeline"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/workspace"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/lifeline"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/workspace"
 )
 
 // helperVerb is how a run calls floorgate again. It has no summary, so help does not list it.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 )
 
 func (r *statusReport) print(out io.Writer) {

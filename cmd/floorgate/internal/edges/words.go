@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawjson"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // Words is a table of entries that single spaces separate. It is searched in place, so that a process

@@ -3,10 +3,10 @@ package floor
 import (
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
 func (j *judge) deletes(deletes []shell.Delete) {

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
 const leaveToUser = "Ask the user to do this themselves, if it is really meant."

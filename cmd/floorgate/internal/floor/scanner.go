@@ -2,7 +2,7 @@ package floor
 
 import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/powershell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/powershell"
 )
 
 // A Scanner looks for candidates during one decision. Several rules ask about the same text, so it

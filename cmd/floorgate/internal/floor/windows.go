@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/powershell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/powershell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
 // JudgeWindows is [Judge] for the PowerShell and cmd text in a command. Project is the folder that the

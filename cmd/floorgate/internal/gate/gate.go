@@ -8,13 +8,13 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/locate"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/powershell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/powershell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/tripwire"
 )
 
 // A Gate holds what a decision depends on besides the request.

@@ -6,14 +6,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gitcall"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/confirm"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/shell"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/tripwire"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
 // Layers holds what the layers above the floor depend on. Nothing in it is called before the floor has

@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/confirm"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/confirm"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/corpus"
 )

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/lifeline"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/workspace"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/lifeline"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/workspace"
 )
 
 // A run is a request on its way through admission.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // CommitRole is the first argument with which a run's commit-msg hook calls the helper command. The state

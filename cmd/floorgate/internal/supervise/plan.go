@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
 // PlansDir is where a repository keeps its plans.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/lifeline"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/lifeline"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/utf16text"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/word"
 )
 
 // maxTextBytes bounds the variants file, the trust file and each plan. A plan has to fit into one

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/workspace"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/workspace"
 )
 
 const trustFile = ".floorgate/local.toml"

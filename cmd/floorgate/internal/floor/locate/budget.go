@@ -1,0 +1,79 @@
+package locate
+
+import (
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// Bounds on the work for one tool call, in steps of about a quarter of a microsecond.
+const (
+	maxSteps = 560_000 // for reading the command and for the disk together
+	minSteps = 260_000 // for the disk, however costly the reading was
+	reserve  = 60_000  // the last steps, which no glob or search may take from plain paths
+)
+
+// Prices, in steps.
+const (
+	readingSteps = 2 // for a step of package shell
+	answerSteps  = 3 // for keeping it
+	targetSteps  = 2 // for judging it later
+	locateSteps  = 8
+	judgingSteps = 32 // what all layers together may yet spend on a target
+	lookupSteps  = 12
+	folderSteps  = 32 // for opening it
+	entrySteps   = 2  // for each entry that it holds
+
+	bytesAStep = 64 // of a path that is copied or scanned
+	linksAStep = 6  // that are compared with one name
+	pairsAStep = 16 // of one byte of a pattern and one of a name
+)
+
+// Deduct takes the work of reading the command from the budget.
+func (l *Locator) Deduct(work int) { l.steps += min(work*readingSteps, maxSteps-minSteps) }
+
+// Spent reports whether only the reserve is left. No more folders are listed, so what a glob or a search
+// reaches may be unresolved.
+func (l *Locator) Spent() bool { return l.spent || l.steps > maxSteps-reserve }
+
+// Exhausted reports whether nothing is left. Every target is then unresolved, and only an absolute one is
+// given by its text as well.
+func (l *Locator) Exhausted() bool { return l.steps > maxSteps }
+
+// pay counts steps, and reports whether they are within the budget. If not, the walk is incomplete.
+func (w *walk) pay(steps int) bool {
+	w.steps += steps
+	w.incomplete = w.incomplete || w.Exhausted()
+	return !w.Exhausted()
+}
+
+// browse is [walk.pay] for listing a folder and going through its entries, which leaves the reserve alone.
+func (w *walk) browse(steps int) bool {
+	if w.spent = w.spent || steps > w.left(); !w.spent {
+		w.steps += steps
+	}
+	w.incomplete = w.incomplete || w.Spent()
+	return !w.Spent()
+}
+
+// left returns the steps that browsing may still take, once the targets so far have been judged.
+func (w *walk) left() int { return maxSteps - reserve - w.steps - len(w.targets)*judgingSteps }
+
+// price is what judging a word costs, beyond its components. A glob is matched against many tables, each
+// time at a cost that grows with its length.
+func price(w string) int {
+	steps := 1 + 3*len(w)/bytesAStep + strings.Count(w, "/")/8
+	if word.IsGlob(w) {
+		for name := range strings.SplitSeq(w, "/") {
+			if n := min(len(name), maxPath); word.IsGlob(name) {
+				steps += 1 + n*n/pairsAStep
+			}
+		}
+	}
+	return steps
+}
+
+// matchSteps is what [word.MatchName] may cost.
+func matchSteps(pattern, name string) int {
+	return 1 + min(len(pattern), maxPath)*min(len(name), maxPath)/pairsAStep
+}

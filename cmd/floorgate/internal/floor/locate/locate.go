@@ -1,0 +1,221 @@
+// Package locate says where a path leads: into the project, a temporary tree, a home or the system.
+//
+// It reads the disk only through a [Filesystem], and only when it is asked about a path. Paths need not
+// exist, so a Mac's are judged the same on any machine.
+package locate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// A Location is the first description that fits a target, in the order of the constants.
+type Location uint8
+
+// The locations.
+const (
+	Unresolved  Location = iota + 1
+	System               // the root, a top-level folder or a system location
+	Volume               // the root of a volume or mount
+	Home                 // a home, a folder above one, or a top-level entry of one
+	ProjectRoot          // the project root or a folder above it
+	HomeProject          // inside a project that is a whole home
+	InProject
+	InHome
+	Temporary
+	Elsewhere
+)
+
+func (l Location) String() string {
+	return [...]string{
+		"invalid", "not resolved", "the root, a top-level folder or a system location", "the root of a volume",
+		"a home folder, a folder above one or a top-level entry of one", "the project root or a folder above it",
+		"inside a home folder that is itself the project", "inside the project", "in a home folder, outside the project",
+		"in a temporary tree", "outside the project and the temporary trees",
+	}[l]
+}
+
+// Protected reports whether the location is known to be off limits.
+func (l Location) Protected() bool {
+	return l != Unresolved && l != HomeProject && l != InProject && l != Temporary
+}
+
+// Roots are the folders that the agent names. Each is absolute, or empty if unknown.
+type Roots struct {
+	Home    string
+	Project string
+	Start   string // where the agent started; without a Project, the git work tree around it is the project
+}
+
+// A Locator answers for one tool call. It remembers what it has read and counts its work.
+type Locator struct {
+	fs     Filesystem
+	edges  *edges.Edges
+	places *edges.Places
+	roots  Roots
+
+	settled       bool
+	home, project string // free of links and aliases, or empty
+
+	answers  map[question][]Target
+	entries  map[string]Entry
+	listings map[string][]string
+	steps    int
+	spent    bool
+}
+
+// New returns a Locator that has read nothing yet.
+func New(fs Filesystem, e *edges.Edges, roots Roots) *Locator {
+	return &Locator{fs: fs, edges: e, places: &e.Delete.Places, roots: roots}
+}
+
+// Project returns the project root with its links resolved, or the empty string if there is none.
+func (l *Locator) Project() string {
+	l.settle()
+	return l.project
+}
+
+// Type returns the type of the entry at a resolved path.
+func (l *Locator) Type(p string) Type { return l.stat(p).Type }
+
+func (l *Locator) settle() {
+	if l.settled {
+		return
+	}
+	before := l.steps // what is left of the budget must not decide where the project is
+	l.settled, l.steps = true, 0
+	defer func() { l.steps += before }()
+	if home := l.real(l.roots.Home); home != "/" {
+		l.home = home
+	}
+	project := l.real(l.roots.Project)
+	if project == "" {
+		project = l.workTree(l.real(l.roots.Start))
+	}
+	if project != "" && project != "/" && !l.isSystem(project) && !l.aboveHome(project) {
+		l.project = project
+	}
+}
+
+func (l *Locator) real(p string) string {
+	if !strings.HasPrefix(p, "/") {
+		return ""
+	}
+	if targets := l.resolve(p+"/", nil); len(targets) == 1 && word.Known(targets[0].Path) {
+		return l.canonical(targets[0].Path)
+	}
+	return ""
+}
+
+func (l *Locator) workTree(start string) string {
+	for dir := start; len(dir) > 1; dir = path.Dir(dir) {
+		if l.stat(dir+"/.git").Type != Missing {
+			return dir
+		}
+	}
+	return start
+}
+
+// Locate describes a resolved target.
+func (l *Locator) Locate(t Target) Location {
+	if !word.Known(t.Path) {
+		return Unresolved
+	}
+	l.settle()
+	l.steps += locateSteps
+	p, spelled := l.canonical(t.Path), l.onRootVolume(t.Path)
+	safeRoot := slices.ContainsFunc(l.edges.SafeRootExact, func(root string) bool { return l.same(spelled, root) })
+	home := l.homeOf(p)
+	switch {
+	case t.Contents && l.same(p, l.project) && !l.same(p, home):
+		return InProject
+	case p == "/" || !safeRoot && (l.isSystem(p) || path.Dir(p) == "/" && home == "" && !l.aboveHome(p)):
+		return System
+	case !safeRoot && l.isVolume(p):
+		return Volume
+	case l.aboveHome(p) || home != "" && (l.same(p, home) || l.same(path.Dir(p), home)):
+		return Home
+	case l.within(l.project, p):
+		return ProjectRoot
+	case l.within(p, l.project) && l.same(l.project, home):
+		return HomeProject
+	case l.within(p, l.project):
+		return InProject
+	case home != "":
+		return InHome
+	case safeRoot || slices.ContainsFunc(l.edges.SafeRootPrefixes, func(prefix string) bool { return l.startsWith(spelled, prefix) }):
+		return Temporary
+	}
+	return Elsewhere
+}
+
+// onRootVolume drops the second name that macOS has for the root.
+func (l *Locator) onRootVolume(p string) string {
+	if volume := l.places.DataVolume; withinFold(p, volume) {
+		return path.Join("/", p[len(volume):])
+	}
+	return p
+}
+
+// canonical gives a path the one spelling by which places are compared.
+func (l *Locator) canonical(p string) string {
+	p = l.onRootVolume(p)
+	for alias, name := range l.places.Aliases.All() {
+		if l.within(p, alias) {
+			return string(name) + p[len(alias):]
+		}
+	}
+	return p
+}
+
+func (l *Locator) isSystem(p string) bool {
+	return l.places.SystemTrees.Any(func(tree string) bool { return withinFold(p, tree) }) ||
+		l.places.SystemFolders.Any(func(folder string) bool { return strings.EqualFold(p, folder) })
+}
+
+func (l *Locator) isVolume(p string) bool {
+	if l.places.Volumes.Any(func(pattern string) bool { return strings.EqualFold(prefixLike(p, pattern), p) }) {
+		return true
+	}
+	entry := l.stat(p)
+	return entry.Type == Folder && l.stat(path.Dir(p)).Type == Folder && entry.Device != l.stat(path.Dir(p)).Device
+}
+
+// homeOf returns the home that holds p, or is p. The user's own is preferred, since it may lie in another.
+func (l *Locator) homeOf(p string) string {
+	if l.within(p, l.home) {
+		return l.home
+	}
+	for pattern := range l.places.Homes.All() {
+		if home := prefixLike(p, pattern); home != "" {
+			return home
+		}
+	}
+	return ""
+}
+
+func (l *Locator) aboveHome(p string) bool {
+	return l.within(l.home, p) && !l.same(l.home, p) ||
+		l.places.Homes.Any(func(pattern string) bool { return strings.EqualFold(pattern, p+"/*") })
+}
+
+// landmarks returns the entries of dir that lead to the project or the home.
+func (l *Locator) landmarks(dir string) []string {
+	l.settle()
+	dir = l.canonical(dir)
+	var names []string
+	for _, p := range []string{l.project, l.home} {
+		if l.within(p, dir) && len(p) > len(dir) {
+			name, _, _ := strings.Cut(strings.TrimPrefix(p[len(dir):], "/"), "/")
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// IsRoot reports whether a target is the root or all that is in it.
+func (l *Locator) IsRoot(t Target) bool { return l.canonical(t.Path) == "/" }

@@ -1,0 +1,71 @@
+package locate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// madeLinks returns what the command may have put at dir/name: the targets of links, and the paths of
+// which it is a copy.
+func (w *walk) madeLinks(dir, name string, entry Entry) (targets, originals []string) {
+	if !w.pay(len(w.links) / linksAStep) {
+		return nil, nil
+	}
+	for i, link := range w.links {
+		if entry.Type == Folder && !link.Replaces || !w.pay(0) || !w.isAt(link, dir, name, w.links[:i]) {
+			continue
+		}
+		target := link.Target
+		if word.IsGlob(path.Base(link.Path)) {
+			target = path.Join(path.Dir(target), name)
+		}
+		if !link.Copy {
+			targets = append(targets, target)
+			continue
+		}
+		earlier := walk{Locator: w.Locator, links: w.links[:i]}
+		for _, t := range w.aside(target, earlier.links) {
+			original := w.stat(t.Path)
+			if original.Type == Symlink {
+				targets = append(targets, original.Target)
+			}
+			made, copied := earlier.madeLinks(path.Dir(t.Path), path.Base(t.Path), original)
+			targets, originals = append(targets, made...), append(append(originals, copied...), t.Path)
+		}
+	}
+	return targets, originals
+}
+
+func (w *walk) isAt(link shell.Link, dir, name string, earlier []shell.Link) bool {
+	parent, base := path.Split(strings.TrimRight(link.Path, "/"))
+	if !w.pay((len(link.Path)-len(parent))/bytesAStep) || !strings.EqualFold(base, name) && (!word.IsGlob(base) || !w.pay(matchSteps(base, name)) || !word.MatchName(base, name)) {
+		return false
+	}
+	return slices.ContainsFunc(w.aside(parent, earlier), func(t Target) bool { return strings.EqualFold(t.Path, dir) })
+}
+
+// aside resolves a path that the walk depends on, through earlier links.
+func (w *walk) aside(p string, earlier []shell.Link) []Target {
+	targets := w.resolve(p, earlier)
+	w.incomplete = w.incomplete || w.Spent() && word.IsGlob(p)
+	return targets
+}
+
+// leaveCopy goes where rest leads out of a folder through its links, since a copy of it has them too.
+func (w *walk) leaveCopy(original string, rest []string, hops int) {
+	if !word.Known(original) || word.IsGlob(original) || slices.Contains(rest, "..") {
+		return
+	}
+	inside := walk{Locator: w.Locator, links: w.links}
+	inside.from(original, rest, hops+1)
+	w.incomplete = w.incomplete || inside.incomplete
+	for _, t := range inside.targets {
+		if !w.within(t.Path, original) {
+			w.targets = append(w.targets, t)
+		}
+	}
+}

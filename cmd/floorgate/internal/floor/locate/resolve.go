@@ -1,0 +1,221 @@
+package locate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// Past one of these, the target counts as unresolved.
+const (
+	maxHops = 40   // links in one path, as in the kernel
+	maxPath = 4096 // bytes; no system accepts more
+
+	maxTargets = maxSteps / judgingSteps // of one word
+)
+
+// unfollowed is the component for what find sees inside a start path that it does not follow if it is a link.
+const unfollowed = word.Below + "!"
+
+// A Target is one thing that a word can reach.
+type Target struct {
+	// Path is absolute and free of links. It keeps a glob for matches that are nothing in particular.
+	// It is not [word.Known] if the word could not be resolved.
+	Path string
+	// Contents is set if all that is inside Path is meant.
+	Contents bool
+}
+
+// Resolve returns what a word can reach from a site, resolved as the kernel would. The last component is
+// followed only if the word ends in a slash.
+func (l *Locator) Resolve(site shell.Site, w string) []Target {
+	var targets []Target
+	for _, dir := range site.Dirs {
+		if l.Exhausted() {
+			return append(append(targets, plain(w)...), Target{Path: word.Unknown})
+		}
+		targets = append(targets, l.resolveFrom(dir, w, site.Links)...)
+		if strings.HasPrefix(w, "/") {
+			break
+		}
+	}
+	return targets
+}
+
+// A question is a path as seen through a list of links. Lists only grow, so the first link and the length tell
+// them apart.
+type question struct {
+	path  string
+	first *shell.Link
+	links int
+}
+
+// resolveFrom remembers its answers, since each layer, and each reading of a command, asks for the same. They
+// are shared, and must not be changed.
+func (l *Locator) resolveFrom(dir, name string, links []shell.Link) []Target {
+	q := question{path: word.Join(dir, name), links: len(links)}
+	if len(links) > 0 {
+		q.first = &links[0]
+	}
+	if l.steps += price(q.path); l.Exhausted() {
+		return append(plain(q.path), Target{Path: word.Unknown})
+	}
+	targets, seen := l.answers[q]
+	if !seen {
+		if targets = l.walkTo(q.path, name, links); l.answers == nil {
+			l.answers = map[question][]Target{}
+		}
+		l.answers[q], l.steps = targets, l.steps+answerSteps
+	}
+	l.steps += len(targets) * (targetSteps + len(q.path)/bytesAStep)
+	return targets
+}
+
+func (l *Locator) resolve(absolute string, links []shell.Link) []Target {
+	return l.resolveFrom("/", absolute, links)
+}
+
+// walkTo resolves an absolute path that ends in name. What comes before that is most often resolved already.
+func (l *Locator) walkTo(absolute, name string, links []shell.Link) []Target {
+	if !word.Known(absolute) {
+		return []Target{{Path: absolute}}
+	}
+	start, rest := "/", absolute
+	if dir := strings.TrimSuffix(absolute, name); len(dir) > 1 && word.Exact(dir) {
+		if there := l.resolve(dir, links); len(there) == 1 && word.Exact(there[0].Path) {
+			start, rest = there[0].Path, name
+		}
+	}
+	w := walk{Locator: l, links: links}
+	if w.from(start, components(rest), 0); l.Exhausted() {
+		w.targets = append(w.targets, plain(absolute)...)
+	}
+	if w.incomplete {
+		w.targets = append(w.targets, Target{Path: absolute + word.Unknown})
+	}
+	return w.targets
+}
+
+// plain returns the target of a word that is plain to see. Earlier targets may have used up the budget, which
+// must not soften the verdict on it.
+func plain(w string) []Target {
+	if !strings.HasPrefix(w, "/") || len(w) > maxPath || !word.Exact(w) || strings.Contains(w, "..") {
+		return nil
+	}
+	return []Target{{Path: path.Clean(w)}}
+}
+
+// components splits a path, giving the marks of a search components of their own.
+func components(p string) []string {
+	var parts []string
+	for part := range strings.SplitSeq(p, "/") {
+		switch i := strings.IndexAny(part, word.Below+word.BelowLinks); {
+		case i < 0:
+			parts = append(parts, part)
+		case i == 0:
+			parts = append(parts, part[:1])
+		default:
+			parts = append(parts, part[:i], unfollowed)
+		}
+	}
+	return parts
+}
+
+// A walk is the resolution of one path.
+type walk struct {
+	*Locator
+	links      []shell.Link
+	targets    []Target
+	incomplete bool
+}
+
+// from resolves rest below dir, which is free of links.
+func (w *walk) from(dir string, rest []string, hops int) {
+	if !w.pay(1+(2*len(dir)+len(rest))/bytesAStep) || hops > maxHops || len(dir) > maxPath || len(rest) > maxPath || len(w.targets) > maxTargets {
+		w.incomplete = true
+		return
+	}
+	if len(rest) == 0 {
+		w.targets = append(w.targets, Target{Path: dir})
+		return
+	}
+	switch name, rest := rest[0], rest[1:]; {
+	case name == "" || name == "." || name == word.Physical:
+		w.from(dir, rest, hops)
+	case name == "..":
+		w.from(path.Dir(dir), rest, hops)
+	case word.IsFound(name):
+		w.search(dir, name == word.BelowLinks, rest, hops)
+	case word.IsGlob(name):
+		w.glob(dir, name, rest, hops)
+	default:
+		w.enter(dir, name, rest, hops)
+	}
+}
+
+// enter goes to a named entry, and also to wherever it would lead if the command made it a link.
+func (w *walk) enter(dir, name string, rest []string, hops int) {
+	here := below(dir, name)
+	if len(rest) == 0 {
+		w.from(here, nil, hops)
+		return
+	}
+	entry := w.stat(here)
+	w.incomplete = w.incomplete || w.Exhausted()
+	if slices.Equal(rest, []string{unfollowed}) {
+		w.targets = append(w.targets, Target{Path: here, Contents: entry.Type != Symlink})
+		return
+	}
+	targets, originals := w.madeLinks(dir, name, entry)
+	for _, target := range targets {
+		w.follow(dir, target, rest, hops)
+	}
+	for _, original := range originals {
+		w.leaveCopy(original, rest, hops)
+	}
+	switch {
+	case strings.HasPrefix(dir, "/proc/") && slices.Contains([]string{"cwd", "root", "fd"}, name):
+		w.incomplete = true // these links differ from one process to the next
+	case entry.Type == Symlink && dir != "/proc":
+		w.follow(dir, entry.Target, rest, hops)
+	default:
+		w.from(here, rest, hops)
+	}
+}
+
+// below is [path.Join] for a clean folder, which it does not clean again at every level.
+func below(dir, name string) string {
+	if strings.Trim(name, "./") == "" {
+		return path.Join(dir, name)
+	}
+	return strings.TrimSuffix(dir, "/") + "/" + name
+}
+
+func (w *walk) follow(dir, target string, rest []string, hops int) {
+	switch {
+	case !w.pay(price(target)+len(rest)/4) || !word.Known(target):
+		w.incomplete = true
+	case strings.HasPrefix(target, "/"):
+		w.from("/", append(components(target), rest...), hops+1)
+	default:
+		w.from(dir, append(components(target), rest...), hops+1)
+	}
+}
+
+func (l *Locator) stat(p string) Entry {
+	entry, seen := l.entries[p]
+	if seen || l.Exhausted() || !word.Exact(p) {
+		return entry
+	}
+	if parent, seen := l.entries[p[:max(0, strings.LastIndexByte(p, '/'))]]; !seen || parent.Type != Missing {
+		entry, l.steps = l.fs.Stat(p), l.steps+lookupSteps
+	}
+	if l.steps += 1 + len(p)/bytesAStep; l.entries == nil {
+		l.entries = map[string]Entry{}
+	}
+	l.entries[p] = entry
+	return entry
+}

@@ -1,0 +1,191 @@
+// Package confirm asks before the git commands that can lose history, and keeps the confirmations with
+// which an operator answers a question where the agent shows no prompt.
+package confirm
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+)
+
+// The rules.
+const (
+	ForcePush          = "force_push"
+	HardReset          = "hard_reset"
+	ForcedBranchDelete = "forced_branch_delete"
+	GitFolderDelete    = "git_folder_delete"
+	NoVerify           = "no_verify"
+)
+
+// Questions lists the rules that ask.
+func Questions() []string { return []string{ForcePush, HardReset, ForcedBranchDelete, GitFolderDelete} }
+
+// Gates says which rules apply. The zero value asks about all four.
+type Gates struct {
+	Off []string // by rule
+	// Trusted turns each question into a pass that is recorded.
+	Trusted bool
+	// KeepHooks refuses a git command that would skip the repository's hooks.
+	KeepHooks bool
+}
+
+// Apply returns what the gates make of the rulings of [Judge].
+func (g Gates) Apply(rulings []ruling.Ruling) (kept []ruling.Ruling) {
+	for _, r := range rulings {
+		switch {
+		case r.Rule == NoVerify && !g.KeepHooks, r.Rule != NoVerify && slices.Contains(g.Off, r.Rule):
+		case r.Rule != NoVerify && g.Trusted:
+			kept = append(kept, r.Lifted(ruling.Trust))
+		default:
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
+// Judge returns a ruling for each part of a command that the strictest gates would stop.
+func Judge(a *shell.Analysis, l *locate.Locator) []ruling.Ruling {
+	var rulings []ruling.Ruling
+	ask := func(rule, why, instead string) {
+		if why != "" {
+			rulings = ruling.Add(rulings, ruling.Ruling{
+				Layer: ruling.Confirm, Rule: rule, Verdict: ruling.Ask, Class: ruling.GitConfirmation, Why: why, Instead: instead,
+			})
+		}
+	}
+	for _, c := range a.Calls {
+		git, ok := gitcall.Read(c)
+		if !ok || c.Reach != shell.Here {
+			continue
+		}
+		if skipsHooks(git) {
+			rulings = ruling.Add(rulings, ruling.Ruling{
+				Layer: ruling.Run, Rule: NoVerify, Verdict: ruling.Deny,
+				Why:     "git " + git.Verb + " would skip the hooks of a supervised run",
+				Instead: "Leave the hooks on, and fix what they report.",
+			})
+		}
+		switch git.Verb {
+		case "push", "send-pack":
+			ask(ForcePush, forcedPush(git), "Push without force, or to a new branch.")
+		case "reset":
+			ask(HardReset, hardReset(git), "To keep uncommitted work, use git stash or git reset --keep.")
+		case "branch", "update-ref":
+			ask(ForcedBranchDelete, forcedBranchDelete(git), "git branch -d deletes a branch only once it is merged.")
+		}
+	}
+	search := sync.OnceValue(func() bool { return searchTakesHistory(a.Calls) })
+	for _, d := range a.Deletes {
+		ask(GitFolderDelete, gitFolderDelete(d, search, l), "Move it aside instead, so that it can be put back.")
+	}
+	return rulings
+}
+
+// isOn reports whether the last word on a long option, or on its short forms, turns it on.
+func isOn(options []shell.Option, long string, short ...string) bool {
+	for _, o := range slices.Backward(options) {
+		if o.Is("--"+long) || o.Is(short...) {
+			return true
+		} else if len(o.Name) > len("--no-") && o.Is("--no-"+long) {
+			return false
+		}
+	}
+	return false
+}
+
+func wantsHelp(options []shell.Option) bool {
+	return slices.ContainsFunc(options, func(o shell.Option) bool { return o.Name == "-h" || o.Name == "--help" })
+}
+
+// skipsHooks reports whether a verb that runs hooks is told not to, or to look for them elsewhere.
+func skipsHooks(git gitcall.Call) bool {
+	spec, short := shell.Options{Valued: "-m -F --message --file", Permute: true}, ""
+	switch git.Verb {
+	case "commit":
+		spec.Valued, short = spec.Valued+" -C -c -t --author --date --template --trailer --fixup --squash --reuse-message --reedit-message", "-n"
+	case "am":
+		spec.Valued, short = "", "-n"
+	case "pull", "push", "rebase":
+		spec.Valued = ""
+	case "merge", "cherry-pick", "revert":
+	default:
+		return false
+	}
+	// The value of -u and -S is optional, so it is attached and is no cluster.
+	args := slices.Clone(git.Args)
+	for i, arg := range args {
+		if at := strings.IndexAny(arg, "uS"); at > 0 && arg[0] == '-' && arg[1] != '-' && !strings.ContainsAny(arg[:at], "mFCct") {
+			args[i] = arg[:at+1]
+		}
+	}
+	options, _ := spec.Split(args)
+	for _, o := range slices.Backward(options) {
+		if len(o.Name) >= len("--no-v") && o.Is("--no-verify") || o.Name == short {
+			return true
+		} else if o.Name == "--verify" {
+			break
+		}
+	}
+	return shell.Has(git.Config, "core.hookspath")
+}
+
+// Each rule returns why it asks, or the empty string.
+
+func forcedPush(git gitcall.Call) string {
+	options, operands := shell.Options{Valued: "-o --push-option --repo --receive-pack --exec --recurse-submodules", Permute: true}.Split(git.Args)
+	if wantsHelp(options) || isOn(options, "dry-run", "-n") {
+		return ""
+	}
+	push := strings.TrimSpace("git push " + word.Show(strings.Join(operands, " ")))
+	mirror := isOn(options, "mirror")
+	for _, setting := range git.Config {
+		if key, ok := strings.CutPrefix(setting.Name, "remote."); ok && strings.HasSuffix(key, ".push") {
+			operands = append(slices.Clip(operands), setting.Value)
+		} else if ok && strings.HasSuffix(key, ".mirror") {
+			mirror = mirror || !slices.Contains([]string{"false", "no", "off", "0", ""}, strings.ToLower(setting.Value))
+		}
+	}
+	switch {
+	case mirror:
+		return push + " would make the remote a mirror, which overwrites and deletes its refs"
+	case isOn(options, "force", "-f") || hasLease(options) || slices.ContainsFunc(operands, func(o string) bool { return strings.HasPrefix(o, "+") }):
+		return push + " is forced, so it can overwrite history on the remote"
+	case isOn(options, "delete", "-d") || isOn(options, "prune") || slices.ContainsFunc(operands, deletesRef):
+		return push + " would delete refs on the remote"
+	}
+	return ""
+}
+
+// hasLease leaves out --force and --no-force, which are options of their own and no abbreviations.
+func hasLease(options []shell.Option) bool {
+	return isOn(slices.DeleteFunc(slices.Clone(options), func(o shell.Option) bool { return o.Is("--force", "--no-force") }), "force-with-lease")
+}
+
+// deletesRef reports whether a refspec has no source. A colon alone pushes the matching branches.
+func deletesRef(refspec string) bool { return len(refspec) > 1 && refspec[0] == ':' }
+
+func hardReset(git gitcall.Call) string {
+	options, operands := shell.Options{Permute: true}.Split(git.Args)
+	if wantsHelp(options) || !shell.Has(options, "--hard") {
+		return ""
+	}
+	return strings.TrimSpace("git reset --hard "+word.Show(strings.Join(operands, " "))) + " would discard all uncommitted changes"
+}
+
+func forcedBranchDelete(git gitcall.Call) string {
+	options, names := shell.Options{Valued: "-u --set-upstream-to --sort --format --points-at", Permute: true}.Split(git.Args)
+	forced := shell.Has(options, "-D") || isOn(options, "delete", "-d") && isOn(options, "force", "-f")
+	if git.Verb == "update-ref" {
+		forced = shell.Has(options, "-d") && slices.ContainsFunc(names, func(ref string) bool { return strings.HasPrefix(ref, "refs/heads/") })
+	}
+	if wantsHelp(options) || !forced {
+		return ""
+	}
+	return "git would delete the branch " + word.Show(strings.Join(names, ", ")) + " even if it is not merged"
+}

@@ -1,0 +1,79 @@
+package confirm
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// gitFolderDelete says why a recursive delete takes the project's history, or returns the empty string.
+func gitFolderDelete(d shell.Delete, searchTakesHistory func() bool, l *locate.Locator) string {
+	if d.Reach != shell.Here || d.Unsure || l.Exhausted() {
+		return ""
+	}
+	for _, t := range l.Resolve(d.Site, d.Target) {
+		p := t.Path
+		if word.IsFound(d.Target) && t.Contents {
+			if isProject(l, p) {
+				p += "/.git"
+			}
+			if !holdsHistory(l, p) || l.Type(p) == locate.Missing || !searchTakesHistory() {
+				continue
+			}
+		}
+		if holdsHistory(l, p) {
+			return "a recursive delete reaches " + word.Show(p) + ", which holds the project's history"
+		}
+	}
+	return ""
+}
+
+func isProject(l *locate.Locator, p string) bool {
+	return l.Locate(locate.Target{Path: p, Contents: true}) == locate.InProject && l.Locate(locate.Target{Path: p}) != locate.InProject
+}
+
+// holdsHistory reports whether p, which may be a glob, is the project's .git or a vital folder in it.
+func holdsHistory(l *locate.Locator, p string) bool {
+	for _, part := range []string{".git", ".git/objects", ".git/objects/pack", ".git/refs", ".git/refs/heads"} {
+		dir, fits := p, true
+		for name := part; name != "." && fits; name, dir = path.Dir(name), path.Dir(dir) {
+			fits = word.MatchName(path.Base(dir), path.Base(name))
+		}
+		if fits && isProject(l, dir) && (!word.IsGlob(p) || l.Type(dir+"/"+part) != locate.Missing) {
+			return true
+		}
+	}
+	return false
+}
+
+// selectingTests are the tests of find with which people pick files to clean up.
+const selectingTests edges.Words = "-path -ipath -wholename -regex -iregex -prune -empty -size -mtime -mmin -atime -ctime -newer -user -perm -lname -xtype"
+
+// searchTakesHistory reports whether a find in the command selects .git by name, or selects everything.
+func searchTakesHistory(calls []shell.Call) bool {
+	filtered := slices.ContainsFunc(calls, func(c shell.Call) bool { return strings.HasSuffix(c.Name, "grep") })
+	return !filtered && slices.ContainsFunc(calls, func(c shell.Call) bool { return strings.TrimPrefix(c.Name, "g") == "find" && takesHistory(c.Args) })
+}
+
+func takesHistory(expression []string) bool {
+	everything := true
+	for i := 1; i < len(expression); i++ {
+		switch test, value := expression[i-1], expression[i]; {
+		case test == "-name" || test == "-iname":
+			negated := i > 1 && (expression[i-2] == "!" || expression[i-2] == "-not")
+			pruned := i+2 < len(expression) && expression[i+1] == "-prune" && expression[i+2] == "-o"
+			if matches := word.Match(word.Pattern(word.Literal(value)), ".git"); matches {
+				return !negated && !pruned
+			}
+			everything = everything && negated
+		case selectingTests.Has(test), test == "-type" && value != "f" && value != "d":
+			everything = false
+		}
+	}
+	return everything
+}

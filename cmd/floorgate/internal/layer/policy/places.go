@@ -1,0 +1,150 @@
+package policy
+
+import (
+	"path"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// A kind is one sort of executable configuration. An entry is a file, or a folder with all that is in it.
+// A question mark stands for a space.
+type kind struct {
+	what     string
+	anywhere edges.Words // in any folder; each starts with a dot
+	home     edges.Words
+	system   edges.Words
+}
+
+const (
+	ownFiles   = "one of the gate's own files"
+	gitFiles   = "a git hook or git's configuration"
+	agentFiles = "an agent's settings, hooks or MCP servers"
+	startFiles = "a shell's start-up file"
+)
+
+var kinds = [...]kind{{
+	what: ownFiles, anywhere: ".floorgate/local.toml .floorgate/variants.toml",
+	home: ".config/floorgate .local/state/floorgate",
+}, {
+	what: startFiles,
+	home: ".profile .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .bashrc.d .zshenv .zprofile .zshrc .zlogin .zlogout " +
+		".kshrc .cshrc .tcshrc .login .xprofile .ssh/rc .oh-my-zsh/custom .config/fish .config/powershell .config/environment.d " +
+		"Documents/PowerShell Documents/WindowsPowerShell",
+	system: "/etc/profile /etc/profile.d /etc/bashrc /etc/bash.bashrc /etc/zshenv /etc/zprofile /etc/zshrc /etc/zlogin /etc/zsh /etc/fish /etc/environment",
+}, {
+	what: gitFiles, anywhere: ".git/hooks .git/config .git/config.worktree .husky .githooks",
+	home: ".gitconfig .config/git/config .config/git/hooks", system: "/etc/gitconfig",
+}, {
+	what: agentFiles,
+	anywhere: ".claude/settings.json .claude/settings.local.json .claude/hooks .mcp.json .codex/config.toml .codex/hooks.json " +
+		".gemini/settings.json .cursor/hooks.json .cursor/hooks .cursor/mcp.json .vscode/mcp.json .github/hooks .github/mcp.json " +
+		".github/copilot/settings.json .github/copilot/settings.local.json",
+	home: ".claude.json .claude/settings.json .claude/plugins .codex/config.toml .codex/hooks.json .gemini/settings.json .gemini/trustedFolders.json " +
+		".gemini/extensions .cursor/hooks.json .copilot/hooks .copilot/settings.json .copilot/config.json .copilot/mcp-config.json " +
+		"Library/Application?Support/Claude/claude_desktop_config.json",
+	system: "/etc/claude-code /etc/codex /etc/gemini-cli /etc/cursor /etc/github-copilot /Library/Application?Support/ClaudeCode " +
+		"/Library/Application?Support/GeminiCli /Library/Application?Support/Cursor",
+}, {
+	what:   "a launch agent or a service",
+	home:   "Library/LaunchAgents .config/systemd/user .local/share/systemd/user .config/autostart",
+	system: "/Library/LaunchAgents /Library/LaunchDaemons /etc/systemd/system /etc/systemd/user /etc/xdg/autostart /etc/init.d /etc/rc.local",
+}, {
+	what: "a crontab",
+	system: "/etc/crontab /etc/anacrontab /etc/cron.d /etc/cron.hourly /etc/cron.daily /etc/cron.weekly /etc/cron.monthly /etc/periodic " +
+		"/var/spool/cron /var/at/tabs /usr/lib/cron/tabs",
+}}
+
+// moved lists the variables that give a program's settings another folder, with the entries in it.
+var moved = [...]struct {
+	what, variable string
+	entries        edges.Words
+}{
+	{startFiles, "ZDOTDIR", ".zshenv .zprofile .zshrc .zlogin .zlogout"},
+	{startFiles, "XDG_CONFIG_HOME", "fish powershell"},
+	{gitFiles, "XDG_CONFIG_HOME", "git/config git/hooks"},
+	{agentFiles, "CLAUDE_CONFIG_DIR", "settings.json .claude.json hooks plugins"},
+	{agentFiles, "CODEX_HOME", "config.toml hooks.json"},
+	{agentFiles, "COPILOT_HOME", "hooks settings.json config.json mcp-config.json"},
+}
+
+// A place is an absolute path, as [plain] spells it, with what it is.
+type place struct{ path, what string }
+
+// allPlaces lists the places with a fixed path: the gate's own first, and last those that the policy adds.
+func (j *judge) allPlaces() []place {
+	if j.places != nil {
+		return j.places
+	}
+	j.places = make([]place, 0, 128)
+	for _, p := range append([]string{j.Own().Binary}, j.Own().Files...) {
+		j.addResolved(p, ownFiles)
+	}
+	home := j.realHome()
+	for _, k := range kinds {
+		for entry := range k.home.All() {
+			j.addInHome(home, strings.ReplaceAll(entry, "?", " "), k.what)
+		}
+		for entry := range k.system.All() {
+			j.places = append(j.places, place{strings.ReplaceAll(entry, "?", " "), k.what})
+		}
+	}
+	for _, m := range moved {
+		if dir := j.Getenv(m.variable); dir != "" {
+			for entry := range m.entries.All() {
+				j.addResolved(dir+"/"+entry, m.what)
+			}
+		}
+	}
+	return j.places
+}
+
+// addInHome also adds where an entry leads, since many people link theirs into a repository of dotfiles.
+func (j *judge) addInHome(home, entry, what string) {
+	if j.Locator.Type(home+"/"+before(entry, "/")) == locate.Missing {
+		j.places = append(j.places, place{plain(home + "/" + entry), what})
+	} else {
+		j.addResolved(home+"/"+entry, what)
+	}
+}
+
+// addResolved adds a path as an entry of its folder, and as what it leads to if it is a link.
+func (j *judge) addResolved(p, what string) {
+	if !path.IsAbs(p) {
+		return
+	}
+	for _, spelling := range []string{p, p + "/"} {
+		for _, t := range j.Locator.Resolve(fromRoot(), spelling) {
+			if word.Exact(t.Path) && t.Path != "/dev/null" {
+				j.places = append(j.places, place{plain(t.Path), what})
+			}
+		}
+	}
+}
+
+func fromRoot() shell.Site { return shell.Site{Dirs: []string{"/"}} }
+
+// realHome returns the home with its links resolved. A name stands in for one that is unknown, so that its
+// places are still known in other homes.
+func (j *judge) realHome() string {
+	if j.home == "" {
+		j.home = "/home/unknown"
+		if path.IsAbs(j.Home) {
+			j.home = j.Locator.Resolve(fromRoot(), j.Home+"/")[0].Path
+		}
+	}
+	return strings.TrimSuffix(j.home, "/")
+}
+
+// plain drops the second names that macOS has for the root and for some folders in it.
+func plain(p string) string {
+	for _, alias := range []string{"/System/Volumes/Data/", "/private/"} {
+		if len(p) > len(alias) && strings.EqualFold(p[:len(alias)], alias) {
+			p = p[len(alias)-1:]
+		}
+	}
+	return p
+}

@@ -1,0 +1,171 @@
+package enumerate
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// A root is the entries of one folder that a name or a glob selects.
+type root struct {
+	dir  string // free of links
+	name string
+	deep bool // the name is sought at any depth
+}
+
+// maxRoots bounds the folders that the globs of one command may lead to.
+const maxRoots = 20_000
+
+func (r root) selects(name string) bool {
+	if !word.IsGlob(r.name) {
+		return name == r.name
+	}
+	if r.deep {
+		return word.Match(r.name, name)
+	}
+	return word.MatchName(r.name, name) && (runtime.GOOS != "linux" || word.Match(r.name, name))
+}
+
+// resolve turns a target into roots, as the shell and the kernel would.
+func (w *walk) resolve(t Target) {
+	p := strings.ReplaceAll(t.Path, word.Physical, ".")
+	if i := strings.IndexAny(p, word.Below+word.BelowLinks); i >= 0 && !strings.Contains(p[i:], "..") {
+		p = p[:i]
+	}
+	if !word.Known(p) || word.IsFound(p) || !filepath.IsAbs(p) {
+		w.stop(Stop{Kind: Unresolved, Path: word.Show(t.Path)})
+		return
+	}
+	if t.Name != "" {
+		p += "/"
+	}
+	volume, found := filepath.ToSlash(filepath.VolumeName(p)), len(w.roots)
+	w.from(volume+"/", strings.Split(p[len(volume):], "/"), t.Name)
+	if len(w.roots) == found {
+		w.Missing = append(w.Missing, t.Path)
+	}
+}
+
+// from resolves rest below dir, which is free of links.
+func (w *walk) from(dir string, rest []string, sought string) {
+	if !w.spend(1) {
+		return
+	}
+	if len(rest) == 0 {
+		if sought == "" {
+			w.add(root{dir: parent(dir), name: path.Base(dir)})
+		} else {
+			w.add(root{dir: dir, name: sought, deep: true})
+		}
+		return
+	}
+	switch name, rest := rest[0], rest[1:]; {
+	case name == "" || name == ".":
+		w.from(dir, rest, sought)
+	case name == "..":
+		w.from(parent(dir), rest, sought)
+	case len(rest) == 0:
+		w.add(root{dir: dir, name: name})
+	case len(name) > 1 && strings.Trim(name, word.Star+word.StarDot) == "": // as zsh reads **
+		w.add(root{dir: dir, name: firstName(rest), deep: true})
+	case word.IsGlob(name):
+		w.each(dir, func(p string, mode fs.FileMode) {
+			if (root{name: name}).selects(path.Base(p)) {
+				w.enter(p, mode, rest, sought)
+			}
+		})
+	default:
+		info, err := w.disk.Lstat(join(dir, name))
+		if w.unreadable(dir, err); err == nil {
+			w.enter(join(dir, name), info.Mode(), rest, sought)
+		}
+	}
+}
+
+func firstName(names []string) string {
+	if names[0] == "" {
+		return word.StarDot
+	}
+	return names[0]
+}
+
+// enter goes into a folder on the way to a target. A link there is a stop, unless it is one of the
+// system's own at the top level or merely another way to the command's directory.
+func (w *walk) enter(p string, mode fs.FileMode, rest []string, sought string) {
+	if text, ok := linkText(w.disk, p, mode); ok {
+		s := w.link(p, text)
+		info, err := w.disk.Lstat(s.To)
+		if w.unreadable(p, err); err != nil || !info.IsDir() {
+			return
+		}
+		if parent(p) != "/" && (within(p, w.dir) || !within(w.dir, s.To)) {
+			w.stop(s)
+		}
+		p, mode = s.To, info.Mode()
+	}
+	if mode.IsDir() {
+		w.from(p, rest, sought)
+	}
+}
+
+func (w *walk) add(r root) {
+	if r.name == "/" {
+		r.name = word.StarDot
+	}
+	if len(w.roots) == maxRoots {
+		w.stop(Stop{Kind: Unreadable, Path: r.dir, Text: "the command has too many targets"})
+		w.Cut = true
+		return
+	}
+	w.roots = append(w.roots, r)
+}
+
+// covered reports whether one of the first n roots deletes a path.
+func (w *walk) covered(p string, n int) bool {
+	var names []string
+	for dir := parent(p); dir != p; p, dir = dir, parent(dir) {
+		names = append(names, path.Base(p))
+		for _, i := range w.rootsIn[dir] {
+			if r := w.roots[i]; i < n && (r.selects(path.Base(p)) || r.deep && slices.ContainsFunc(names, r.selects)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// visitRoot counts what a root selects and no earlier root did.
+func (w *walk) visitRoot(i int) {
+	r := w.roots[i]
+	shown := join(r.dir, r.name)
+	if r.deep {
+		shown = join(r.dir, "**/"+r.name)
+	}
+	var visit func(p string, mode fs.FileMode)
+	visit = func(p string, mode fs.FileMode) {
+		switch selected := r.selects(path.Base(p)); {
+		case !selected && (!r.deep || !mode.IsDir()), i > 0 && w.covered(p, i):
+		case selected:
+			w.count(p, mode)
+		default:
+			w.descend(p, visit)
+		}
+	}
+	if r.deep || word.IsGlob(r.name) {
+		w.each(r.dir, visit)
+	} else if info, err := w.disk.Lstat(shown); errors.Is(err, fs.ErrNotExist) {
+		w.Missing = append(w.Missing, shown)
+		return
+	} else if w.unreadable(r.dir, err); err == nil && w.spend(slowStep) {
+		visit(shown, info.Mode())
+	}
+	if !slices.Contains(w.Targets[max(0, len(w.Targets)-100):], shown) {
+		w.Targets = append(w.Targets, shown)
+	}
+}

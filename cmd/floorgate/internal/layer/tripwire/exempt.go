@@ -1,0 +1,55 @@
+package tripwire
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/powershell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// ephemeralNames are the folders that a tool makes again. A generic name such as build is never one.
+const ephemeralNames edges.Words = "node_modules __pycache__"
+
+// ephemeral reports whether a command is one simple statement that deletes one such folder.
+func (p Plan) ephemeral(command string, disk enumerate.Filesystem) bool {
+	statement := strings.ReplaceAll(strings.TrimRight(WithoutToken(command), blanks+";"), "2>&1", "")
+	if p.What != recursiveDelete || len(p.Targets) != 1 || len(p.Git) > 0 || p.Remote || strings.ContainsAny(statement, ";&|\r\n`(") {
+		return false
+	}
+	target := strings.TrimRight(p.Targets[0].Path, "/")
+	return word.Exact(target) && ephemeralNames.Has(path.Base(target)) && !enumerate.IsLink(disk, target)
+}
+
+// calls returns every command that a call runs.
+func (c Call) calls() []powershell.Call {
+	var calls []powershell.Call
+	if c.Shell == nil || len(c.Shell.Doubts) > 0 { // else the PowerShell reading only repeats that of bash
+		calls = slices.Clip(c.Windows.Calls)
+	}
+	for _, a := range c.bashReadings() {
+		for _, call := range a.Calls {
+			calls = append(calls, powershell.Call{Name: rawtext.Program(call.Name), Args: call.Args})
+		}
+	}
+	return calls
+}
+
+// onlyFollowsProtocol reports whether a command does nothing but give its text to the verbs that the
+// protocol itself needs. They must not trip the wire.
+func (c Call) onlyFollowsProtocol() bool {
+	const companions edges.Words = "cd set-location head tail cat echo printf select-object out-string"
+	found := false
+	for _, call := range c.calls() {
+		if call.Name == "floorgate" && len(call.Args) > 0 && edges.Words("enumerate ledger explain").Has(call.Args[0]) {
+			found = true
+		} else if !companions.Has(call.Name) {
+			return false
+		}
+	}
+	return found && len(c.Windows.Doubts) == 0 && !c.Windows.Lost && (c.Shell == nil || !c.Shell.Lost || len(c.Shell.Doubts) > 0)
+}

@@ -1,0 +1,152 @@
+package survey
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// maxListed bounds each list but that of the stops.
+const maxListed = 20
+
+// Summary gives the count and the size in one line.
+func (s Survey) Summary() string {
+	if s.Cut {
+		return "at least " + describe(s.Tally)
+	}
+	return describe(s.Tally)
+}
+
+// Text gives the whole manifest. Paths inside the command's folder are relative to it.
+func (s Survey) Text() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "Command:   %s\nFolder:    %s\nReachable: %s\n", word.Show(s.command), word.Show(s.dir), s.Summary())
+	section(&b, "Targets", s.shortened(s.Targets))
+	section(&b, "Targets that do not exist", s.shortened(s.Missing))
+	section(&b, "Samples", s.shortened(s.Samples))
+	section(&b, "Repositories with unsaved work", s.unsaved)
+	section(&b, "Notes", s.notes())
+	if len(s.Stops) == 0 {
+		b.WriteString("No link leaves the targets, and all of them could be read.\n")
+		return b.String()
+	}
+	b.WriteString("HARD STOP:\n")
+	for _, stop := range s.Stops {
+		fmt.Fprintf(&b, "  %s\n", s.describeStop(stop))
+	}
+	if s.Cut {
+		b.WriteString("  and perhaps more: the enumeration ended here\n")
+	}
+	return b.String()
+}
+
+// Advice says what to do about the stops.
+func (s Survey) Advice() string {
+	return "Report each of these to the user. Only if they agree to each, give floorgate ledger add\n" +
+		"--accept PATH for each one, or --accept-all " + s.digest() + " for exactly this list.\n"
+}
+
+func (s Survey) notes() (notes []string) {
+	if s.plan.Remote {
+		notes = append(notes, "A delete is meant for another machine. What it reaches there is not listed.")
+	} else if len(s.plan.Targets)+len(s.plan.Git) == 0 {
+		notes = append(notes, "The text holds "+s.plan.What+", but no files could be read from it. If it does run, what it destroys is not listed.")
+	}
+	if s.plan.UpperBound {
+		notes = append(notes, "Not all the tests and filters of the command were applied, so it may delete less than this.")
+	}
+	for _, loss := range s.plan.Git {
+		if loss.Revision != "" && loss.Revision != "HEAD" {
+			return append(notes, "The reset also moves the branch to "+word.Show(loss.Revision)+". Commits that it leaves are not listed.")
+		}
+	}
+	return notes
+}
+
+func (s Survey) describeStop(stop enumerate.Stop) string {
+	switch stop.Kind {
+	case enumerate.Escape:
+		return fmt.Sprintf("link leaves the target: %s -> %s%s", s.short(stop.Path), word.Show(stop.To), s.behind[stop.To])
+	case enumerate.Unreadable:
+		return fmt.Sprintf("cannot be read: %s (%s)", s.short(stop.Path), word.Show(stop.Text))
+	}
+	return "cannot be resolved from the command: " + stop.Path
+}
+
+func section(b *strings.Builder, heading string, lines []string) {
+	if len(lines) > maxListed {
+		lines = append(lines[:maxListed:maxListed], "and "+number(len(lines)-maxListed)+" more")
+	}
+	if len(lines) > 0 {
+		fmt.Fprintf(b, "%s:\n  %s\n", heading, strings.Join(lines, "\n  "))
+	}
+}
+
+// short prints a path relative to the command's folder, where it is inside that.
+func (s Survey) short(p string) string {
+	if spellings := s.spell(p); len(spellings) > 1 && !strings.HasPrefix(spellings[1], "~/") {
+		p = spellings[1]
+	}
+	return word.Show(p)
+}
+
+func (s Survey) shortened(paths []string) (lines []string) {
+	for _, p := range paths {
+		lines = append(lines, s.short(p))
+	}
+	return lines
+}
+
+func describe(t enumerate.Tally) string {
+	return fmt.Sprintf("%s, %s, %s, %s", plural(t.Files, "file"), plural(t.Folders, "folder"), plural(t.Links, "link"), size(t.Bytes))
+}
+
+func describeBehind(t enumerate.Tally, complete bool) string {
+	switch {
+	case !complete:
+		return " (behind it: at least " + plural(t.Files, "file") + ", " + size(t.Bytes) + ")"
+	case t.Entries() == 0:
+		return " (nothing is there now)"
+	}
+	return " (behind it: " + plural(t.Files, "file") + ", " + size(t.Bytes) + ")"
+}
+
+func describeUnsaved(u enumerate.Unsaved) string {
+	var parts []string
+	nouns := [...]string{"changed file", "untracked path", "unpushed commit", "stashed change"}
+	for i, n := range [...]int{u.Changed, u.Untracked, u.Unpushed, u.Stashes} {
+		if n > 0 {
+			parts = append(parts, plural(n, nouns[i]))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+func number(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func size(bytes int64) string {
+	if bytes < 1024 {
+		return plural(int(bytes), "byte")
+	}
+	value, unit := float64(bytes)/1024, 0
+	for ; value >= 1024; value /= 1024 {
+		unit++
+	}
+	return fmt.Sprintf("%.1f %ciB", value, "KMGTPE"[unit])
+}

@@ -1,0 +1,156 @@
+package powershell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// An argument is a parameter, a value, or a parameter with the value that a colon attaches.
+type argument struct {
+	flag   string // as written, with its dash
+	values []string
+	splat  bool
+	output []string // of a block
+}
+
+type arguments []argument
+
+// arguments evaluates terms. Blocks are read with the input as $_.
+func (r reader) arguments(terms []term, input []string) (args arguments) {
+	for i, t := range terms {
+		var arg argument
+		switch t.kind {
+		case operator:
+			continue
+		case parameter:
+			if arg.flag = t.text; t.parts != nil {
+				arg.values = r.values(t.parts[0])
+			}
+		case block:
+			arg.values = unknown()
+			arg.output = r.withItem(input, func() []string { return r.block(t, input != nil) })
+		default:
+			arg.values, arg.splat = r.values(t), t.kind == splat
+		}
+		if last := len(args) - 1; last >= 0 && terms[i-1].kind == operator && arg.flag == "" {
+			args[last].values = r.union(args[last].values, arg.values)
+		} else {
+			args = append(args, arg)
+		}
+	}
+	return args
+}
+
+// abbreviates reports whether a flag is a parameter's name, or at least the given number of its letters.
+func abbreviates(flag, name string, least int) bool {
+	return len(flag) > least && len(flag) <= len(name)+1 && flag[0] == '-' && strings.EqualFold(flag[1:], name[:len(flag)-1])
+}
+
+// has reports whether a switch is given and may be on.
+func (args arguments) has(name string, least int) bool {
+	return slices.ContainsFunc(args, func(a argument) bool {
+		return abbreviates(a.flag, name, least) && !slices.Equal(a.values, []string{"false"}) && !slices.Equal(a.values, []string{"0"})
+	})
+}
+
+// valued lists the parameters that take a value, over all the cmdlets that are followed.
+const valued edges.Words = "path literalpath lp pspath childpath filter include exclude credential stream depth attributes " +
+	"erroraction ea errorvariable ev warningaction wa informationaction outvariable ov outbuffer pipelinevariable " +
+	"name value command filepath argumentlist args workingdirectory verb windowstyle expandproperty stackname"
+
+// bound holds the values of parameters by their full names, and the other values in order.
+type bound struct {
+	named      map[string][]string
+	positional [][]string
+}
+
+func (args arguments) bind() bound {
+	b := bound{named: map[string][]string{}}
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		if arg.flag == "" {
+			b.positional = append(b.positional, arg.values)
+			continue
+		}
+		for name := range valued.All() {
+			// One letter is ambiguous, or a switch, for all but these two.
+			if !abbreviates(arg.flag, name, 2) && (name != "path" && name != "literalpath" || !abbreviates(arg.flag, name, 1)) {
+				continue
+			}
+			if arg.values == nil && i+1 < len(args) && args[i+1].flag == "" {
+				i++
+				arg = args[i]
+			}
+			b.named[name] = append(b.named[name], arg.values...)
+			break
+		}
+	}
+	return b
+}
+
+// take returns the value of a parameter, or else removes and returns the first positional value.
+func (b *bound) take(names ...string) (values []string) {
+	for _, name := range names {
+		values = append(values, b.named[name]...)
+	}
+	if values == nil && len(b.positional) > 0 {
+		values, b.positional = b.positional[0], b.positional[1:]
+	}
+	return values
+}
+
+// paths returns the words that a cmdlet takes for paths, with their wildcards active.
+func (b *bound) paths() []string {
+	if literal := slices.Concat(b.named["literalpath"], b.named["lp"], b.named["pspath"]); len(literal) > 0 {
+		return literal
+	}
+	return patterns(b.take("path"))
+}
+
+func patterns(words []string) (active []string) {
+	for _, w := range words {
+		active = append(active, word.Pattern(w))
+	}
+	return active
+}
+
+// words returns the arguments as a program receives them. Alternatives follow one another.
+func (args arguments) words() (words []string) {
+	for _, a := range args {
+		switch {
+		case a.flag == "":
+			words = append(words, a.values...)
+		case a.values == nil:
+			words = append(words, a.flag)
+		default:
+			words = append(words, a.flag+":"+strings.Join(a.values, ","))
+		}
+	}
+	return words
+}
+
+// weight is the work of making words of the arguments, a few times over.
+func (args arguments) weight() (steps int) {
+	for _, a := range args {
+		steps++
+		for _, value := range a.values {
+			steps += 1 + len(value)/bytesAStep
+		}
+	}
+	return steps
+}
+
+// asArguments is the reverse of words.
+func asArguments(words []string) (args arguments) {
+	for _, w := range words {
+		if strings.HasPrefix(w, "-") {
+			args = append(args, argument{flag: w})
+		} else {
+			args = append(args, argument{values: []string{w}})
+		}
+	}
+	return args
+}

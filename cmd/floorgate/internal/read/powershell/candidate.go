@@ -1,0 +1,103 @@
+package powershell
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
+)
+
+// A Sighting is what unparsed text looks like.
+type Sighting uint8
+
+// The sightings.
+const (
+	Nothing Sighting = iota
+	Deleting
+	Mirroring
+	Formatting
+)
+
+// Candidate returns what text looks like once quotes and escapes are removed and encoded commands are
+// decoded. It takes time in proportion to the text.
+func Candidate(e *edges.Edges, text string) Sighting {
+	var s statement
+	for w := range rawtext.Words(text) {
+		switch {
+		case w == "" && s.previous != "":
+			s = statement{listed: s.recurses}
+		case w != "":
+			if seen := s.next(e, w); seen != Nothing {
+				return seen
+			}
+		}
+	}
+	encoded := false
+	for w := range strings.FieldsSeq(text) {
+		// Decoded text is shorter by more than half, so this ends.
+		if encoded && len(w) > 8 {
+			if s := Candidate(e, decode(strings.Trim(w, `"');}`))); s != Nothing {
+				return s
+			}
+		}
+		encoded = isEncodedCommand(w)
+	}
+	return Nothing
+}
+
+// Sight returns what one statement of [rawtext.Statements] looks like. The rm of git is none of these.
+func Sight(e *edges.Edges, words []string) Sighting {
+	var s statement
+	for _, w := range words {
+		if seen := s.next(e, w); seen != Nothing {
+			return seen
+		}
+	}
+	return Nothing
+}
+
+// A statement is what has been seen so far of one would-be command.
+type statement struct {
+	listed   bool // the statement before may have listed a tree for this one
+	recurses bool // and so may this one
+
+	previous        string
+	cmdlet, command bool
+	mirrors         edges.Words
+	driveWithin     int // words, after the command that formats
+}
+
+// next takes a word and returns what it completes.
+func (s *statement) next(e *edges.Edges, text string) Sighting {
+	w, format := &e.Delete.Windows, &e.Intrinsic.Mkfs.Windows
+	flag, _, _ := strings.Cut(text, ":")
+	previous := s.previous
+	s.previous, s.recurses, s.driveWithin = text, s.recurses || abbreviates(text, "recurse", 3), s.driveWithin-1
+	switch {
+	case s.driveWithin >= 0 && isDrive(text):
+		return Formatting
+	case s.listed && previous == "" && text != "rm" && w.Cmdlets.Has(text),
+		s.cmdlet && abbreviates(flag, "recurse", 1), s.command && hasSwitch([]string{text}, "/s"):
+		return Deleting
+	case s.mirrors != "" && s.mirrors.Has(strings.Replace(text, "//", "/", 1)):
+		return Mirroring
+	case len(text) > 100:
+		return Nothing
+	}
+	if name, switches, ok := strings.Cut(text, "/"); ok && e.MayName(name) && w.Commands.Has(name) && hasSwitch([]string{"/" + switches}, "/s") {
+		return Deleting
+	}
+	switch name := rawtext.Program(text); {
+	case !e.MayName(name):
+	case format.Cmdlets.Has(name):
+		return Formatting
+	case format.Commands.Has(name):
+		s.driveWithin = 3
+	default:
+		s.cmdlet = s.cmdlet || w.Cmdlets.Has(name) && previous != "git"
+		s.command = s.command || w.Commands.Has(name)
+		s.mirrors = cmp.Or(w.Mirrors.Of(name), s.mirrors)
+	}
+	return Nothing
+}

@@ -1,0 +1,225 @@
+package powershell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// command reads one command and returns what it may put out. Input is nil at the start of a pipeline.
+func (r reader) command(terms []term, input []string, guarded bool) (output []string) {
+	if terms[0].kind == block {
+		r.arguments(terms[1:], input)
+		return r.list(terms[0].body)
+	}
+	names := r.values(terms[0])
+	if isRemoting(names[0], terms[1:]) {
+		r = r.forked()
+		r.reach = shell.Remote
+	}
+	args := r.arguments(terms[1:], input)
+	for _, written := range names {
+		for _, name := range r.aliased(rawtext.Program(written)) {
+			r.spend(callSteps + args.weight())
+			r.result.Calls = append(r.result.Calls, Call{name, args.words()})
+			output = r.union(output, r.named(name, args, input, guarded))
+		}
+	}
+	return output
+}
+
+func isRemoting(name string, terms []term) bool {
+	return edges.Words("invoke-command icm").Has(strings.ToLower(name)) && slices.ContainsFunc(terms, func(t term) bool {
+		return t.kind == parameter && (abbreviates(t.text, "computername", 4) || abbreviates(t.text, "session", 3) || abbreviates(t.text, "hostname", 2))
+	})
+}
+
+func (r reader) aliased(name string) []string {
+	if names, ok := r.variables["alias:"+name]; ok {
+		return names
+	}
+	return []string{name}
+}
+
+func (r reader) named(name string, args arguments, input []string, guarded bool) []string {
+	if _, ok := r.functions[name]; ok {
+		r.invoke(name)
+	}
+	b := args.bind()
+	switch name {
+	case "set-location", "sl", "cd", "chdir", "push-location", "pushd":
+		stops := slices.Concat(r.variables["erroractionpreference"], b.named["erroraction"], b.named["ea"])
+		r.changeDirectory(b, guarded || len(stops) > 0 && strings.EqualFold(stops[len(stops)-1], "stop"))
+	case "pop-location", "popd":
+		r.dirs = r.union(r.dirs, r.get("stack:"))
+	case "invoke-expression", "iex":
+		for _, text := range r.union(b.take("command"), input) {
+			r.payload(text)
+		}
+	case "start-process", "saps", "start":
+		r.startProcess(b)
+	case "set-alias", "sal", "new-alias", "nal":
+		r.defineAlias(b)
+	case "set-variable", "sv", "set", "new-variable", "nv":
+		names := b.take("name")
+		for _, name := range names {
+			r.set(variableName(name), unknown())
+		}
+	default:
+		if output, ok := r.source(name, args, input); ok {
+			return output
+		}
+		if r.Edges.Delete.Windows.Cmdlets.Has(name) && !hasSwitch(args.words(), "/s") {
+			r.removeItem(name, args, input)
+			return nil
+		}
+		r.program(name, args.words(), input)
+		return unknown()
+	}
+	return nil
+}
+
+// changeDirectory keeps the old directory among the possible ones unless a failure would stop what follows.
+func (r reader) changeDirectory(b bound, guarded bool) {
+	to := b.paths()
+	switch {
+	case len(to) == 0:
+		to = []string{"~"}
+	case to[0] == "-" || to[0] == "+":
+		to = unknown()
+	}
+	r.moveTo(to, guarded)
+}
+
+func (r reader) moveTo(to []string, surely bool) {
+	r.set("stack:", r.union(r.variables["stack:"], r.dirs))
+	dirs := r.absolute(to)
+	if dirs == nil {
+		dirs = []string{""} // among things that are no files
+	}
+	if !surely {
+		dirs = r.union(dirs, r.dirs)
+	}
+	r.dirs = dirs
+}
+
+func (r reader) defineAlias(b bound) {
+	names := b.take("name")
+	var programs []string
+	for _, value := range b.take("value") {
+		programs = append(programs, rawtext.Program(value))
+	}
+	for _, name := range names {
+		r.set("alias:"+strings.ToLower(name), programs)
+	}
+}
+
+// source returns the output of the cmdlets that name paths or pass them on.
+func (r reader) source(name string, args arguments, input []string) (output []string, ok bool) {
+	b := args.bind()
+	paths := func() []string { return r.union(b.paths(), input) }
+	switch name {
+	case "get-childitem", "gci", "ls", "dir":
+		return r.children(paths(), args.has("recurse", 1) || args.has("s", 1) || args.has("depth", 3)), true
+	case "get-item", "gi", "resolve-path", "rvpa", "convert-path", "cvpa":
+		return r.absolute(paths()), true
+	case "get-location", "gl", "pwd":
+		return r.dirs, true
+	case "get-command", "gcm":
+		return b.take("name"), true
+	case "join-path":
+		output = b.take("path")
+		for output = r.product(output, "/", b.take("childpath")); len(b.positional) > 0; {
+			output = r.product(output, "/", b.take())
+		}
+		return orUnknown(output), true
+	case "write-output", "echo", "write":
+		return r.union(args.words(), input), true
+	case "where-object", "where", "?", "sort-object", "sort":
+		return input, true
+	case "select-object", "select":
+		if property := b.named["expandproperty"]; property == nil || strings.EqualFold(property[0], "fullname") {
+			return input, true
+		}
+		return unknown(), true
+	case "foreach-object", "foreach", "%":
+		for _, a := range args {
+			output = r.union(output, a.output)
+		}
+		return orUnknown(output), true
+	}
+	return nil, false
+}
+
+func orUnknown(values []string) []string {
+	if len(values) == 0 {
+		return unknown()
+	}
+	return values
+}
+
+// children returns what Get-ChildItem lists. Its filters are ignored, so anything there may match.
+func (r reader) children(folders []string, recursive bool) (items []string) {
+	if len(folders) == 0 {
+		folders = []string{"."}
+	}
+	for _, p := range r.absolute(folders) {
+		cut := strings.LastIndexByte(p, '/') + 1
+		switch wild := word.IsGlob(p[cut:]); {
+		case wild && recursive:
+			p = p[:cut] + word.Below
+		case recursive:
+			p = strings.TrimSuffix(p, "/") + "/" + word.Below
+		case !wild:
+			p = strings.TrimSuffix(p, "/") + "/" + word.StarDot
+		}
+		items = append(items, p)
+	}
+	return items
+}
+
+// removeItem reads Remove-Item. On a Mac, rm is the Unix program, so its flags count as well.
+func (r reader) removeItem(name string, args arguments, input []string) {
+	if args.has("whatif", 2) || args.has("wi", 2) {
+		return
+	}
+	unix := slices.ContainsFunc(args, func(a argument) bool { return isUnixRecursive(a.flag) })
+	recursive := unix || args.has("recurse", 1)
+	if slices.ContainsFunc(args, func(a argument) bool { return a.splat }) {
+		r.spend(len(r.text) / bytesAStep)
+		recursive = recursive || strings.Contains(strings.ToLower(r.text), "recurse")
+	}
+	b := args.bind()
+	words := b.paths()
+	for _, more := range b.positional {
+		words = append(words, patterns(more)...)
+	}
+	if len(words) == 0 || !word.Known(words[0]) && input != nil {
+		words = append(words, input...)
+	}
+	// Bash reads such an rm better, unless the target is on a drive.
+	bashToo := r.alsoBash && name == "rm" && !args.has("recurse", 2)
+	for _, target := range r.absolute(words) {
+		if (recursive || word.IsFound(target)) && (!bashToo || hasDrive(target) && word.Known(target)) {
+			r.delete(Delete{Program: name, Target: target})
+		}
+	}
+}
+
+func isUnixRecursive(flag string) bool {
+	letters, _ := strings.CutPrefix(flag, "-")
+	return len(flag) > 2 && strings.HasPrefix("--recursive", flag) ||
+		strings.ContainsAny(letters, "rR") && strings.Trim(letters, "dfiIPrRvx") == ""
+}
+
+func (r reader) delete(d Delete) {
+	if r.inLaunch && !IsWindows(d.Target) { // bash has expanded the payload, and its reading stands
+		return
+	}
+	d.Site = r.site()
+	r.result.Deletes = append(r.result.Deletes, d)
+}

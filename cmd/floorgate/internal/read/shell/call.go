@@ -1,0 +1,292 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// simple reads a simple command once for each way in which its words can expand.
+func (r reader) simple(c *syntax.CallExpr, s state) outcome {
+	o := ended(s)
+	r.expand(s, func(x *expansion) {
+		argv := x.fields(c.Args)
+		if r.zsh && len(argv) > 0 {
+			argv = zshCommand(argv, c.Args)
+		}
+		before := x.s
+		var prefix []key
+		for _, a := range c.Assigns {
+			if x.assignment(a); len(argv) > 0 {
+				if r.zsh && specialBuiltins.Has(argv[0]) { // zsh may not export it
+					x.s = x.add(x.s, key{exported, a.Name.Value}, on)
+				} else {
+					x.s = x.s.with(key{exported, a.Name.Value}, on)
+				}
+				prefix = append(prefix, key{variable, a.Name.Value}, key{exported, a.Name.Value})
+			}
+		}
+		caller := r
+		if len(x.choices) > 0 {
+			caller = r.perhaps()
+			if r.branch != 0 && !slices.ContainsFunc(x.choices, func(c choice) bool { return c.index > 0 }) {
+				caller.branch = r.branch // the first reading's output continues that of the command before
+			}
+		}
+		called := caller.call(argv, x.s)
+		if len(prefix) > 0 && r.mayKeepPrefix(argv) {
+			o = r.merge(o, called)
+		}
+		o = r.merge(o, r.restore(called, before, prefix...))
+	})
+	return o
+}
+
+// specialBuiltins keep the assignments before them in a POSIX shell.
+const specialBuiltins edges.Words = ": . break continue eval exec export readonly return set shift source times trap unset"
+
+// mayKeepPrefix reports whether the assignments before a command may outlast it. Its words may come to nothing.
+func (r reader) mayKeepPrefix(argv []string) bool {
+	return strings.Trim(strings.Join(argv, ""), word.Unknown) == "" || edges.Words("exec export readonly").Has(argv[0]) ||
+		r.depth > 0 && specialBuiltins.Has(argv[0])
+}
+
+// zshCommand drops the braces of a group that zsh allows to touch its words.
+func zshCommand(argv []string, words []*syntax.Word) []string {
+	if name := strings.TrimLeft(argv[0], "{"); name != "" {
+		argv[0] = name
+	}
+	parts := words[len(words)-1].Parts
+	if lit, ok := parts[len(parts)-1].(*syntax.Lit); ok && !strings.Contains(lit.Value, "{") && !strings.HasSuffix(lit.Value, `\}`) {
+		argv[len(argv)-1] = strings.TrimRight(argv[len(argv)-1], "}")
+	}
+	return argv
+}
+
+// forEach reads something once for each possible value.
+func (r reader) forEach(values []string, s state, read func(r reader, value string) outcome) outcome {
+	if len(values) == 1 {
+		return read(r, values[0])
+	}
+	o := ended(s)
+	for _, v := range values {
+		o = r.merge(o, read(r.perhaps(), v))
+	}
+	return o
+}
+
+// call looks a name up as the shell does: aliases, then functions, then builtins and programs.
+func (r reader) call(argv []string, s state) outcome {
+	if len(argv) == 0 {
+		return either(s)
+	}
+	name, args := argv[0], argv[1:]
+	if r.zsh && r.possibly(s, globalAliases) {
+		r.expandGlobalAliases(argv, s)
+	}
+	return r.forEach(r.get(s, key{alias, name}), s, func(r reader, text string) outcome {
+		if text != "" {
+			masked := key{alias, name}
+			return r.restore(r.payload(text+quote.Args(args), s.with(masked, "")), s, masked)
+		}
+		return r.forEach(r.get(s, key{definition, name}), s, func(r reader, id string) outcome {
+			if id == "" || !word.Known(id) {
+				return r.builtin(argv, s)
+			}
+			i, _ := strconv.Atoi(id)
+			r.mention(args...)
+			return r.invoke(r.functions[i], args, s)
+		})
+	})
+}
+
+// bashBuiltins are commands that dash does not find, so that it goes on as it was.
+const bashBuiltins edges.Words = "builtin declare let mapfile popd pushd readarray shopt source typeset"
+
+// builtin reads the commands that act on the shell itself, and passes the others on.
+func (r reader) builtin(argv []string, s state) outcome {
+	name, args := argv[0], argv[1:]
+	o, ok := r.control(name, args, s)
+	if !ok {
+		return either(r.program(argv, s))
+	}
+	if r.spendSplitting(args); bashBuiltins.Has(name) && r.possibly(s, posixShell) {
+		o.failed = r.join(o.failed, s)
+	}
+	r.builtins = r.builtins || name != "true" && (name != "cd" || len(args) > 1 || r.forks > 0)
+	return o
+}
+
+// control reports whether name is such a builtin, and reads it if so.
+func (r reader) control(name string, args []string, s state) (outcome, bool) {
+	switch name {
+	case ":", "true":
+		r.mention(args...)
+		return succeeded(s), true
+	case "false":
+		return succeeded(s).negated(), true
+	case "--", "{": // left over from time and eval, and from a group after the repeat of zsh
+		return r.deeper().call(args, s), true
+	case "exit":
+		r.mention(args...)
+		r.stored(s, "", args...)
+		if r.process.exit(r, s); r.zsh && len(args) > 1 { // zsh complains and goes on
+			return either(s), true
+		}
+		return ended(s), true
+	case "return":
+		return r.leaveFunction(s), true
+	case "break", "continue":
+		return r.leaveLoop(name, args, s), true
+	case "cd", "chdir", "pushd", "popd":
+		return r.changeDirectory(name, args, s), true
+	case "eval":
+		return r.payload(strings.TrimPrefix(strings.Join(args, " "), "-- "), s), true
+	case "emulate":
+		r.builtins = true
+		if i := slices.Index(args, "-c"); r.zsh && i >= 0 && i+1 < len(args) {
+			split := key{setting, "shwordsplit"}
+			return r.restore(r.payload(args[i+1], r.add(s, split, on)), s, split), true
+		}
+	case "compgen", "complete", "functions": // these expand or run their arguments
+		r.mention(args...)
+		r.emit(word.Unknown)
+		return either(r.untraced(s)), true
+	case "source", ".":
+		return r.sourceFile(args, s), true
+	case "trap":
+		return r.setTrap(args, s), true
+	case "alias":
+		return r.defineAlias(args, s), true
+	}
+	if changed, ok := r.variableBuiltin(name, args, s); ok {
+		r.mention(args...)
+		return either(r.stored(changed, "", args...)), true
+	}
+	if w, ok := r.Wrapper(name); ok && w.Traits.Has(edges.TraitBuiltin) {
+		if r.zsh && name == "command" {
+			w.Traits = "" // in zsh it finds only programs
+		}
+		return r.wrapper(name, w, args, s), true
+	}
+	return outcome{}, false
+}
+
+// program reads a command that runs in a process of its own, and returns s with the files that it writes.
+func (r reader) program(argv []string, s state) state {
+	r = r.deeper()
+	name, args := r.programName(argv[0]), argv[1:]
+	r.spendSplitting(args)
+	r.result.Calls = append(r.result.Calls, Call{r.site(s, args...), name, args, r.get(s, stdin)})
+	r.removed = r.removed || name == "mv" || name == "rmdir" || r.Edges.Delete.Programs.Has(name) || r.Edges.Delete.Finders.Has(name)
+	for _, text := range r.executable(argv[0], s) {
+		s = r.keepFiles(s, r.runFile(text, argv, s))
+	}
+	if w, ok := r.wrapperNamed(name); ok {
+		return r.keepFiles(s, r.after(r.wrapper(name, w, args, s)))
+	}
+	switch {
+	case !word.Exact(name):
+		return r.unknownProgram(name, args, s)
+	case r.Edges.Delete.Programs.Has(name):
+		r.remove(args, s)
+		return s
+	case r.Edges.Delete.Finders.Has(name):
+		return r.find(args, s)
+	case r.Shells.Has(name):
+		return r.shell(name, args, s)
+	case r.isInterpreter(name):
+		return r.interpreter(name, args, s)
+	}
+	r.mention(args...)
+	r.runningOptions(name, args, s)
+	if !r.DataPrograms.Has(name) {
+		r.otherProgram(name, args, s)
+	}
+	return r.filter(name, args, s)
+}
+
+// programName sees through a glob, and through a link or copy that the command made of a program.
+func (r reader) programName(command string) string {
+	if len(command) > 1 {
+		command = strings.TrimPrefix(command, "=") // zsh finds the path, perhaps for another shell
+	}
+	r.spendReading(command)
+	name := word.Program(command)
+	for _, l := range r.disguises {
+		if r.spendReading(l.Path); word.Program(l.Path) == name {
+			return word.Program(l.Target)
+		}
+	}
+	if word.IsGlob(name) {
+		for known := range r.floorPrograms().All() {
+			if word.Match(name, known) {
+				return known
+			}
+		}
+	}
+	return name
+}
+
+// unknownProgram reads a command whose name cannot be resolved. It may be any program, or a wrapper.
+func (r reader) unknownProgram(name string, args []string, s state) state {
+	r.emit(word.Unknown)
+	if r.reach == Argument {
+		return s
+	}
+	if after := r.untraced(s); len(args) == 0 { // alone, the word may be a whole command of this shell
+		s = after
+	}
+	r.otherProgram("", args, s)
+	if letters, _ := shellOptions(args, false); strings.Contains(letters, "c") {
+		s = r.join(s, r.join(r.suspecting().shell("sh", args, s), r.suspecting().shell("zsh", args, s)))
+	}
+	r.reach, r.out = UnknownName, nil
+	if len(args) > 0 && strings.Trim(name, word.Unknown) == "" {
+		r.program(args, s) // the word may come to nothing
+	} else if known := strings.ReplaceAll(name, word.Unknown, ""); r.isFloorProgram(known) && known != name {
+		r.program(append([]string{known}, args...), s) // or its unknown part may
+	}
+	if options, _ := (Options{Permute: true}).Split(args); !slices.ContainsFunc(options, foreignToRm) {
+		r.remove(args, s)
+	}
+	if slices.Contains(args, "-delete") {
+		r.find(args, s)
+	}
+	in := &r.Edges.Intrinsic
+	for _, programs := range []edges.Words{in.DD.Programs, in.Chmod.Programs, in.Redirect.Programs} {
+		name, _, _ := strings.Cut(string(programs), " ")
+		r.spendSplitting(args)
+		r.result.Calls = append(r.result.Calls, Call{Site: r.site(s, args...), Name: name, Args: args})
+	}
+	return s
+}
+
+// foreignToRm reports whether every rm would reject the option and do nothing.
+func foreignToRm(o Option) bool {
+	return len(o.Name) == 2 && word.Exact(o.Name) && !strings.Contains("dfiIPrRvWx", o.Name[1:])
+}
+
+// remove reads the arguments of rm. Options may follow operands, as GNU rm allows.
+func (r reader) remove(args []string, s state) {
+	flags, operands := Options{Permute: true}.Split(args)
+	recursive := slices.ContainsFunc(flags, func(o Option) bool { return o.Is("-r", "-R", "--recursive") })
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	unsure := r.reach != UnknownName && slices.ContainsFunc(args, func(arg string) bool {
+		return strings.HasPrefix(arg, word.Unknown) || strings.HasPrefix(arg, "-") && !word.Known(arg)
+	})
+	for _, target := range operands {
+		sure := recursive || word.IsFound(target) && r.reach != UnknownName
+		if target != "" && (sure || unsure && word.Known(target)) {
+			r.result.Deletes = append(r.result.Deletes, Delete{r.site(s, target), target, !sure})
+		}
+	}
+}

@@ -1,0 +1,170 @@
+package shell
+
+import (
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// code is the unread part of a program in a scripting language.
+type code struct {
+	*analyzer
+	text     string
+	language string
+	last     string // the last two characters of punctuation, if that is what came last
+}
+
+type token struct {
+	text     string
+	isName   bool
+	isString bool
+	runs     bool // a string that the language itself gives to a shell
+}
+
+func (c *code) isJavaScript() bool {
+	return c.language == "node" || c.language == "nodejs" || c.language == "bun" || c.language == "deno"
+}
+
+func (c *code) isPython() bool { return strings.HasPrefix(c.language, "py") }
+
+func (c *code) next() token {
+	left := len(c.text)
+	t := c.cut()
+	c.spend(1 + (left-len(c.text))/copiedAStep)
+	return t
+}
+
+func (c *code) cut() token {
+	c.text = strings.TrimLeft(c.text, " \t")
+	last := c.last
+	c.last = ""
+	switch n := nameLength(c.text); {
+	case c.text == "":
+		return token{}
+	case c.text[0] == '#' && last != "$" && !c.isJavaScript(), strings.HasPrefix(c.text, "//") && c.isJavaScript():
+		_, c.text, _ = strings.Cut(c.text, "\n")
+		return token{text: "\n"}
+	case len(c.text) > 2 && (c.text[:2] == "qx" || c.text[:2] == "%x") && nameLength(c.text[2:]) == 0:
+		if t, ok := c.literal(2, true); ok {
+			t.runs = true
+			return t
+		}
+	case n <= 2 && n < len(c.text) && strings.Trim(c.text[:n], "fFrRbBu") == "" && strings.ContainsAny(c.text[n:n+1], "'\"`"):
+		quote := c.text[n]
+		if t, ok := c.literal(n, quote == '`' || strings.ContainsAny(c.text[:n], "fF") || quote == '"' && c.language == "ruby"); ok {
+			t.runs = quote == '`' && (!c.isJavaScript() && !c.isPython() || last == "$")
+			return t
+		}
+	}
+	n := nameLength(c.text)
+	t := token{text: c.text[:max(n, 1)], isName: n > 0}
+	if c.text = c.text[len(t.text):]; !t.isName {
+		c.last = last[max(0, len(last)-1):] + t.text
+	}
+	return t
+}
+
+// literal reads a string whose opening quote is at the given offset. Interpolated parts are unknown.
+func (c *code) literal(at int, interpolates bool) (token, bool) {
+	closer := c.text[at : at+1]
+	if i := strings.Index("([{<", closer); i >= 0 {
+		closer = ")]}>"[i : i+1]
+	} else if triple := strings.Repeat(closer, 3); c.isPython() && strings.HasPrefix(c.text[at:], triple) {
+		closer = triple
+	}
+	start := at + len(closer)
+	for end := start; end < len(c.text); end++ {
+		if end%copiedAStep == 0 {
+			c.spend(2)
+		}
+		switch {
+		case c.text[end] == '\\':
+			end++
+		case c.text[end] == '\n' && (closer == "'" || closer == `"`) && (c.isPython() || c.isJavaScript()):
+			return token{}, false
+		case strings.HasPrefix(c.text[end:], closer):
+			text := Unescape(c.text[start:end])
+			if c.text = c.text[end+len(closer):]; interpolates {
+				text = c.withoutInterpolation(text)
+			}
+			return token{text: text, isString: true}, true
+		}
+	}
+	return token{}, false
+}
+
+func (c *code) withoutInterpolation(text string) string {
+	opener := "${"
+	if c.isPython() {
+		opener = "{"
+	} else if c.language == "ruby" {
+		opener = "#{"
+	}
+	var b strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, opener)
+		if b.WriteString(before); !found {
+			return b.String()
+		}
+		b.WriteString(word.Unknown)
+		_, text, _ = strings.Cut(rest, "}")
+	}
+}
+
+// continuesCall reports whether the name just read is called with a variable, or given another name.
+func (c *code) continuesCall() bool {
+	rest := strings.TrimLeft(c.text, " ")
+	return strings.HasPrefix(rest, "as ") || startsWithAny(rest, "($@")
+}
+
+func startsWithAny(text, chars string) bool { return text != "" && strings.Contains(chars, text[:1]) }
+
+// maxArgumentTokens bounds the look ahead from one call.
+const maxArgumentTokens = 256
+
+// arguments looks ahead at the positional arguments of a call, lists flattened. It returns nil unless the
+// first one holds a string.
+func (c code) arguments() []string {
+	args, depth, hasString := []string{""}, 0, false
+	for range maxArgumentTokens {
+		t, last := c.next(), &args[len(args)-1]
+		switch {
+		case t.isString:
+			*last += t.text
+			hasString = hasString || len(args) == 1
+		case t.text == "(" || t.text == "[":
+			depth++
+		case t.text == ")" || t.text == "]":
+			if depth--; depth <= 0 {
+				c.text = ""
+			}
+		case t.text == ",":
+			args = append(args, "")
+		case t.text == "" || t.text == ";" || t.text == "{" || t.text == "\n" && depth == 0,
+			t.isName && *last == "" && startsWithAny(c.text, "=:"): // a keyword argument
+			if !hasString {
+				return nil
+			}
+			if *last == "" {
+				return args[:len(args)-1]
+			}
+			return args
+		case t.isName && t.text != "split" && t.text != "shlex":
+			*last += word.Unknown
+		}
+	}
+	return nil
+}
+
+// pipes reports whether the name just read belongs to a pipe of awk, which runs a command.
+func (c *code) pipes(name, before string) bool {
+	if name == "getline" {
+		return strings.Contains(before, "|")
+	}
+	for ahead, n := *c, 0; strings.HasPrefix(name, "print") && n < maxArgumentTokens; n++ {
+		if t := ahead.next(); !t.isString && strings.Contains("|;}\n", t.text) {
+			return t.text == "|"
+		}
+	}
+	return false
+}

@@ -1,0 +1,142 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// changeDirectory is cd, pushd and popd. Any of them may fail, which leaves the state as it was.
+func (r reader) changeDirectory(builtin string, args []string, s state) outcome {
+	options, operands := Options{}.Split(args)
+	return outcome{failed: s, ok: r.expand(s, func(x *expansion) {
+		from := x.pick(directory)
+		way := from + strings.Join(operands, "")
+		x.spend(len(way)/scannedAStep + strings.Count(way, "/")/4)
+		var to string
+		switch rotates := builtin != "cd" && len(args) > 0 && strings.Trim(args[0], "+-0123456789n") == ""; {
+		case rotates && args[0] != "-" || builtin == "pushd" && len(args) == 0:
+			x.s = x.s.with(dirStack, listOf(spread))
+			to = x.choose(builtin, from, word.Unknown)
+		case builtin == "popd":
+			to = x.pop()
+		default:
+			to = x.destination(from, operands, x.physical(options))
+			if builtin == "pushd" {
+				x.s = x.s.with(dirStack, listOf(append(x.stack(), from)...))
+			}
+		}
+		x.s = x.set(x.set(x.set(x.s, key{variable, "OLDPWD"}, from), directory, to), key{variable, "PWD"}, to)
+		if x.zsh {
+			x.s = x.s.with(previous, from)
+		}
+		if builtin != "cd" || slices.Contains(operands, "-") {
+			x.emit(word.Unknown) // these print the directory
+		}
+	})}
+}
+
+// physical reports whether cd resolves links first. The shells differ on which of two options counts, and on
+// what sets the default.
+func (x *expansion) physical(options []Option) bool {
+	if Has(options, "-P") && !Has(options, "-L") {
+		return true
+	}
+	return (Has(options, "-P") || x.possibly(x.s, key{setting, "physical"})) && x.choose("-P", "", on) == on
+}
+
+func (x *expansion) stack() []string {
+	if stack := x.pick(dirStack); stack != "" {
+		x.spendReading(stack)
+		return elements(stack)
+	}
+	return nil
+}
+
+// pop returns the top of the directory stack. Below what the command pushed, the stack is unknown.
+func (x *expansion) pop() string {
+	stack := x.stack()
+	if len(stack) == 0 {
+		return x.choose(dirStack.name, x.pick(directory), word.Unknown)
+	}
+	if top := stack[len(stack)-1]; top != spread {
+		x.s = x.s.with(dirStack, listOf(stack[:len(stack)-1]...))
+		return top
+	}
+	return word.Unknown
+}
+
+func (x *expansion) destination(from string, operands []string, physical bool) string {
+	var to string
+	switch {
+	case len(operands) == 0:
+		to = x.homeOf("")
+	case len(operands) > 1 && x.zsh: // the first is replaced by the second in the current path
+		to = exactly(from+operands[0], strings.Replace(from, operands[0], operands[1], 1))
+	case operands[0] == "-":
+		to = x.homeOf("-")
+	default:
+		to = operands[0]
+		first, _, _ := strings.Cut(to, "/")
+		if strings.Trim(first, ".") != "" {
+			from = logical(from, x.choose("CDPATH", x.searchPath()...))
+		}
+		if first != "" && x.possibly(x.s, key{setting, "cdablevars"}) {
+			to = x.choose("cdablevars", to, word.Unknown)
+		}
+	}
+	if physical {
+		return word.Join(from, to) + "/" + word.Physical
+	}
+	return logical(from, to)
+}
+
+// searchPath returns the folders in which cd looks for a relative name.
+func (x *expansion) searchPath() []string {
+	folders := []string{"."}
+	for _, name := range []string{"CDPATH", "cdpath"} {
+		if search := x.pick(key{variable, name}); search != absent {
+			folders = append(folders, strings.Split(strings.Join(elements(search), ":"), ":")...)
+		}
+	}
+	for i, folder := range folders {
+		if strings.HasPrefix(folder, "~") { // an assignment expands one after a colon too
+			folders[i] = word.Unknown
+		}
+	}
+	return folders
+}
+
+// logical joins a path to a directory as cd does: ".." drops the component before it, link or not.
+func logical(dir, to string) string {
+	joined := word.Join(dir, to)
+	if !word.Known(joined) {
+		return word.Unknown
+	}
+	var kept []string
+	if i := strings.LastIndex(joined, "/"+word.Physical); i >= 0 { // up to there, the kernel has resolved it
+		kept, joined = []string{strings.TrimPrefix(joined[:i], "/"), word.Physical}, joined[i+len("/"+word.Physical):]
+	}
+	for part := range strings.SplitSeq(joined, "/") {
+		last := len(kept) - 1
+		switch {
+		case part == "" || part == "." || part == ".." && last < 0:
+		case part == ".." && kept[last] != word.Physical && kept[last] != ".." && !word.IsFound(kept[last]):
+			kept = kept[:last]
+		default:
+			kept = append(kept, part)
+		}
+	}
+	return "/" + strings.Join(kept, "/")
+}
+
+// within returns s with the directory changed for a program that does so itself.
+func (r reader) within(s state, to string) state {
+	var dirs []string
+	for _, dir := range r.get(s, directory) {
+		r.spend(1 + (len(dir)+len(to))/copiedAStep)
+		dirs = append(dirs, word.Join(dir, to)+"/"+word.Physical)
+	}
+	return s.with(directory, dirs...)
+}

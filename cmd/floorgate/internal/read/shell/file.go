@@ -1,0 +1,166 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// paths returns the keys of the files that the names may mean.
+func (r reader) paths(s state, names ...string) []key {
+	var keys []key
+	for _, dir := range r.get(s, directory) {
+		for _, name := range names {
+			r.spend(1 + (len(dir)+len(name))/(2*scannedAStep) + len(keys)/bindingsAStep)
+			if k := (key{file, path.Clean(word.Join(dir, name))}); !slices.Contains(keys, k) {
+				keys = append(keys, k)
+			}
+		}
+	}
+	return keys
+}
+
+// store records text written to a file, which is one of paths.
+func (r reader) store(s state, paths []key, text string, appends bool) state {
+	for _, k := range paths {
+		if k.name == "/dev/null" {
+			continue
+		}
+		if slices.Contains(r.running, path.Base(k.name)) {
+			r.mention(text)
+			r.untraced(s) // a job that started earlier may read it now
+		}
+		texts := []string{text}
+		if appends {
+			texts = nil
+			for _, old := range r.get(s, k) {
+				texts = append(texts, r.appended(old, text))
+			}
+		} else if text == "" {
+			texts = []string{"\n"} // an empty value means that the file was never written
+		}
+		if len(paths) > 1 {
+			texts = r.union(slices.DeleteFunc(slices.Clone(r.get(s, k)), func(old string) bool { return old == "" }), texts)
+		}
+		s = s.with(k, texts...)
+	}
+	return s
+}
+
+// maxAppendedTo is the size from which a file's further lines are unknown, so that a long log costs little.
+const maxAppendedTo = 2 << 10
+
+func (r reader) appended(old, text string) string {
+	const cutOff = "\n" + spread + "\n"
+	switch {
+	case old == "":
+		old = word.Unknown + "\n" // what is on disk
+	case strings.HasSuffix(old, cutOff):
+		return old
+	case len(old) > maxAppendedTo:
+		text = cutOff
+	}
+	r.spendOn(old)
+	return old + text
+}
+
+func isDescriptor(name string) bool {
+	_, ok := descriptorOf(name)
+	return ok
+}
+
+func descriptorOf(name string) (key, bool) {
+	name = path.Clean(name)
+	if i := slices.Index([]string{"/dev/stdin", "/dev/stdout", "/dev/stderr"}, name); i >= 0 {
+		return key{descriptor, strconv.Itoa(i)}, true
+	}
+	dir, number := path.Split(name)
+	return key{descriptor, number}, (dir == "/dev/fd/" || dir == "/proc/self/fd/") && !strings.HasPrefix(number, word.Fresh)
+}
+
+// written returns what the command may have written to the named file. It is empty for a file on disk.
+func (r reader) written(name string, s state) []string {
+	if k, ok := descriptorOf(name); ok {
+		return r.get(s, k)
+	}
+	if len(r.keys(s, file)) == 0 {
+		return nil
+	}
+	var texts []string
+	for _, k := range r.paths(s, name) {
+		texts = r.union(texts, r.get(s, k))
+	}
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" })
+}
+
+// contents returns the possible texts of a file.
+func (r reader) contents(name string, s state) []string {
+	if name == "/dev/null" {
+		return emptyValue
+	}
+	if texts := r.written(name, s); len(texts) > 0 {
+		return texts
+	}
+	return unknownValue
+}
+
+// script returns the possible texts of a file that is run; the empty text stands for a script on disk. A
+// file that the command wrote under another spelling of the path may be the same one, and the state is
+// that of a shell which then sourced it.
+func (r reader) script(name string, s state) ([]string, state) {
+	if texts := r.written(name, s); len(texts) > 0 {
+		return texts, s
+	}
+	base, known := path.Base(name), word.Known(name)
+	if r.forks > 0 {
+		r.running = r.union(r.running, []string{base})
+	}
+	r.spend(len(r.result.Calls))
+	if slices.ContainsFunc(r.result.Calls, func(c Call) bool { return r.mayHaveWritten(c, base) }) {
+		r.lose()
+	}
+	return emptyValue, r.mayRun(s, func(file string) bool {
+		return !known || !word.Known(file) || word.MatchName(base, path.Base(file))
+	})
+}
+
+// mayRun reads the files that the command wrote, where they may be what runs now under another path.
+func (r reader) mayRun(s state, same func(file string) bool) state {
+	for _, k := range r.keys(s, file) {
+		if r.spendReading(k.name); same(k.name) {
+			r.mention(r.get(s, k)...)
+			s = r.untraced(s)
+		}
+	}
+	return s
+}
+
+// mayHaveWritten reports whether an earlier program was given both a candidate and the name of a script.
+func (r reader) mayHaveWritten(c Call, script string) bool {
+	if _, wraps := r.wrapperNamed(c.Name); wraps || r.DataPrograms.Has(c.Name) && c.Name != "sed" || r.Shells.Has(c.Name) || r.Edges.Delete.Programs.Has(c.Name) {
+		return false
+	}
+	given := strings.Join(slices.Concat(c.Args, c.Input), " ")
+	r.spendOn(given)
+	return strings.Contains(given, script) && r.isCandidate(given)
+}
+
+// executable returns what the command may have written to the file that a command word runs.
+func (r reader) executable(command string, s state) (texts []string) {
+	if strings.Contains(command, "/") {
+		if texts = r.written(command, s); len(texts) == 0 {
+			base := path.Base(command)
+			r.mayRun(s, func(file string) bool { return word.MatchName(base, path.Base(file)) })
+		}
+		return texts
+	}
+	for _, k := range r.keys(s, file) {
+		if path.Base(k.name) == command { // it may be on the search path
+			texts = r.union(texts, r.written(k.name, s))
+		}
+	}
+	return texts
+}

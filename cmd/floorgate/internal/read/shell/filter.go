@@ -1,0 +1,259 @@
+package shell
+
+import (
+	"cmp"
+	"encoding/base64"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// filter follows constant text through the programs that print, copy or link it. Every other program
+// prints unknown text, and may change a file that it is given.
+func (r reader) filter(name string, args []string, s state) state {
+	switch name {
+	case "tee":
+		options, files := Options{Permute: true}.Split(args)
+		appends := Has(options, "-a", "--append") || len(r.get(s, stdin)) > 1
+		for _, text := range r.get(s, stdin) {
+			for _, f := range files {
+				s = r.store(s, r.paths(s, f), text, appends)
+			}
+		}
+		r.emit(r.get(s, stdin)...)
+		return s
+	case "ln", "cp", "mv", "install":
+		return r.copyFiles(name, args, s)
+	case "sed":
+		s = r.sedCommands(args, s)
+	}
+	if r.out != nil {
+		r.emit(r.printed(name, args, s)...)
+	}
+	if len(r.keys(s, file)) > 0 && (name == "sed" || name != "chmod" && !r.DataPrograms.Has(name)) {
+		for _, arg := range args {
+			if !isDescriptor(arg) && len(r.written(arg, s)) > 0 {
+				s = r.store(s, r.paths(s, arg), "\n"+word.Unknown, true)
+			}
+		}
+	}
+	return s
+}
+
+// printed returns the possible outputs of a program.
+func (r reader) printed(name string, args []string, s state) []string {
+	options, operands := Options{}.Split(args)
+	switch name {
+	case "echo", "print":
+		return r.echo(name, args)
+	case "printf":
+		texts := []string{r.printf(operands)}
+		if r.zsh && len(operands) > 0 && strings.Contains(operands[0], "%b") { // zsh decodes fewer escapes
+			texts = r.union(texts, []string{r.printf(append([]string{strings.ReplaceAll(operands[0], "%b", "%s")}, operands[1:]...))})
+		}
+		return texts
+	case "cat":
+		if len(options) == 0 {
+			return r.concatenate(operands, s)
+		}
+	case "base64":
+		return r.decode(args, s)
+	case "mktemp":
+		return r.mktemp(args, s)
+	case "pwd":
+		if Has(options, "-P") {
+			s = r.within(s, ".")
+		}
+		return lines(r.get(s, directory)...)
+	case "realpath", "readlink":
+		if len(operands) == 1 && (name == "realpath" && len(options) == 0 || Has(options, "-f", "-e", "-m")) {
+			return lines(r.get(r.within(s, operands[0]), directory)...)
+		}
+	case "dirname":
+		if len(operands) == 1 {
+			return lines(dirname(operands[0]))
+		}
+	case "basename":
+		if len(args) == 1 {
+			return lines(exactly(args[0], path.Base(args[0])))
+		}
+	case "grep", "egrep", "sort", "uniq", "head", "tail":
+		if selectsLines(name, args) && r.foundInput(s) != nil {
+			return r.get(s, stdin)
+		}
+	case "mkdir", "touch", "chmod", "sleep", "test", "[":
+		return nil
+	}
+	if found := r.foundInput(s); found != nil {
+		return lines(strings.Join(append(found, word.Unknown), "\n")) // it may pass them on
+	}
+	return unknownValue
+}
+
+func lines(texts ...string) []string {
+	ended := make([]string, len(texts))
+	for i, text := range texts {
+		ended[i] = text + "\n"
+	}
+	return ended
+}
+
+// selectsLines reports whether a program only drops or orders the lines of its input.
+func selectsLines(name string, args []string) bool {
+	options, operands := Options{Valued: "-n -k -m", Permute: true}.Split(args)
+	if strings.HasSuffix(name, "grep") && len(operands) > 0 {
+		operands = operands[1:] // the pattern
+	}
+	return len(operands) == 0 && !Has(options, "-o", "-c", "-R", "-l", "-e") && (name == "sort" || !Has(options, "-r"))
+}
+
+// foundInput returns the results of find that are on standard input.
+func (r reader) foundInput(s state) (found []string) {
+	for _, text := range r.get(s, stdin) {
+		r.spendOn(text)
+		for line := range strings.SplitSeq(text, "\n") {
+			if word.IsFound(line) {
+				found = r.union(found, []string{line})
+			}
+		}
+	}
+	return found
+}
+
+func (r reader) concatenate(files []string, s state) []string {
+	if len(files) == 0 {
+		files = []string{"-"}
+	}
+	texts := emptyValue
+	for _, f := range files {
+		if f == "-" {
+			f = "/dev/stdin"
+		}
+		var longer []string
+		for _, head := range texts {
+			for _, tail := range r.contents(f, s) {
+				r.spendOn(head)
+				longer = r.union(longer, []string{head + tail})
+			}
+		}
+		texts = longer
+	}
+	return texts
+}
+
+func (r reader) decode(args []string, s state) []string {
+	options, files := Options{Valued: "-w", Permute: true}.Split(args)
+	var texts []string
+	for _, text := range r.concatenate(files, s) {
+		r.spendOn(text)
+		if !Has(options, "-d", "-D", "--decode") {
+			texts = append(texts, exactly(text, base64.StdEncoding.EncodeToString([]byte(text))+"\n"))
+			continue
+		}
+		decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=\n"))
+		if text = withoutMarks(string(decoded)); err != nil {
+			text += word.Unknown
+		}
+		r.mention(text)
+		texts = append(texts, text)
+	}
+	return texts
+}
+
+// mktemp returns the name of a new file or folder.
+func (r reader) mktemp(args []string, s state) []string {
+	options, operands := Options{Valued: "-p --suffix", Permute: true}.Split(args)
+	name := "tmp."
+	if len(operands) > 0 {
+		name = strings.TrimRight(operands[0], "X")
+	}
+	name += word.Fresh + strconv.Itoa(int(r.at))
+	dir, hasDir := Find(options, "-p", "--tmpdir")
+	switch {
+	case dir != "":
+		return lines(dir + "/" + name)
+	case len(operands) > 0 && !hasDir && !Has(options, "-t"):
+		return lines(name)
+	}
+	var names []string
+	for _, dir := range r.get(s, key{variable, "TMPDIR"}) {
+		if dir == absent || dir == unset {
+			dir = ""
+		}
+		names = append(names, cmp.Or(strings.TrimSuffix(dir, "/"), "/tmp")+"/"+name)
+	}
+	return lines(names...)
+}
+
+// copyFiles follows text and links to their new names. Whether the last operand is a folder is not known
+// here, so both readings are kept.
+func (r reader) copyFiles(program string, args []string, s state) state {
+	options, operands := Options{Valued: "-t -S -m --target-directory", Permute: true}.Split(args)
+	dir, intoDir := Find(options, "-t", "--target-directory")
+	switch {
+	case !intoDir && len(operands) > 1:
+		dir, operands = operands[len(operands)-1], operands[:len(operands)-1]
+	case !intoDir:
+		dir, intoDir = ".", true
+	}
+	symbolic := Has(options, "-s", "--symbolic", "--symbolic-link") && (program == "ln" || program == "cp")
+	relative := Has(options, "-r", "--relative")
+	for _, from := range operands {
+		names := []string{dir + "/" + path.Base(from)}
+		if last := path.Base(dir); !intoDir && len(operands) == 1 && last != "." && last != ".." && !strings.HasSuffix(dir, "/") {
+			names = append(names, dir)
+		}
+		texts := r.written(from, s)
+		for _, to := range r.paths(s, names...) {
+			if len(texts) > 0 {
+				s = r.add(s, to, texts...)
+			}
+		}
+		for _, cwd := range r.get(s, directory) {
+			for _, name := range names {
+				link := Link{Path: word.Join(cwd, name), Target: from, Copy: !symbolic, Replaces: r.removed}
+				if link.Copy || relative {
+					link.Target = word.Join(cwd, from)
+				}
+				s = r.link(s, link)
+			}
+		}
+	}
+	return s
+}
+
+// link records a link. The count in the state makes a loop read its body again.
+func (r reader) link(s state, link Link) state {
+	r.spend((1 + len(r.links)/bindingsAStep) * (1 + (len(link.Path)+len(link.Target))/copiedAStep))
+	for _, later := range slices.Backward(r.links) {
+		if later == link {
+			return s
+		}
+		if link.Copy && !later.Copy { // the original may have become a link since
+			break
+		}
+	}
+	if r.links = append(r.links, link); r.isFloorProgram(word.Program(link.Target)) {
+		r.disguises = append(r.disguises, link)
+	}
+	return s.with(linkCount, strconv.Itoa(len(r.links)))
+}
+
+// sedCommands reads the e command and the e flag, with which GNU sed runs text.
+func (r reader) sedCommands(args []string, s state) state {
+	for _, arg := range args {
+		if command, ok := strings.CutPrefix(strings.TrimLeft(arg, "0123456789$, "), "e "); ok {
+			s = r.childShell(command, nil, s)
+		} else if len(arg) > 3 && arg[0] == 's' && strings.Count(arg, arg[1:2]) >= 3 && nameLength(arg[1:]) == 0 {
+			if flags := arg[strings.LastIndex(arg, arg[1:2])+1:]; strings.Contains(flags, "e") && strings.Trim(flags, "egpiI") == "" {
+				r.untraced(s)
+			}
+		} else if arg == "e" {
+			r.untraced(s)
+		}
+	}
+	return s
+}

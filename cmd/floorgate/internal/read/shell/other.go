@@ -1,0 +1,155 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// otherProgram reads a program that is not known to take data. It may run any argument, any tail of its
+// arguments, its input or a variable, so each is read as the command that it would be.
+func (r reader) otherProgram(name string, args []string, s state) {
+	if r.guessing() || r.isFloorProgram(name) {
+		return
+	}
+	inputs := r.get(s, stdin)
+	if verb := slices.IndexFunc(args, r.DataVerbs.Of(name).Has); verb >= 0 && onlyOptions(args[:verb]) {
+		args, inputs = args[:verb], nil
+	}
+	if r.Remotes.Has(name) {
+		r.reach = Remote
+	}
+	for _, text := range slices.Concat(args, inputs) {
+		r.guess(text, s)
+	}
+	for _, k := range r.keys(s, exported) {
+		for _, value := range r.get(s, key{variable, k.name}) {
+			r.guess(value, s)
+		}
+	}
+	if r.FileRunners.Has(name) {
+		r.guessFiles(s)
+	}
+	r.guessTails(args, s)
+}
+
+// guessFiles reads each file that the command wrote as a command, unless a shell has already run it.
+func (r reader) guessFiles(s state) {
+	for _, k := range r.keys(s, file) {
+		for _, text := range r.get(s, k) {
+			r.spend(len(r.result.Payloads) / bindingsAStep)
+			if !slices.ContainsFunc(r.result.Payloads, func(p Payload) bool { return p.Text == text }) {
+				r.guess(text, s)
+			}
+		}
+	}
+}
+
+// runningOptions reads the options with which a program that takes data runs a command.
+func (r reader) runningOptions(name string, args []string, s state) {
+	running := r.RunningOptions.Of(name)
+	if running == "" || !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, " ") }) {
+		return
+	}
+	options, _ := Options{Valued: running + " -m", Permute: true}.Split(args)
+	for _, o := range options {
+		if o.In(running) {
+			r.guess(o.Value, s)
+		}
+	}
+}
+
+// onlyOptions reports whether every word is an option or may be the value of one.
+func onlyOptions(args []string) bool {
+	for i, arg := range args {
+		if !strings.HasPrefix(arg, "-") && (i == 0 || !strings.HasPrefix(args[i-1], "-")) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r reader) isCandidate(words ...string) bool {
+	text := strings.Join(words, " ")
+	if r.spendOn(text); text == r.harmless {
+		return false
+	}
+	if r.spendReading(text); r.Candidate(text) {
+		return true
+	}
+	if len(text) > len(r.harmless) {
+		r.harmless = text
+	}
+	return false
+}
+
+// supposing returns the reader for text that may or may not be run.
+func (r reader) supposing() reader {
+	if r.reach != Remote {
+		r.reach = Argument
+	}
+	r.out = nil
+	return r
+}
+
+// guess reads one argument as a command: whole, and as the value of an option or a setting.
+func (r reader) guess(text string, s state) {
+	if len(text) < 2 || r.guessing() || r.prose {
+		return
+	}
+	if r.spend(len(text) / copiedAStep); !strings.ContainsAny(text, " \t\n>$") || !r.isCandidate(text) {
+		return
+	}
+	readings := []string{text}
+	if first := strings.IndexAny(text+" ", " \n"); strings.Contains(text[:first], "=") {
+		readings = append(readings, text[strings.IndexByte(text, '=')+1:], text[strings.LastIndexByte(text[:first], '=')+1:])
+	} else if len(text) > 2 && text[0] == '-' {
+		readings = append(readings, text[2:])
+	}
+	for _, reading := range slices.Compact(readings) {
+		// Editors, pagers and git mark a shell command with an exclamation mark.
+		if before, command, ok := strings.Cut(reading, "!"); ok && len(before) <= 2 {
+			reading = command
+		}
+		guesser := r.supposing()
+		guesser.prose = true
+		guesser.childShell(reading, nil, s.with(stdin, word.Unknown))
+	}
+}
+
+// guessTails reads the arguments from each known program onwards as a command.
+func (r reader) guessTails(args []string, s state) {
+	checked := false
+	for i, arg := range args {
+		name := word.Program(arg)
+		if (name == "echo" || name == "grep") && (i == 0 || !strings.HasPrefix(args[i-1], "-")) {
+			return
+		}
+		if _, wraps := r.wrapperNamed(name); !wraps && !r.isFloorProgram(name) && !r.Shells.Has(name) && !r.isInterpreter(name) {
+			continue
+		}
+		if !checked && !r.isCandidate(slices.Concat(args, r.get(s, stdin))...) {
+			return
+		}
+		checked = true
+		tail := args[i:]
+		if i > 0 && (Option{Name: args[i-1]}).Is("-x", "-X", "--exec", "--exec-batch") {
+			tail = append(slices.Clip(tail), spread) // a search such as fd adds its matches
+		}
+		r.supposing().program(tail, s)
+	}
+}
+
+// floorPrograms lists the exact names of the programs that the shapes are about.
+func (r reader) floorPrograms() edges.Words {
+	e := r.Edges
+	return e.Delete.Programs + " " + e.Delete.Finders + " " + e.Intrinsic.DD.Programs + " " + e.Intrinsic.Chmod.Programs
+}
+
+func (r reader) isFloorProgram(name string) bool {
+	in := &r.Edges.Intrinsic
+	return r.Edges.MayName(name) && (r.Edges.Delete.Programs.Has(name) || r.Edges.Delete.Finders.Has(name) || in.DD.Programs.Has(name) ||
+		in.Chmod.Programs.Has(name) || in.Redirect.Programs.Has(name) || in.Mkfs.Verbs.Of(name) != "" || in.Mkfs.Programs.Match(name))
+}

@@ -1,0 +1,213 @@
+package shell
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// A state maps keys to sets of possible values. It is an immutable list of changes, newest first, so a
+// branch costs nothing and a join costs only what the branches changed.
+type state struct {
+	top *binding
+	// dead marks code that cannot run. It is still read, but it changes nothing for what follows.
+	dead bool
+}
+
+type binding struct {
+	key
+	values []string
+	prev   *binding
+	length int
+	// index holds this binding and all before it. Every indexEvery-th binding gets one when it is first passed.
+	index *index
+}
+
+const indexEvery = 32
+
+type index struct {
+	values map[key][]string
+	keys   []key
+}
+
+type key struct {
+	kind kind
+	name string
+}
+
+type kind uint8
+
+const (
+	variable   kind = iota
+	exported        // on, if children see the variable
+	attribute       // readOnly or altered
+	local           // on, if the name is local to the call at that depth
+	definition      // the index of a function
+	alias
+	setting
+	descriptor // the text that can be read from it
+	file       // the text that the command wrote there
+)
+
+var (
+	directory     = key{setting, "directory"}
+	previous      = key{setting, "previous directory"}
+	dirStack      = key{setting, "stack"}
+	linkCount     = key{setting, "links"}
+	globalAliases = key{setting, "global aliases"}
+	unsureExit    = key{setting, "unsure exit"}
+	posixShell    = key{setting, "posix"} // it may lack what bash adds
+	positional    = key{variable, "@"}
+	stdin         = key{descriptor, "0"}
+)
+
+// Values with a meaning of their own. A list is listMark, then each element followed by listMark.
+const (
+	on       = "on"
+	listMark = "\x1a"
+	unset    = "\x1a\x00unset"
+	absent   = "\x1a\x00absent" // probably unset: unknown by itself, but a default applies
+	// spread is unknown text that may be any number of words.
+	spread = word.Unknown + word.Unknown
+)
+
+var (
+	unknownValue = []string{word.Unknown}
+	emptyValue   = []string{""}
+	unknownList  = []string{listOf(spread)}
+)
+
+func listOf(elements ...string) string {
+	if len(elements) == 0 {
+		return listMark
+	}
+	return listMark + strings.Join(elements, listMark) + listMark
+}
+
+// elements returns the members of a list. Any other value that is set is a list of one.
+func elements(value string) []string {
+	switch {
+	case value == unset || value == listMark:
+		return nil
+	case value == absent || value == word.Unknown:
+		return []string{spread}
+	case strings.HasPrefix(value, listMark):
+		return strings.Split(value[1:len(value)-1], listMark)
+	}
+	return []string{value}
+}
+
+func (b *binding) depth() int {
+	if b == nil {
+		return 0
+	}
+	return b.length
+}
+
+func (s state) with(k key, values ...string) state {
+	s.top = &binding{key: k, values: values, prev: s.top, length: s.top.depth() + 1}
+	return s
+}
+
+func (s state) unreachable() state { return state{s.top, true} }
+
+// bindingsAStep is how many entries of a list are passed for the price of one step.
+const bindingsAStep = 32
+
+func (a *analyzer) get(s state, k key) []string {
+	for b := s.top; b != nil; b = b.prev {
+		if b.key == k {
+			return b.values
+		}
+		if b.length%indexEvery == 0 {
+			if values, ok := a.indexAt(b).values[k]; ok {
+				return values
+			}
+			break
+		}
+	}
+	return a.initial(k)
+}
+
+func (a *analyzer) indexAt(top *binding) *index {
+	if top.index == nil {
+		top.index = a.buildIndex(top)
+	}
+	return top.index
+}
+
+func (a *analyzer) buildIndex(top *binding) *index {
+	var recent []*binding
+	built := &index{values: map[key][]string{}}
+	for b := top; b != nil; b = b.prev {
+		if b.index != nil {
+			built = &index{maps.Clone(b.index.values), slices.Clip(b.index.keys)}
+			break
+		}
+		recent = append(recent, b)
+	}
+	a.spend((len(recent) + len(built.keys)) / 2)
+	for _, b := range slices.Backward(recent) {
+		if _, seen := built.values[b.key]; !seen {
+			built.keys = append(built.keys, b.key)
+		}
+		built.values[b.key] = b.values
+	}
+	return built
+}
+
+// keys lists what the command has set of one kind.
+func (a *analyzer) keys(s state, of kind) (keys []key) {
+	b := s.top
+	for ; b != nil && b.length%indexEvery != 0; b = b.prev {
+		if b.kind != of {
+			continue
+		}
+		if a.spend(len(b.name) / copiedAStep); !slices.Contains(keys, b.key) {
+			keys = append(keys, b.key)
+		}
+	}
+	if b != nil {
+		older := a.indexAt(b)
+		keys = slices.DeleteFunc(keys, func(k key) bool { _, ok := older.values[k]; return ok })
+		for _, k := range older.keys {
+			if k.kind == of {
+				keys = append(keys, k)
+			}
+		}
+		a.spend(len(older.keys) / bindingsAStep)
+	}
+	a.spend(len(keys) / 4)
+	return keys
+}
+
+// initial gives the value of a key that the command has not set.
+func (a *analyzer) initial(k key) []string {
+	switch k {
+	case directory, key{variable, "PWD"}:
+		return []string{cmp.Or(a.Dir, word.Unknown)}
+	case key{variable, "HOME"}:
+		return []string{cmp.Or(a.Home, word.Unknown)}
+	case key{variable, "TMPDIR"}:
+		return []string{cmp.Or(a.TempDir, absent)}
+	case key{variable, "IFS"}:
+		return []string{defaultSeparators}
+	case key{variable, "CDPATH"}, key{variable, "cdpath"}:
+		return []string{absent}
+	case key{exported, "HOME"}, key{exported, "TMPDIR"}:
+		return []string{on}
+	case positional:
+		return unknownList
+	}
+	if k.kind == variable || k.kind == descriptor {
+		return unknownValue
+	}
+	return emptyValue
+}
+
+// surely reports whether the key is on in every case, and possibly whether it is in some.
+func (a *analyzer) surely(s state, k key) bool   { return slices.Equal(a.get(s, k), []string{on}) }
+func (a *analyzer) possibly(s state, k key) bool { return slices.Contains(a.get(s, k), on) }
