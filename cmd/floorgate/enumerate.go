@@ -13,6 +13,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/survey"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 var enumerateVerb = command{
@@ -72,7 +73,7 @@ func (s surveyFlags) survey(sys system, args []string) (survey.Survey, error) {
 	}
 	progress, done := counter(sys.stderr, sys.now)
 	defer done()
-	return survey.Take((&layerFlags{floorOnly: true}).gate(sys).Read(req), progress)
+	return survey.Take(sys.gate(gateconfig.Layers{FloorOnly: true}).Read(req), progress)
 }
 
 // counter shows progress: in place on a terminal, and elsewhere as a line every few seconds, for an agent

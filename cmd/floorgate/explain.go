@@ -12,6 +12,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 var explainVerb = command{
@@ -22,8 +23,8 @@ var explainVerb = command{
 	setup: func(flags *flag.FlagSet) func(system, []string) error {
 		dir := flags.String("dir", ".", "the `FOLDER` in which the command would run")
 		project := flags.String("project", "", "the project's `FOLDER` (default: the git work tree around --dir)")
-		var layers layerFlags
-		layers.declare(flags)
+		var layers gateconfig.Layers
+		layers.Declare(flags)
 		return func(sys system, args []string) error {
 			args, err := flagsAnywhere(flags, args)
 			if err != nil {
@@ -34,7 +35,7 @@ var explainVerb = command{
 	},
 }
 
-func explain(sys system, args []string, dir, project string, layers layerFlags) error {
+func explain(sys system, args []string, dir, project string, layers gateconfig.Layers) error {
 	text, err := commandArgument(sys, args)
 	if err != nil {
 		return err
@@ -47,7 +48,7 @@ func explain(sys system, args []string, dir, project string, layers layerFlags) 
 	if req.Start = req.Dir; project != "" {
 		req.Project = absolute(cwd, project)
 	}
-	g := layers.gate(sys)
+	g := sys.gate(layers)
 	stalled := func(d gate.Decision) {
 		fmt.Fprintln(sys.stderr, d.Message())
 		sys.exit(exitFailure)

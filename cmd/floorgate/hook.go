@@ -11,6 +11,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 var hookVerb = command{
@@ -19,20 +20,13 @@ var hookVerb = command{
 	summary: "Judge one tool call, given as an agent's JSON on standard input.\nExit 0 passes or asks. Exit 2 refuses, with the reason on standard error.",
 	example: `echo '{"tool_name":"Bash","tool_input":{"command":"ls"}}' | floorgate hook`,
 	setup: func(flags *flag.FlagSet) func(system, []string) error {
-		h := hook{fallback: harness.Claude}
-		h.layers.declare(flags)
-		flags.Func("harness", "the agent's `NAME`, for a payload that does not show it", func(text string) (err error) {
-			h.fallback, err = harness.ParseName(text)
-			return err
-		})
+		var h hook
+		h.Declare(flags)
 		return h.run
 	},
 }
 
-type hook struct {
-	layers   layerFlags
-	fallback harness.Name
-}
+type hook struct{ gateconfig.Hook }
 
 // receiptDeadline is how long a stalled disk may hold up a reply that is already decided.
 const receiptDeadline = time.Second
@@ -42,7 +36,7 @@ func (h *hook) run(sys system, args []string) error {
 		return err
 	}
 	var caller atomic.Value // the watchdog reads it while the decision is still running
-	caller.Store(h.fallback)
+	caller.Store(harness.Name(h.Harness))
 	conclude := func(d gate.Decision) int {
 		if len(d.Rulings) > 0 {
 			record(sys, d, caller.Load().(harness.Name))
@@ -55,7 +49,7 @@ func (h *hook) run(sys system, args []string) error {
 		if caller.Store(req.Harness); err != nil {
 			return gate.Failure(err)
 		}
-		g := h.layers.gate(sys)
+		g := sys.gate(h.Layers)
 		return g.Settle(req, g.Decide(req))
 	})
 	return exitStatus(conclude(d))
@@ -78,7 +72,7 @@ func reply(sys system, d gate.Decision) int {
 func (h *hook) request(sys system) (harness.Request, error) {
 	payload := bytes.NewBuffer(make([]byte, 0, 4<<10)) // most fit, and growing would touch more pages
 	if _, err := payload.ReadFrom(io.LimitReader(sys.stdin, harness.MaxPayloadBytes+1)); err != nil {
-		return harness.Request{Harness: h.fallback}, fmt.Errorf("the hook payload could not be read: %w", err)
+		return harness.Request{Harness: harness.Name(h.Harness)}, fmt.Errorf("the hook payload could not be read: %w", err)
 	}
-	return harness.Decode(payload.Bytes(), h.fallback, harness.Host{Getenv: sys.getenv, Getwd: sys.getwd})
+	return harness.Decode(payload.Bytes(), harness.Name(h.Harness), harness.Host{Getenv: sys.getenv, Getwd: sys.getwd})
 }

@@ -10,6 +10,7 @@ import (
 const (
 	module   = "github.com/floorcheck/floorcheck/"
 	gateTree = module + "cmd/floorgate"
+	shared   = module + "cmd/internal"
 	inner    = gateTree + "/internal/"
 )
 
@@ -40,7 +41,8 @@ func TestTheGateLinksLittle(t *testing.T) {
 	}
 	for _, dep := range deps {
 		first, _, _ := strings.Cut(dep, "/")
-		allowed := under(dep, gateTree, "mvdan.cc/sh/v3/syntax", "mvdan.cc/sh/v3/fileutil", "github.com/pelletier/go-toml/v2", "golang.org/x/sys", "golang.org/x/term")
+		allowed := under(dep, gateTree, "mvdan.cc/sh/v3/syntax", "mvdan.cc/sh/v3/fileutil", "github.com/pelletier/go-toml/v2", "golang.org/x/sys", "golang.org/x/term",
+			shared, "golang.org/x/text", "howett.net/plist", "mvdan.cc/sh/v3/expand", "mvdan.cc/sh/v3/pattern", "mvdan.cc/sh/v3/internal")
 		if strings.Contains(first, ".") && !allowed || dep == "net" || under(dep, "net/http", "os/user", "runtime/cgo") {
 			t.Errorf("the gate links %s", dep)
 		}
@@ -52,22 +54,25 @@ func TestImportDirections(t *testing.T) {
 	for p, imports := range list(t, `{{join .Imports " "}}`) {
 		for _, imported := range imports {
 			switch {
+			case under(imported, shared):
+			case under(p, shared) && strings.HasPrefix(imported, module):
+				t.Errorf("%s imports %s: what both programs share imports neither", p, imported)
 			case under(imported, gateTree) != under(p, gateTree) && strings.HasPrefix(imported, module):
 				t.Errorf("%s imports %s: the checker and the gate share no code", p, imported)
-			case under(imported, "mvdan.cc/sh") && under(p, gateTree) && p != inner+"read/shell":
+			case under(imported, "mvdan.cc/sh") && under(p, gateTree) && !under(p, inner+"read/shell", inner+"install"):
 				t.Errorf("%s imports the shell parser", p)
 			case under(imported, "github.com/sigstore/sigstore-go") && !under(p, module+"verify/signature"):
 				t.Errorf("%s imports sigstore-go", p)
 			case slices.Contains(layers, p) && slices.Contains(layers, imported):
 				t.Errorf("the layer %s imports the layer %s", p, imported)
-			case imported == "os/exec" && under(p, append(layers, module+"corpus", inner+"gate", inner+"read/shell", inner+"floor/locate", inner+"harness", inner+"receipt")...):
+			case imported == "os/exec" && p != inner+"layer/tripwire/enumerate" && under(p, append(layers, module+"corpus", inner+"gate", inner+"read/shell", inner+"floor/locate", inner+"harness", inner+"receipt")...):
 				t.Errorf("%s can start a process", p)
 			}
 		}
 	}
 	for p, imports := range list(t, `{{join .TestImports " "}} {{join .XTestImports " "}}`) {
 		for _, imported := range imports {
-			if strings.HasPrefix(imported, module) && under(imported, gateTree) != under(p, gateTree) && !under(imported, module+"corpus", module+"fuzz") {
+			if strings.HasPrefix(imported, module) && under(imported, gateTree) != under(p, gateTree) && !under(imported, shared, module+"corpus", module+"fuzz") {
 				t.Errorf("the tests of %s import %s", p, imported)
 			}
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 var installVerb = command{
@@ -22,7 +22,7 @@ var installVerb = command{
 	setup: func(flags *flag.FlagSet) func(system, []string) error {
 		var i installer
 		i.where.declare(flags, "change the settings of the project in `DIR`, not the user's")
-		i.layers.declare(flags)
+		i.layers.Declare(flags)
 		flags.BoolVar(&i.dryRun, "dry-run", false, "show the difference and change nothing")
 		flags.BoolVar(&i.hook.FailClosed, "fail-closed", false, "refuse every call while the gate cannot run, instead of counting it")
 		flags.StringVar(&i.hook.Program, "program", "", "the `PATH` of the floorgate to wire (default: this one)")
@@ -32,14 +32,14 @@ var installVerb = command{
 
 type installer struct {
 	where   agentFlags
-	layers  layerFlags
+	layers  gateconfig.Layers
 	hook    install.Hook
 	dryRun  bool
 	changed bool
 }
 
 func (i *installer) run(sys system, args []string) error {
-	if i.layers.floorOnly && i.layers != (layerFlags{floorOnly: true}) {
+	if i.layers.FloorOnly && i.layers != (gateconfig.Layers{FloorOnly: true}) {
 		return usageError("--floor-only leaves out the layers that --tripwire, --ledger, --policy and --policy-key set up")
 	}
 	site, owner, err := i.where.locate(sys, args)
@@ -91,16 +91,16 @@ func nameOnPath(program, path string) string {
 
 // passFlags makes paths absolute, because a hook runs wherever the agent happens to stand.
 func (i *installer) passFlags(sys system) error {
-	if i.layers.floorOnly {
+	if i.layers.FloorOnly {
 		i.hook.Args = append(i.hook.Args, "--floor-only")
 	}
-	if i.layers.tripwire {
+	if i.layers.Tripwire {
 		i.hook.Args = append(i.hook.Args, "--tripwire")
 	}
 	for _, f := range []struct {
 		name string
 		path *string
-	}{{"--ledger", &i.layers.ledger}, {"--policy", &i.layers.policy}, {"--policy-key", &i.layers.policyKey}} {
+	}{{"--ledger", &i.layers.Ledger}, {"--policy", &i.layers.Policy}, {"--policy-key", &i.layers.PolicyKey}} {
 		if *f.path == "" {
 			continue
 		}
@@ -136,7 +136,7 @@ func (i *installer) wire(sys system, name harness.Name, site install.Site) error
 }
 
 func (i *installer) advise(owner system, site install.Site) {
-	if p := policyOf(owner, i.layers); p.Problem != "" || p.State == policy.Missing && i.layers.policy+i.layers.policyKey != "" {
+	if p := policyOf(owner, i.layers); p.Problem != "" || p.State == gateconfig.Missing && i.layers.Policy+i.layers.PolicyKey != "" {
 		printLine(owner.stdout, "Policy: %s.", p)
 	}
 	if site.Project != "" {

@@ -5,17 +5,13 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 var policyVerb = command{
@@ -27,7 +23,7 @@ var policyVerb = command{
 		"floorgate policy show --policy-key ~/keys/floorgate.pub",
 	setup: func(flags *flag.FlagSet) func(system, []string) error {
 		p := policyCommand{flags: flags}
-		p.files.declarePolicy(flags)
+		p.files.DeclarePolicy(flags)
 		flags.StringVar(&p.key, "key", "", "keygen and sign: the private key's `FILE` (default: ~/.config/floorgate/policy.key)")
 		flags.IntVar(&p.days, "days", 90, "sign: the signature expires after `N` days (default: 90)")
 		return p.run
@@ -36,7 +32,7 @@ var policyVerb = command{
 
 type policyCommand struct {
 	flags *flag.FlagSet
-	files layerFlags
+	files gateconfig.Layers
 	key   string
 	days  int
 }
@@ -57,7 +53,7 @@ func (p *policyCommand) run(sys system, args []string) error {
 	if dir := sys.configDir(); dir != "" {
 		p.key = cmp.Or(p.key, filepath.Join(dir, "policy.key"))
 	}
-	switch src := p.files.policySource(sys); {
+	switch src := p.files.PolicySource(sys.getenv); {
 	case args[0] == "show":
 		return showPolicy(sys, src)
 	case args[0] != "keygen" && args[0] != "sign":
@@ -72,7 +68,7 @@ func (p *policyCommand) run(sys system, args []string) error {
 }
 
 func (p *policyCommand) keygen(sys system) error {
-	public, private, err := policy.GenerateKey()
+	public, private, err := gateconfig.GenerateKey()
 	if err != nil {
 		return err
 	}
@@ -91,12 +87,16 @@ func (p *policyCommand) keygen(sys system) error {
 	return nil
 }
 
-func (p *policyCommand) sign(sys system, src policy.Source) error {
+func (p *policyCommand) sign(sys system, src gateconfig.Source) error {
 	if p.days < 1 || p.days > maxDays {
 		return usageError(fmt.Sprintf("--days must be from 1 to %d", maxDays))
 	}
 	expires := sys.now().UTC().AddDate(0, 0, p.days)
-	if err := policy.Sign(src.File, p.key, expires); err != nil {
+	signature, err := gateconfig.Sign(smallfile.Read, src.File, p.key, expires)
+	if err == nil {
+		err = smallfile.Replace(src.SignatureFile(), signature)
+	}
+	if err != nil {
 		return errors.New(inert(err.Error()))
 	}
 	fmt.Fprintf(sys.stdout, "Wrote %s, which expires at %s.\n", inert(src.SignatureFile()), expires.Format(time.RFC3339))
@@ -104,50 +104,18 @@ func (p *policyCommand) sign(sys system, src policy.Source) error {
 }
 
 // showPolicy prints what is in force as a policy file, with its state in comments.
-func showPolicy(sys system, src policy.Source) error {
-	l := policy.Load(src, sys.now())
+func showPolicy(sys system, src gateconfig.Source) error {
+	l := gateconfig.Load(smallfile.Read, src, sys.now())
 	fmt.Fprintf(sys.stdout, "# file: %s\n# state: %s\n", inert(src.File), l.State)
 	if !l.Expires.IsZero() {
 		fmt.Fprintf(sys.stdout, "# expires: %s\n", l.Expires.Format(time.RFC3339))
 	}
-	if l.State != policy.Signed && l.State != policy.Unsigned {
+	if !l.State.Honoured() {
 		fmt.Fprintln(sys.stdout, "# The defaults are in force.")
 	}
-	printPolicy(sys.stdout, l.Policy)
+	fmt.Fprint(sys.stdout, l.TOML())
 	if l.Problem != nil {
 		return fmt.Errorf("%s is %s: %s", inert(src.File), l.State, inert(l.Problem.Error()))
 	}
 	return nil
-}
-
-func printPolicy(w io.Writer, p policy.Policy) {
-	mode := "enforce"
-	if p.Observe {
-		mode = "observe"
-	}
-	fmt.Fprintf(w, "version = 1\nmode = %q\n\n[refuse_installs]\n", mode)
-	for _, r := range policy.Registries() {
-		fmt.Fprintf(w, "%s = %s\n", r, tomlList(p.Refused[r]))
-	}
-	fmt.Fprintf(w, "\n[config_writes]\nalso = %s\nexcept = %s\n\n[confirm]\n", tomlList(p.Also), tomlList(p.Except))
-	for rule := range policy.Confirmations.All() {
-		fmt.Fprintf(w, "%s = %t\n", rule, !slices.Contains(p.Unconfirmed, rule))
-	}
-	fmt.Fprintf(w, "\n[tripwire]\narmed = %t\n", p.Tripwire)
-}
-
-func tomlList(texts []string) string {
-	var items []string
-	for _, text := range texts {
-		var b strings.Builder
-		for _, r := range text {
-			if strconv.IsPrint(r) && r != '"' && r != '\\' {
-				b.WriteRune(r)
-			} else {
-				fmt.Fprintf(&b, `\U%08X`, r)
-			}
-		}
-		items = append(items, `"`+b.String()+`"`)
-	}
-	return "[" + strings.Join(items, ", ") + "]"
 }

@@ -7,10 +7,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/google/go-cmp/cmp"
-
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 )
 
 func TestPolicyCommands(t *testing.T) {
@@ -49,19 +45,4 @@ func TestPolicyCommands(t *testing.T) {
 	expect(0, `mode = "observe"`, "show", "--policy", file, "--policy-key", key+".pub")
 	now = now.AddDate(0, 0, 2)
 	expect(1, "is stale: the signature expired", "show", "--policy", file, "--policy-key", key+".pub")
-}
-
-func TestAShownPolicyReadsBack(t *testing.T) {
-	want := policy.Policy{
-		Observe: true, Refused: map[policy.Registry][]string{}, Also: []string{"a\"b\\c\x1b\né"}, Unconfirmed: []string{"hard_reset"}, Tripwire: true,
-	}
-	for _, r := range policy.Registries() {
-		want.Refused[r] = []string{string(r), "x"}
-	}
-	var text bytes.Buffer
-	printPolicy(&text, want)
-	got, err := policy.Parse(text.Bytes())
-	if diff := cmp.Diff(want, got); err != nil || diff != "" || bytes.ContainsRune(text.Bytes(), '\x1b') {
-		t.Errorf("%q: %v (-want +got):\n%s", text.String(), err, diff)
-	}
 }

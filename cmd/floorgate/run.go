@@ -18,6 +18,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/lifeline"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/workspace"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 // helperVerb is how a run calls floorgate again. It has no summary, so help does not list it.
@@ -117,7 +118,7 @@ func (sys system) supervisor() supervise.Supervisor {
 // workspaces lie outside the state folder, to which an agent may not write.
 func (sys system) workspaces() workspace.Store {
 	store := workspace.Store{Env: os.Environ()}
-	if data := sys.xdgDir("XDG_DATA_HOME", ".local/share"); data != "" {
+	if data := sys.getenv.DataDir(); data != "" {
 		store.Dir = filepath.Join(data, "workspaces")
 	}
 	return store
@@ -128,7 +129,7 @@ func (r *supervisedRun) wired(sys system, agent harness.Name, getenv func(string
 	w := install.Check(agent, install.Site{Home: getenv("HOME"), Project: dir, Root: r.root, Getenv: getenv})
 	var why strings.Builder
 	for _, h := range w.Hooks {
-		if layers, err := hookLayers(h.Args); err == nil && !layers.floorOnly {
+		if layers, err := gateconfig.ParseHook(h.Args); err == nil && !layers.FloorOnly {
 			for _, note := range w.Notes {
 				printLine(sys.stderr, "floorgate: %s", note)
 			}

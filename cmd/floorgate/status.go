@@ -5,14 +5,14 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 var statusVerb = command{
@@ -57,21 +57,21 @@ type hookStatus struct {
 }
 
 type policyStatus struct {
-	File     string       `json:"file"`
-	State    policy.State `json:"state"`
-	Observe  bool         `json:"observe"`
-	Tripwire bool         `json:"tripwire"` // by the policy or by the hook's flag
-	Expires  time.Time    `json:"expires,omitzero"`
-	Problem  string       `json:"problem,omitempty"`
+	File     string           `json:"file"`
+	State    gateconfig.State `json:"state"`
+	Observe  bool             `json:"observe"`
+	Tripwire bool             `json:"tripwire"` // by the policy or by the hook's flag
+	Expires  time.Time        `json:"expires,omitzero"`
+	Problem  string           `json:"problem,omitempty"`
 }
 
-func policyOf(sys system, layers layerFlags) policyStatus {
-	if layers.floorOnly {
+func policyOf(sys system, layers gateconfig.Layers) policyStatus {
+	if layers.FloorOnly {
 		return policyStatus{}
 	}
-	src := layers.policySource(sys)
-	l := policy.Load(src, sys.now())
-	p := policyStatus{File: src.File, State: l.State, Observe: l.Observe, Tripwire: l.Tripwire || layers.tripwire, Expires: l.Expires}
+	src := layers.PolicySource(sys.getenv)
+	l := gateconfig.Load(smallfile.Read, src, sys.now())
+	p := policyStatus{File: src.File, State: l.State, Observe: l.Observe, Tripwire: l.Tripwire || layers.Tripwire, Expires: l.Expires}
 	if l.Problem != nil {
 		p.Problem = l.Problem.Error()
 	}
@@ -117,29 +117,16 @@ func statusOf(sys system, name harness.Name, site install.Site) agentStatus {
 	w := install.Check(name, site)
 	a := agentStatus{Harness: name, State: agentNotWired, Problems: w.Problems, Notes: w.Notes}
 	for _, h := range w.Hooks {
-		layers, err := hookLayers(h.Args)
+		hook, err := gateconfig.ParseHook(h.Args)
 		if err != nil {
 			a.Problems = append(a.Problems, install.Problem{
 				Cause: fmt.Sprintf("the hook in %s refuses every call, because its flags are wrong (%v)", h.File, err), Fix: `Run "floorgate install".`,
 			})
 			continue
 		}
-		a.State, a.Hooks = agentWired, append(a.Hooks, hookStatus{h.File, h.Program, h.Args, h.FailClosed, policyOf(sys, layers)})
+		a.State, a.Hooks = agentWired, append(a.Hooks, hookStatus{h.File, h.Program, h.Args, h.FailClosed, policyOf(sys, hook.Layers)})
 	}
 	return a
-}
-
-// hookLayers reads the arguments of a wired hook as the hook itself would.
-func hookLayers(args []string) (layerFlags, error) {
-	var layers layerFlags
-	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	layers.declare(flags)
-	flags.Func("harness", "", func(text string) error { _, err := harness.ParseName(text); return err })
-	if err := flags.Parse(args); err != nil {
-		return layers, err
-	}
-	return layers, noArguments(flags.Args())
 }
 
 func (r *statusReport) addRecords(stateDir string) {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 func (r *statusReport) print(out io.Writer) {
@@ -57,7 +57,7 @@ func (p policyStatus) String() string {
 	switch {
 	case p.Problem != "":
 		parts[0] += " (" + p.Problem + "), so the defaults apply"
-	case p.State == policy.Missing:
+	case p.State == gateconfig.Missing:
 		parts[0] += ", so the defaults apply"
 	case !p.Expires.IsZero():
 		parts[0] += " until " + p.Expires.UTC().Format(time.RFC3339)

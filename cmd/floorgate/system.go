@@ -1,20 +1,20 @@
 package main
 
 import (
-	"cmp"
 	"io"
 	"os"
-	"path/filepath"
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 // system is all that a command takes from its process.
 type system struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	getenv         func(string) string
+	getenv         gateconfig.Env
 	getwd          func() (string, error)
 	exit           func(code int) // for a watchdog only
 	now            func() time.Time
@@ -26,21 +26,6 @@ func (sys system) atTerminal() bool {
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 
-func (sys system) home() string { return cmp.Or(sys.getenv("HOME"), sys.getenv("USERPROFILE")) }
-
-// stateDir returns the folder for receipts, or the empty string if there is no home.
-func (sys system) stateDir() string { return sys.xdgDir("XDG_STATE_HOME", ".local/state") }
-
-// configDir returns the folder of the policy, or the empty string if there is no home.
-func (sys system) configDir() string { return sys.xdgDir("XDG_CONFIG_HOME", ".config") }
-
-// xdgDir ignores a relative setting, as the XDG specification demands.
-func (sys system) xdgDir(variable, underHome string) string {
-	if dir := sys.getenv(variable); filepath.IsAbs(dir) {
-		return filepath.Join(dir, "floorgate")
-	}
-	if home := sys.home(); filepath.IsAbs(home) {
-		return filepath.Join(home, underHome, "floorgate")
-	}
-	return ""
-}
+func (sys system) home() string      { return sys.getenv.Home() }
+func (sys system) stateDir() string  { return sys.getenv.StateDir() }
+func (sys system) configDir() string { return sys.getenv.ConfigDir() }

@@ -10,11 +10,11 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/powershell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 // A Gate holds what a decision depends on besides the request.
@@ -34,8 +34,8 @@ type Decision struct {
 	Escalated bool // a question became a refusal
 	// Rulings are the grounds, strictest first. There are none for an ordinary command.
 	Rulings  []ruling.Ruling
-	Analysis *shell.Analysis // nil unless a shell command was read
-	Policy   policy.State    // empty unless the policy was read
+	Analysis *shell.Analysis  // nil unless a shell command was read
+	Policy   gateconfig.State // empty unless the policy was read
 
 	canAsk       bool
 	confirmation string // what the message says about floorgate confirm

@@ -14,12 +14,13 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 // Layers holds what the layers above the floor depend on. Nothing in it is called before the floor has
 // been decided, or at all if the floor refuses.
 type Layers struct {
-	Policy        func() policy.Loaded
+	Policy        func() gateconfig.Loaded
 	Own           func() policy.Own
 	Getenv        func(string) string
 	Now           func() time.Time
@@ -32,7 +33,7 @@ type Layers struct {
 }
 
 // above returns the rulings of the layers above the floor.
-func (g *Gate) above(c call) ([]ruling.Ruling, policy.State) {
+func (g *Gate) above(c call) ([]ruling.Ruling, gateconfig.State) {
 	p := g.Layers.Policy()
 	gatesHere := sync.OnceValues(func() (confirm.Gates, bool) { return g.Layers.gates(p.Policy, c.Dir) })
 	machine := policy.Machine{Locator: c.locator, Home: absolute(g.Home), Getenv: g.Layers.Getenv, Own: sync.OnceValue(g.Layers.Own)}

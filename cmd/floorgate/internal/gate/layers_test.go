@@ -9,6 +9,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/confirm"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 	"github.com/floorcheck/floorcheck/corpus"
 )
 
@@ -16,7 +17,7 @@ import (
 func layered(g *gate.Gate, p policy.Policy) *gate.Gate {
 	own := policy.Own{Binary: g.Home + "/tools/floorgate", Files: []string{"/srv/gate/policy.toml"}}
 	g.Layers = &gate.Layers{
-		Policy: func() policy.Loaded { return policy.Loaded{Policy: p, State: policy.Unsigned} },
+		Policy: func() gateconfig.Loaded { return gateconfig.Loaded{Policy: p, State: gateconfig.Unsigned} },
 		Own:    func() policy.Own { return own },
 		Getenv: func(name string) string { return map[string]string{"CODEX_HOME": "/srv/codex"}[name] },
 		Now:    time.Now, Confirmations: confirm.Store{},

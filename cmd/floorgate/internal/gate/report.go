@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 // maxReasons bounds the rulings of one rule that a message spells out.
@@ -49,7 +49,7 @@ func (d Decision) Message() string {
 		lines = append(lines, d.confirmation)
 	}
 	lines = append(lines, d.Advice()...)
-	if d.Policy == policy.Stale || d.Policy == policy.Forged || d.Policy == policy.Malformed {
+	if d.Policy == gateconfig.Stale || d.Policy == gateconfig.Forged || d.Policy == gateconfig.Malformed {
 		lines = append(lines, "The policy is "+string(d.Policy)+", so the defaults apply. floorgate policy show says why.")
 	}
 	return strings.Join(lines, "\n")

@@ -10,6 +10,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 	"github.com/floorcheck/floorcheck/corpus"
 	"github.com/floorcheck/floorcheck/fuzz"
 )
@@ -41,9 +42,9 @@ func holdLines(t *testing.T, p policy.Policy, extra memory, rule, lines string) 
 }
 
 func TestNamedInstalls(t *testing.T) {
-	p := policy.Policy{Refused: map[policy.Registry][]string{
-		policy.NPM: {"bad", "@org/bad", "@evil/*", "create-bad-app"}, policy.PyPI: {"Bad_Pkg"}, policy.Brew: {"bad", "tool@1"},
-		policy.Cargo: {"bad-crate"}, policy.Gem: {"bad"}, policy.Go: {"example.com/bad"},
+	p := policy.Policy{Refused: map[gateconfig.Registry][]string{
+		gateconfig.NPM: {"bad", "@org/bad", "@evil/*", "create-bad-app"}, gateconfig.PyPI: {"Bad_Pkg"}, gateconfig.Brew: {"bad", "tool@1"},
+		gateconfig.Cargo: {"bad-crate"}, gateconfig.Gem: {"bad"}, gateconfig.Go: {"example.com/bad"},
 	}}
 	holdLines(t, p, nil, policy.NamedInstall, `
 		npm install good bad

@@ -7,6 +7,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/confirm"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 func TestARunsGatesOutrankThePolicy(t *testing.T) {
@@ -52,7 +53,7 @@ func TestTrustLiftsOnlyTheGitConfirmations(t *testing.T) {
 }
 
 func TestPowerShellReachesTheLayers(t *testing.T) {
-	p := policy.Policy{Refused: map[policy.Registry][]string{policy.NPM: {"bad"}}}
+	p := policy.Policy{Refused: map[gateconfig.Registry][]string{gateconfig.NPM: {"bad"}}}
 	for command, want := range map[string]ruling.Verdict{
 		"if ($?) { & git.exe push -f }":                    ruling.Ask,
 		"Remove-Item -Recurse -Force .git":                 ruling.Ask,

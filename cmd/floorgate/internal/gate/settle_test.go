@@ -10,6 +10,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/confirm"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 // An unattended agent is one whose user sees no prompt.
@@ -97,7 +98,7 @@ func TestAConfirmationCoversOnlyWhatWasShown(t *testing.T) {
 	const command = "git push -f; npm i bad; cp x ~/bin/ls"
 	u := newUnattended(t)
 	u.confirm(command)
-	for _, u.policy = range []policy.Policy{{Refused: map[policy.Registry][]string{policy.NPM: {"bad"}}}, {Also: []string{"~/bin"}}} {
+	for _, u.policy = range []policy.Policy{{Refused: map[gateconfig.Registry][]string{gateconfig.NPM: {"bad"}}}, {Also: []string{"~/bin"}}} {
 		u.want(ruling.Deny, command)
 	}
 	u.policy = policy.Policy{}

@@ -8,11 +8,12 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 // A manager describes the command line of a package manager.
 type manager struct {
-	registry Registry
+	registry gateconfig.Registry
 	groups   edges.Words // words that may come before the verb
 	installs edges.Words // verbs whose operands are all packages
 	runs     edges.Words // verbs that fetch their first operand and run it
@@ -28,8 +29,8 @@ const (
 )
 
 func managerNamed(program string) (m manager, ok bool) {
-	node := manager{registry: NPM, creates: "create", valued: nodeValued, packages: "-p --package"}
-	python := manager{registry: PyPI, valued: pythonValued, packages: "-e -w --editable --with --from --spec"}
+	node := manager{registry: gateconfig.NPM, creates: "create", valued: nodeValued, packages: "-p --package"}
+	python := manager{registry: gateconfig.PyPI, valued: pythonValued, packages: "-e -w --editable --with --from --spec"}
 	switch program {
 	case "npm":
 		m = node
@@ -45,16 +46,16 @@ func managerNamed(program string) (m manager, ok bool) {
 	case "uv":
 		m, m.groups, m.installs, m.runs = python, "pip tool", "add install upgrade", "run"
 	case "brew":
-		m = manager{registry: Brew, groups: "cask", installs: "install instal reinstall upgrade"}
+		m = manager{registry: gateconfig.Brew, groups: "cask", installs: "install instal reinstall upgrade"}
 	case "cargo":
-		m = manager{registry: Cargo, installs: "install add binstall", valued: "-p -F --package --features --rename --bin --root --path --version --branch --tag"}
+		m = manager{registry: gateconfig.Cargo, installs: "install add binstall", valued: "-p -F --package --features --rename --bin --root --path --version --branch --tag"}
 	case "gem", "bundle":
-		m = manager{registry: Gem, installs: "install i in ins inst insta instal update add", runs: "exec", valued: "-v -i -n -s --version --source --group"}
+		m = manager{registry: gateconfig.Gem, installs: "install i in ins inst insta instal update add", runs: "exec", valued: "-v -i -n -s --version --source --group"}
 		if program == "bundle" {
 			m.runs = "" // its exec fetches nothing
 		}
 	case "go":
-		m = manager{registry: Go, installs: "get install", runs: "run", valued: "-C -tags -ldflags -gcflags -mod -modfile -exec"}
+		m = manager{registry: gateconfig.Go, installs: "get install", runs: "run", valued: "-C -tags -ldflags -gcflags -mod -modfile -exec"}
 	}
 	return m, m.registry != ""
 }
@@ -162,7 +163,7 @@ func (j *judge) install(program string, args []string) {
 		return
 	}
 	for _, spec := range m.requested(args) {
-		name := m.registry.name(spec)
+		name := packageName(m.registry, spec)
 		if j.refuses(m.registry, name) {
 			j.rule(ruling.Ruling{
 				Rule: NamedInstall, Verdict: ruling.Deny,
@@ -174,14 +175,14 @@ func (j *judge) install(program string, args []string) {
 }
 
 // refuses indexes a registry's plain entries once, so that many packages against a long list stay cheap.
-func (j *judge) refuses(r Registry, name string) bool {
+func (j *judge) refuses(r gateconfig.Registry, name string) bool {
 	index, ok := j.refused[r]
 	if !ok {
-		index = r.index(j.policy.Refused[r])
+		index = newNameIndex(r, j.policy.Refused[r])
 		if j.refused == nil {
-			j.refused = map[Registry]nameIndex{}
+			j.refused = map[gateconfig.Registry]nameIndex{}
 		}
 		j.refused[r] = index
 	}
-	return slices.ContainsFunc(r.covering(name), index.has)
+	return slices.ContainsFunc(coveringNames(r, name), index.has)
 }

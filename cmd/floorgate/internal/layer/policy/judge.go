@@ -6,6 +6,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 // The rules.
@@ -37,7 +38,7 @@ type judge struct {
 	work       int  // see maxWork
 	madeFolder bool // an earlier mkdir may have made a destination that is not on the disk
 	judged     map[touch]bool
-	refused    map[Registry]nameIndex
+	refused    map[gateconfig.Registry]nameIndex
 	home       string // see realHome
 	near       map[string][]place
 	places     []place // nil until something is written

@@ -6,23 +6,8 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
-
-// A Registry is a namespace of packages.
-type Registry string
-
-// The registries.
-const (
-	NPM   Registry = "npm"
-	PyPI  Registry = "pypi"
-	Brew  Registry = "brew"
-	Cargo Registry = "cargo"
-	Gem   Registry = "gem"
-	Go    Registry = "go"
-)
-
-// Registries lists the registries.
-func Registries() []Registry { return []Registry{NPM, PyPI, Brew, Cargo, Gem, Go} }
 
 // A nameIndex holds the entries that a policy lists for one registry.
 type nameIndex struct {
@@ -30,10 +15,10 @@ type nameIndex struct {
 	patterns []string
 }
 
-func (r Registry) index(entries []string) nameIndex {
+func newNameIndex(r gateconfig.Registry, entries []string) nameIndex {
 	index := nameIndex{names: make(map[string]bool, len(entries))}
 	for _, entry := range entries {
-		if name := r.name(entry); strings.Contains(name, "*") {
+		if name := packageName(r, entry); strings.Contains(name, "*") {
 			index.patterns = append(index.patterns, strings.ReplaceAll(name, "*", word.Star))
 		} else {
 			index.names[name] = true
@@ -46,13 +31,13 @@ func (index nameIndex) has(name string) bool {
 	return name != "" && (index.names[name] || slices.ContainsFunc(index.patterns, func(p string) bool { return word.Match(p, name) }))
 }
 
-// covering returns the names under which a package may be listed.
-func (r Registry) covering(name string) []string {
+// coveringNames returns the names under which a package may be listed.
+func coveringNames(r gateconfig.Registry, name string) []string {
 	names := []string{name}
 	switch r {
-	case Brew: // python@3.12 is a formula of its own, and a version of python too
+	case gateconfig.Brew: // python@3.12 is a formula of its own, and a version of python too
 		names = append(names, before(name, "@"))
-	case Go: // a module holds its packages and its later major versions
+	case gateconfig.Go: // a module holds its packages and its later major versions
 		for i := range len(name) {
 			if name[i] == '/' {
 				names = append(names, name[:i])
@@ -62,20 +47,20 @@ func (r Registry) covering(name string) []string {
 	return names
 }
 
-// name returns the package that an argument asks for, in the one spelling by which names are compared.
+// packageName returns the package that an argument asks for, in the one spelling by which names are compared.
 // No registry lets two packages differ by case alone, apart from some old ones on npm.
-func (r Registry) name(spec string) string {
+func packageName(r gateconfig.Registry, spec string) string {
 	spec = strings.ToLower(strings.TrimSpace(word.Literal(spec)))
 	switch r {
-	case NPM:
+	case gateconfig.NPM:
 		return npmName(spec)
-	case PyPI:
+	case gateconfig.PyPI:
 		return pypiName(spec)
-	case Brew:
+	case gateconfig.Brew:
 		return strings.TrimSuffix(path.Base(spec), ".rb") // any tap
-	case Cargo:
+	case gateconfig.Cargo:
 		return strings.ReplaceAll(before(spec, "@"), "_", "-")
-	case Gem:
+	case gateconfig.Gem:
 		return before(spec, ":")
 	}
 	return strings.TrimSuffix(before(spec, "@"), "/")

@@ -1,7 +1,6 @@
-package policy
+package gateconfig
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,23 +8,28 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/utf16text"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-const (
-	tables edges.Words = "refuse_installs config_writes confirm tripwire"
-	// Confirmations lists the keys of the confirm table, which are the rules that they switch.
-	Confirmations edges.Words = "force_push hard_reset forced_branch_delete git_folder_delete"
-)
+// A parseError is a mistake in a policy file.
+type parseError struct {
+	line  int
+	key   string // empty for bad syntax
+	cause error  // it may quote the file
+}
 
-// Parse reads the text of a policy. An error names its line, and comes with the default policy.
-func Parse(text []byte) (Policy, error) {
-	if utf16text.Order(text) != nil || bytes.IndexByte(text, 0) >= 0 {
-		return Policy{}, errors.New("the policy is UTF-16 or holds a NUL byte: save it as UTF-8")
-	}
-	text = withoutBOM(text)
+func (e *parseError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.cause) }
+
+// toUTF8 follows a byte order mark, and leaves text without one as it is.
+func toUTF8(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad UTF-16 becomes U+FFFD, not an error
+	return text
+}
+
+// parse reads a policy file. An error names its line, and comes with the default policy.
+func parse(data []byte) (Policy, error) {
+	text := toUTF8(data)
 	// The syntax tree is walked because the decoder matches keys in any case and keeps no lines.
 	var r reader
 	r.parser.Reset(text)
@@ -34,16 +38,14 @@ func Parse(text []byte) (Policy, error) {
 	}
 	// The decoder reports bad syntax, and what only it checks, such as a key that is set twice.
 	if err := toml.Unmarshal(text, new(map[string]any)); err != nil {
+		line := 1
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := at.Position()
-			return Policy{}, fmt.Errorf("line %d: %w", line, err)
+			line, _ = at.Position()
 		}
-		return Policy{}, err
+		return Policy{}, &parseError{line: line, cause: err}
 	}
 	return r.policy, nil
 }
-
-func withoutBOM(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\uFEFF")) }
 
 type reader struct {
 	parser unstable.Parser
@@ -58,10 +60,10 @@ func (r *reader) document() error {
 			if err := r.keyValue(table, node); err != nil {
 				return err
 			}
-		} else if table = dotted("", node); !tables.Has(table) {
-			return r.at(node, fmt.Errorf("unknown table %.80q", table))
+		} else if table = dotted("", node); !slices.Contains(tables, table) {
+			return r.mistake(node, table, fmt.Errorf("unknown table %.80q", table))
 		} else if node.Kind == unstable.ArrayTable {
-			return r.at(node, fmt.Errorf("write [%s] with single brackets", table))
+			return r.mistake(node, table, fmt.Errorf("write [%s] with single brackets", table))
 		}
 	}
 	return nil
@@ -81,22 +83,22 @@ func dotted(table string, node *unstable.Node) string {
 	return strings.Join(parts, ".")
 }
 
-func (r *reader) at(node *unstable.Node, err error) error {
-	key := node.Key()
-	key.Next()
-	return fmt.Errorf("line %d: %w", r.parser.Shape(key.Node().Raw).Start.Line, err)
+func (r *reader) mistake(node *unstable.Node, key string, cause error) error {
+	parts := node.Key()
+	parts.Next()
+	return &parseError{r.parser.Shape(parts.Node().Raw).Start.Line, key, cause}
 }
 
 func (r *reader) keyValue(table string, node *unstable.Node) error {
 	key, value := dotted(table, node), node.Value()
-	if !tables.Has(key) {
+	if !slices.Contains(tables, key) {
 		if err := r.policy.set(key, value); err != nil {
-			return r.at(node, err)
+			return r.mistake(node, key, err)
 		}
 		return nil
 	}
 	if value.Kind != unstable.InlineTable {
-		return r.at(node, fmt.Errorf("%s must be a table: write [%[1]s] on a line, and its keys below", key))
+		return r.mistake(node, key, fmt.Errorf("%s must be a table: write [%[1]s] on a line, and its keys below", key))
 	}
 	for entries := value.Children(); entries.Next(); {
 		if err := r.keyValue(key, entries.Node()); err != nil {
@@ -123,12 +125,12 @@ func (p *Policy) set(key string, value *unstable.Node) (err error) {
 		p.Also, err = list(key, value)
 	case key == "config_writes.except":
 		p.Except, err = list(key, value)
-	case table == "confirm" && Confirmations.Has(name):
+	case table == "confirm" && slices.Contains(confirmations, name):
 		var on bool
 		if on, err = boolean(key, value); !on {
 			p.Unconfirmed = append(p.Unconfirmed, name)
 		}
-	case table == "refuse_installs" && slices.Contains(Registries(), Registry(name)):
+	case table == "refuse_installs" && slices.Contains(registries, Registry(name)):
 		if p.Refused == nil {
 			p.Refused = map[Registry][]string{}
 		}

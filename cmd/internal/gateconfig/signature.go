@@ -1,4 +1,4 @@
-package policy
+package gateconfig
 
 import (
 	"bytes"
@@ -10,8 +10,6 @@ import (
 	"io/fs"
 	"slices"
 	"time"
-
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 
 // maxKeyBytes bounds a key file and a signature file.
@@ -30,13 +28,13 @@ func (f keyForm) encode(key []byte) []byte {
 	return pem.EncodeToMemory(&pem.Block{Type: f.label, Bytes: append([]byte(f.prefix), key...)})
 }
 
-// read returns the 32 bytes of a public key, or of a private key's seed.
-func (f keyForm) read(file string) ([]byte, error) {
-	text, err := smallfile.Read(file, maxKeyBytes)
+// load returns the 32 bytes of a public key, or of a private key's seed.
+func (f keyForm) load(read ReadFile, file string) ([]byte, error) {
+	text, err := read(file, maxKeyBytes)
 	if err != nil {
 		return nil, fmt.Errorf("the key cannot be read: %w", err)
 	}
-	if block, _ := pem.Decode(withoutBOM(text)); block != nil && block.Type == f.label {
+	if block, _ := pem.Decode(toUTF8(text)); block != nil && block.Type == f.label {
 		if key, ok := bytes.CutPrefix(block.Bytes, []byte(f.prefix)); ok && len(key) == ed25519.SeedSize {
 			return key, nil
 		}
@@ -64,48 +62,49 @@ func (s signature) covered(policy []byte) []byte {
 	return slices.Concat([]byte("floorgate policy signature 1\n"+s.Expires+"\n"), policy)
 }
 
-// Sign writes the signature of a policy file beside it. It refuses a policy that would not be honoured.
-func Sign(file, privateKeyFile string, expires time.Time) error {
-	text, err := smallfile.Read(file, MaxBytes)
+// Sign returns the contents of the signature file for a policy. It refuses a policy that would not be honoured.
+func Sign(read ReadFile, file, privateKeyFile string, expires time.Time) ([]byte, error) {
+	text, err := read(file, maxPolicyBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no policy at %s: write it first, or name another with --policy", file)
+		return nil, fmt.Errorf("there is no policy at %s: write it first, or name another with --policy", file)
 	} else if err != nil {
-		return err
+		return nil, err
 	}
-	if _, err := Parse(text); err != nil {
-		return fmt.Errorf("%s: %w", file, err)
+	if _, err := parse(text); err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	seed, err := privateForm.read(privateKeyFile)
+	seed, err := privateForm.load(read, privateKeyFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no key at %s: name yours with --key, or make one with floorgate policy keygen", privateKeyFile)
+		return nil, fmt.Errorf("there is no key at %s: name yours with --key, or make one with floorgate policy keygen", privateKeyFile)
 	} else if err != nil {
-		return err
+		return nil, err
 	}
 	s := signature{Version: 1, Expires: expires.UTC().Format(time.RFC3339)}
 	s.Signature = ed25519.Sign(ed25519.NewKeyFromSeed(seed), s.covered(text))
 	line, err := json.Marshal(s)
-	if err != nil {
-		return err
-	}
-	return smallfile.Replace(Source{File: file}.SignatureFile(), append(line, '\n'))
+	return append(line, '\n'), err
 }
 
 // verify checks the signature of a policy's text and returns its expiry.
-func verify(src Source, text []byte) (time.Time, error) {
-	key, err := publicForm.read(src.Key)
+func verify(read ReadFile, src Source, text []byte) (time.Time, error) {
+	key, err := publicForm.load(read, src.Key)
 	if err != nil {
 		return time.Time{}, err
 	}
-	stored, err := smallfile.Read(src.SignatureFile(), maxKeyBytes)
+	stored, err := read(src.SignatureFile(), maxKeyBytes)
 	if err != nil {
 		return time.Time{}, fmt.Errorf("a key is pinned, but the signature cannot be read: %w", err)
 	}
 	var s signature
-	if json.Unmarshal(withoutBOM(stored), &s) != nil || s.Version != 1 {
+	if json.Unmarshal(toUTF8(stored), &s) != nil || s.Version != 1 {
 		return time.Time{}, fmt.Errorf("%s is no signature of version 1", src.SignatureFile())
 	}
 	if !ed25519.Verify(key, s.covered(text), s.Signature) {
 		return time.Time{}, errors.New("the signature does not match: the policy changed since it was signed, or another key signed it")
 	}
-	return time.Parse(time.RFC3339, s.Expires)
+	expires, err := time.Parse(time.RFC3339, s.Expires)
+	if err != nil {
+		return time.Time{}, fmt.Errorf("the expiry in %s is not an RFC 3339 time", src.SignatureFile())
+	}
+	return expires, nil
 }

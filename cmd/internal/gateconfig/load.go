@@ -1,0 +1,87 @@
+package gateconfig
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"syscall"
+	"time"
+)
+
+// maxPolicyBytes is the size of the largest policy file.
+const maxPolicyBytes = 1 << 20
+
+// A ReadFile returns the contents of a file, or an error if it is larger than limit bytes. For a file that
+// is not there, the error is [fs.ErrNotExist] or ENOTDIR.
+type ReadFile func(path string, limit int) ([]byte, error)
+
+// State says what became of the policy file.
+type State string
+
+// The states.
+const (
+	Missing   State = "missing"
+	Unsigned  State = "unsigned" // no key is pinned
+	Signed    State = "signed"
+	Stale     State = "stale"  // the signature has expired
+	Forged    State = "forged" // a key is pinned, and no signature of it covers the file
+	Malformed State = "malformed"
+)
+
+// Honoured reports whether the file's settings are in force. Otherwise the defaults are.
+func (s State) Honoured() bool { return s == Unsigned || s == Signed }
+
+// A Source names the policy file and, if one is pinned, the file of the public key.
+type Source struct{ File, Key string }
+
+// SignatureFile returns where the policy's signature is kept.
+func (s Source) SignatureFile() string { return s.File + ".sig" }
+
+// Loaded is the policy in force, and how it came about.
+type Loaded struct {
+	Policy
+	State   State
+	Problem error     // why a file that exists is not honoured; it may quote the file
+	Expires time.Time // of a signature that verified
+}
+
+// ProblemWithoutValues is the problem for a report that others read. Of the file's text it holds at most a key.
+func (l Loaded) ProblemWithoutValues() string {
+	mistake, inFile := errors.AsType[*parseError](l.Problem)
+	switch {
+	case l.Problem == nil:
+		return ""
+	case !inFile:
+		return l.Problem.Error()
+	case mistake.key == "":
+		return fmt.Sprintf("line %d is not valid TOML", mistake.line)
+	}
+	return fmt.Sprintf("the key %.80q on line %d is unknown or has a wrong value", mistake.key, mistake.line)
+}
+
+// Load reads a policy. Whatever is wrong with it, the defaults take its place. With a pinned key, nothing
+// is parsed before its signature holds.
+func Load(read ReadFile, src Source, now time.Time) Loaded {
+	data, err := read(src.File, maxPolicyBytes)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		return Loaded{State: Missing}
+	case err != nil:
+		return Loaded{State: Malformed, Problem: err}
+	}
+	l := Loaded{State: Unsigned}
+	if src.Key != "" {
+		if l.Expires, err = verify(read, src, data); err != nil {
+			return Loaded{State: Forged, Problem: err}
+		}
+		if !now.Before(l.Expires) {
+			l.State, l.Problem = Stale, fmt.Errorf("the signature expired at %s", l.Expires.Format(time.RFC3339))
+			return l
+		}
+		l.State = Signed
+	}
+	if l.Policy, l.Problem = parse(data); l.Problem != nil {
+		l.State = Malformed
+	}
+	return l
+}
