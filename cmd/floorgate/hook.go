@@ -41,7 +41,7 @@ func (h *hook) run(sys system, args []string) error {
 		if len(d.Rulings) > 0 {
 			record(sys, d, caller.Load().(harness.Name))
 		}
-		return reply(sys, d)
+		return reply(sys, d, caller.Load().(harness.Name))
 	}
 	expired := func(d gate.Decision) { sys.exit(conclude(d)) }
 	d := gate.Guard(gate.Deadline, expired, func() gate.Decision {
@@ -57,7 +57,7 @@ func (h *hook) run(sys system, args []string) error {
 
 // record is silent. A receipt that cannot be written never changes a verdict.
 func record(sys system, d gate.Decision, caller harness.Name) {
-	gate.Guard(receiptDeadline, func(gate.Decision) { sys.exit(reply(sys, d)) }, func() gate.Decision {
+	gate.Guard(receiptDeadline, func(gate.Decision) { sys.exit(reply(sys, d, caller)) }, func() gate.Decision {
 		for _, r := range d.Receipts(caller) {
 			_ = receipt.Log{Dir: sys.stateDir()}.Append(r, sys.now())
 		}
@@ -65,8 +65,8 @@ func record(sys system, d gate.Decision, caller harness.Name) {
 	})
 }
 
-func reply(sys system, d gate.Decision) int {
-	return harness.Reply(d.Verdict, d.Message(), sys.stdout, sys.stderr)
+func reply(sys system, d gate.Decision, caller harness.Name) int {
+	return harness.Reply(caller, d.Verdict, d.Message(), sys.stdout, sys.stderr)
 }
 
 func (h *hook) request(sys system) (harness.Request, error) {

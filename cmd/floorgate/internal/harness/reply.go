@@ -8,24 +8,37 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
-// ExitDeny is the exit status that blocks a call on every agent, given a reason on standard error and
-// nothing on standard output.
+// ExitDeny is the exit status of a refusal.
 const ExitDeny = 2
 
-// Reply writes a verdict and returns the exit status. A pass is silent, because "allow" would skip the
-// agent's own prompt. Only Claude Code is ever asked, so a question has one form.
-func Reply(verdict ruling.Verdict, message string, stdout, stderr io.Writer) int {
+// Reply writes a verdict for the agent that called, and returns the exit status.
+//
+// A pass is silent, because "allow" would skip the agent's own prompt. Only Claude Code is ever asked, so a
+// question has one form. A refusal is ExitDeny with the reason on standard error, even if it cannot be written.
+func Reply(caller Name, verdict ruling.Verdict, message string, stdout, stderr io.Writer) int {
 	switch verdict {
 	case ruling.Pass:
 		return 0
 	case ruling.Ask:
-		question := map[string]map[string]string{"hookSpecificOutput": {
-			"hookEventName": "PreToolUse", "permissionDecision": "ask", "permissionDecisionReason": message,
-		}}
-		if json.NewEncoder(stdout).Encode(question) == nil {
+		if ask(message, stdout) == nil {
 			return 0
 		}
 	}
+	if caller == Copilot {
+		_ = denyInJSON(message, stdout)
+	}
 	fmt.Fprintln(stderr, message)
 	return ExitDeny
+}
+
+func ask(question string, stdout io.Writer) error {
+	return json.NewEncoder(stdout).Encode(map[string]map[string]string{"hookSpecificOutput": {
+		"hookEventName": "PreToolUse", "permissionDecision": "ask", "permissionDecisionReason": question,
+	}})
+}
+
+// denyInJSON is for Copilot CLI, which never shows standard error, and before 1.0.70 runs the command after
+// a bare ExitDeny. No other agent may get it: Gemini CLI would read it in place of the exit status.
+func denyInJSON(reason string, stdout io.Writer) error {
+	return json.NewEncoder(stdout).Encode(map[string]string{"permissionDecision": "deny", "permissionDecisionReason": reason})
 }
