@@ -100,8 +100,14 @@ func Load() ([]Contract, error) {
 	return contracts, nil
 }
 
-// Text returns the contract's txtar file.
-func (c Contract) Text() string { return c.text }
+// Print returns the contracts' txtar files, each under its name.
+func Print(contracts []Contract) string {
+	var text strings.Builder
+	for _, c := range contracts {
+		fmt.Fprintf(&text, "==> %s.txtar <==\n%s\n", c.Name, c.text)
+	}
+	return text.String()
+}
 
 var directive = regexp.MustCompile(`^# ([a-z]+): (.*)$`)
 

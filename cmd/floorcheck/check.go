@@ -1,40 +1,30 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/origin"
-	"github.com/floorcheck/floorcheck/corpus"
-	"github.com/floorcheck/floorcheck/published"
 	"github.com/floorcheck/floorcheck/verify"
-	"github.com/floorcheck/floorcheck/verify/probe"
+	"github.com/floorcheck/floorcheck/verify/check"
 )
 
 func init() { register(newCheckCommand) }
 
-// A check is one run of "floorcheck check".
-type check struct {
+// checkFlags are the flags of "floorcheck check".
+type checkFlags struct {
 	source   sourceFlags
 	run      runFlags
-	pagePath pathFlag
 	static   bool
 	signer   *trustFlags
 	checkout pathFlag
-
-	cmd *cobra.Command
-	// subject is the gate binary or the edges document.
-	subject  file
-	pageFile file
-	page     *published.Page
-	trust    origin.Trust
-	inputs   []verify.Input
 }
 
 func newCheckCommand() *cobra.Command {
-	c := &check{}
-	c.cmd = &cobra.Command{
+	c := &checkFlags{}
+	cmd := &cobra.Command{
 		Use:   "check [--gate BIN | --edges FILE] [--page FILE] [--static]",
 		Short: "Check a gate against its claims page",
 		Long: `Check that a gate binary carries the constants that its claims page vouches for,
@@ -55,124 +45,49 @@ With --static or --edges nothing is run. Use --static on a binary that you do no
   floorcheck check --gate floorgate --key cosign.pub --insecure-ignore-tlog --rebuild ./source`,
 		Args: noArguments,
 	}
-	c.source.add(c.cmd)
-	c.run.add(c.cmd)
-	c.cmd.Flags().Var(&c.pagePath, "page", "the claims page (default: the one built in)")
-	c.cmd.Flags().BoolVar(&c.static, "static", false, "run nothing; inside a checkout the default source is then its edges.json")
-	c.cmd.Flags().Var(&c.checkout, "rebuild", "build the gate from the source in this `folder`, and compare the bytes")
-	c.signer = addTrustFlags(c.cmd)
-	out := addOutputFlags(c.cmd)
-	c.cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if err := c.load(); err != nil {
-			return err
-		}
-		results, err := c.results()
+	c.source.add(cmd)
+	c.run.add(cmd)
+	cmd.Flags().Var(&c.run.page, "page", "the claims page (default: the one built in)")
+	cmd.Flags().BoolVar(&c.static, "static", false, "run nothing; inside a checkout the default source is then its edges.json")
+	cmd.Flags().Var(&c.checkout, "rebuild", "build the gate from the source in this `folder`, and compare the bytes")
+	c.signer = addTrustFlags(cmd)
+	out := addOutputFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		config, err := c.config(cmd)
 		if err != nil {
 			return err
 		}
-		return out.report(cmd, c.inputs, results)
+		outcome, err := check.Run(cmd.Context(), config)
+		if err != nil {
+			return err
+		}
+		return out.report(cmd, outcome.Inputs, outcome.Results)
 	}
-	return c.cmd
+	return cmd
 }
 
-func (c *check) load() (err error) {
-	if err = c.run.check(); err != nil {
-		return err
-	}
-	if c.page, c.pageFile, err = loadPage(string(c.pagePath)); err != nil {
-		return err
-	}
+func (c *checkFlags) config(cmd *cobra.Command) (config check.Config, err error) {
 	if c.checkout != "" && c.source.edges != "" {
-		return errors.New("--rebuild needs a binary; name one with --gate in place of --edges")
+		return config, errors.New("--rebuild needs a binary; name one with --gate in place of --edges")
 	}
-	var trustInputs []verify.Input
-	if c.trust, trustInputs, err = c.signer.load(); err != nil {
-		return err
+	config = check.Config{Static: c.static, Source: string(c.checkout)}
+	if config.Options, err = c.run.options(cmd); err != nil {
+		return config, err
 	}
-	c.subject, err = c.source.load(c.static && !c.trust.Asked() && c.checkout == "")
-	c.inputs = append([]verify.Input{c.subject.Input, c.pageFile.Input}, trustInputs...)
-	return err
-}
-
-// results answers the five questions. Origin comes first, because it decides
-// whether the binary may be run.
-func (c *check) results() ([]verify.Result, error) {
-	signed := c.origin()
-	var constants verify.Result
-	gate, err := c.subject.constants()
-	switch {
-	case err == nil:
-		constants = c.constants(gate)
-	case signed.Status == verify.Fail: // the damage must not hide that verdict
-		constants = verify.Unfinished(verify.Constants, c.subject.Name, err.Error(), nil)
-	default:
-		return nil, err
-	}
-	results := []verify.Result{
-		signed,
-		constants,
-		c.behaviour(gate, signed),
-		verify.Skipped(verify.Installation, c.subject.Name, "check does not read any agent's settings"),
-		c.rebuild(),
-	}
-	return results, c.cmd.Context().Err()
-}
-
-func (c *check) constants(gate *verify.Gate) verify.Result {
-	if c.subject.Role == roleEdges {
-		return verify.CompareEdges(c.subject.Name, c.page, gate.Edges)
-	}
-	return verify.Compare(c.subject.Name, c.page, gate)
-}
-
-func (c *check) behaviour(gate *verify.Gate, signed verify.Result) verify.Result {
-	name := c.subject.Name
-	switch {
-	case c.subject.Role == roleEdges:
-		return verify.Skipped(verify.Behaviour, name, "an edges document cannot be run; name a binary with --gate")
-	case c.static:
-		return verify.Skipped(verify.Behaviour, name, "--static runs nothing")
-	case !origin.MayRun(signed):
-		return verify.Unfinished(verify.Behaviour, name, "a binary whose origin is in doubt is never run", nil)
-	}
-	b, err := c.run.openBench(&c.subject, gate, nil)
+	trust, trustInputs, err := c.signer.load()
 	if err != nil {
-		return verify.Unfinished(verify.Behaviour, name, err.Error(), nil)
+		return config, err
 	}
-	defer b.close()
-	t := trial{bench: b, cmd: c.cmd, hook: b.hooks[0], page: c.page, pagePath: string(c.pagePath)}
-	return t.conclude(c.exercise(t))
-}
-
-// exercise runs everything that tests the page's claims, and counts the vectors
-// that test others.
-func (c *check) exercise(t trial) (findings []verify.Finding, left omitted, err error) {
-	probes, err := probe.Boundary(t.gate.Edges)
-	if err != nil {
-		return nil, left, err
+	subject, err := c.source.load(c.static && !trust.Asked() && c.checkout == "")
+	if subject.Role == roleEdges {
+		config.Edges = subject.checked()
+	} else {
+		config.Gate = subject.checked()
 	}
-	written, err := corpus.Load()
-	if err != nil {
-		return nil, left, err
+	page := origin.File{Path: config.PageFile.Name, Bytes: config.PageFile.Bytes}
+	config.Origin = func(ctx context.Context) (verify.Result, []verify.Input) {
+		result, evidence := trust.Check(ctx, subject.signed(), &page)
+		return result, append(trustInputs, evidence...)
 	}
-	input, err := describeVectors(builtIn, written)
-	if err != nil {
-		return nil, left, err
-	}
-	c.inputs = append(c.inputs, input)
-	claimed := claimedBy(c.page, written)
-	findings, err = t.runBatches(batch{group: verify.GroupBoundary, vectors: probes}, batch{group: verify.GroupCorpus, vectors: claimed})
-	if err != nil {
-		return findings, left, err
-	}
-	set, err := contractsOn(c.page)
-	if err != nil {
-		return findings, left, err
-	}
-	c.inputs = append(c.inputs, set.input)
-	held, err := t.runContracts(set.contracts)
-	if findings = append(findings, held...); err == nil {
-		findings, err = withHoles(findings, suite{written, set.all}.holes(c.page, findings))
-	}
-	return findings, omitted{unclaimed: len(written) - len(claimed) + len(set.all) - len(set.contracts)}, err
+	return config, err
 }

@@ -1,27 +1,23 @@
 package main
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-
 	"github.com/spf13/cobra"
 
-	"github.com/floorcheck/floorcheck/published"
-	"github.com/floorcheck/floorcheck/verify"
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/report"
+	"github.com/floorcheck/floorcheck/verify/check"
 )
 
 func init() { register(newCorpusCommand) }
 
-// A corpusRun is one run of "floorcheck corpus".
-type corpusRun struct {
-	hooks        hookFlags
-	selection    selection
-	baselinePath pathFlag
+// corpusFlags are the flags of "floorcheck corpus".
+type corpusFlags struct {
+	hooks    hookFlags
+	choice   check.VectorChoice
+	baseline pathFlag
 }
 
 func newCorpusCommand() *cobra.Command {
-	c := &corpusRun{}
+	c := &corpusFlags{}
 	cmd := &cobra.Command{
 		Use:   "corpus [--gate BIN] [--hook COMMAND]...",
 		Short: "Put the adversarial corpus to any hook",
@@ -38,57 +34,38 @@ in your home are made absolute, because the hook starts in a fixture.`,
 		Args: noArguments,
 	}
 	c.hooks.add(cmd)
-	c.selection.add(cmd)
-	cmd.Flags().Var(&c.baselinePath, "baseline", "an earlier JSON report: list the verdicts that changed, and fail on a loosening")
+	flags := cmd.Flags()
+	flags.Var(&c.hooks.page, "page", "run only what this claims page promises")
+	flags.Var((*pathFlag)(&c.choice.Path), "vectors", "your own vectors, a file or a folder, in place of the built-in ones")
+	flags.StringArrayVar(&c.choice.Claims, "claim", nil, "run only the claim with this `id`, or all under a first segment such as mkfs")
+	flags.StringArrayVar(&c.choice.IDs, "id", nil, "run only the vector or boundary probe with this `id`")
+	flags.Var(shardFlag{&c.choice.Shard}, "shard", "run only part I of N, counting from 1")
+	flags.IntVar(&c.choice.Derived, "derived", 0, "also run `N` meaning-preserving rewrites of the chosen vectors")
+	flags.Uint64Var(&c.choice.Seed, "seed", 1, "the seed of the rewrites")
+	flags.Var(&c.baseline, "baseline", "an earlier JSON report: list the verdicts that changed, and fail on a loosening")
 	out := addOutputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		inputs, results, err := c.run(cmd)
+		outcome, err := c.run(cmd)
 		if err != nil {
 			return err
 		}
-		return out.report(cmd, inputs, results)
+		return out.report(cmd, outcome.Inputs, outcome.Results)
 	}
 	return cmd
 }
 
-func (c *corpusRun) run(cmd *cobra.Command) ([]verify.Input, []verify.Result, error) {
-	page, pageFile, err := loadPage(string(c.selection.pagePath))
-	if err != nil {
-		return nil, nil, err
-	}
-	earlier, err := loadBaseline(string(c.baselinePath))
-	if err != nil {
-		return nil, nil, err
-	}
-	b, err := c.hooks.open()
-	if err != nil {
-		return nil, nil, err
-	}
-	defer b.close()
-	chosen, err := c.selection.choose(page, b.gate)
-	if err != nil {
-		return nil, nil, err
-	}
-	results := c.runHooks(cmd, b, page, chosen, earlier)
-	s := c.selection
-	shard := s.shard.inputs(fmt.Sprintf("%s, claims %q, ids %q, %d derived, seed %d", b.harness, s.claims, s.ids, s.derived, s.seed))
-	return slices.Concat(b.inputs, []verify.Input{pageFile.Input, chosen.input}, shard, earlier.inputs()), results, cmd.Context().Err()
-}
-
-func (c *corpusRun) runHooks(cmd *cobra.Command, b *bench, page *published.Page, chosen choice, earlier *baseline) []verify.Result {
-	var results []verify.Result
-	for _, hook := range b.hooks {
-		t := trial{bench: b, cmd: cmd, hook: hook, page: page, pagePath: string(c.selection.pagePath)}
-		findings, err := t.runBatches(chosen.batches...)
-		changes, baselineErr := earlier.changes(hook.Name, len(b.hooks) == 1, findings)
-		for i, change := range changes {
-			if change.Status == verify.Fail {
-				changes[i].Reproduce = t.commandLine("corpus", slices.Concat(argsOf(chosen.batches, change.Subject),
-					[]string{"--id", change.ID, "--baseline", string(c.baselinePath)})...)
-			}
+func (c *corpusFlags) run(cmd *cobra.Command) (check.Outcome, error) {
+	var baseline *check.Baseline
+	if c.baseline != "" {
+		earlier, input, err := report.ReadFile("baseline", string(c.baseline))
+		if err != nil {
+			return check.Outcome{}, err
 		}
-		findings, untested := withHoles(append(findings, changes...), chosen.holes)
-		results = append(results, t.conclude(findings, chosen.left, cmp.Or(err, baselineErr, untested)))
+		baseline = &check.Baseline{Input: input, Results: earlier.Results}
 	}
-	return results
+	hooks, err := c.hooks.load(cmd)
+	if err != nil {
+		return check.Outcome{}, err
+	}
+	return check.Corpus(cmd.Context(), hooks, c.choice, baseline)
 }

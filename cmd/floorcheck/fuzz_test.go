@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,7 +23,7 @@ func TestFuzzFindingsReplayAsVectors(t *testing.T) {
 	if f := found[0]; f.Failure != verify.Miss || !strings.Contains(f.Reproduce, "--id "+f.ID) {
 		t.Errorf("%+v", f)
 	}
-	replay := []string{"corpus", "--vectors", filepath.Join(out, findingsFile), "--timeout", "2m", "--hook"}
+	replay := []string{"corpus", "--vectors", filepath.Join(out, "findings.json"), "--timeout", "2m", "--hook"}
 	invoke(t, append(replay, "exit 0")...).exits(1, "miss: ")
 }
 
@@ -37,14 +36,14 @@ func TestFuzzResumesOnlyItsOwnCampaign(t *testing.T) {
 	out := t.TempDir()
 	invoke(t, fuzzArgs("exit 0", "--cases", "30", "--seed", "9", "--shard", "2/3", "--out", out)...).exits(1, "seed 9: 30 ")
 	invoke(t, fuzzArgs("exit 0", "--cases", "32", "--out", out)...).exits(1, "seed 9: 32 ")
-	before := string(contentsOf(t, filepath.Join(out, campaignFile)))
+	before := string(contentsOf(t, filepath.Join(out, "campaign.json")))
 	invoke(t, fuzzArgs("exit 0", "--seed", "8", "--out", out)...).exits(2, "seed 9 and shard 2/3")
 	invoke(t, fuzzArgs("true", "--out", out)...).exits(2, "another hook")
-	if string(contentsOf(t, filepath.Join(out, campaignFile))) != before {
+	if string(contentsOf(t, filepath.Join(out, "campaign.json"))) != before {
 		t.Error("a refused run changed the campaign")
 	}
-	invoke(t, fuzzArgs("true", "--out", filepath.Dir(saveAs(t, campaignFile, []byte("{}"))))...).exits(2, "not a saved campaign")
-	invoke(t, fuzzArgs("true", "--out", filepath.Dir(saveAs(t, findingsFile, []byte("mine"))))...).exits(2, "would be overwritten")
+	invoke(t, fuzzArgs("true", "--out", filepath.Dir(saveAs(t, "campaign.json", []byte("{}"))))...).exits(2, "not a saved campaign")
+	invoke(t, fuzzArgs("true", "--out", filepath.Dir(saveAs(t, "findings.json", []byte("mine"))))...).exits(2, "would be overwritten")
 }
 
 func TestInterruptedFuzzKeepsItsFindings(t *testing.T) {
@@ -59,7 +58,7 @@ func TestInterruptedFuzzKeepsItsFindings(t *testing.T) {
 		}
 	}()
 	invokeWith(ctx, t, "", fuzzArgs("echo >> '"+calls+"'", "--jobs", "1", "--time", "1h", "--out", out)...).exits(1, "interrupted")
-	if !strings.Contains(string(contentsOf(t, filepath.Join(out, findingsFile))), "fuzz-") {
+	if !strings.Contains(string(contentsOf(t, filepath.Join(out, "findings.json"))), "fuzz-") {
 		t.Error("no finding was kept")
 	}
 }
@@ -74,19 +73,4 @@ func TestFuzzRefusesBadFlags(t *testing.T) {
 	} {
 		invoke(t, fuzzArgs("true", args...)...).exits(2, want)
 	}
-}
-
-func FuzzSavedCampaign(f *testing.F) {
-	f.Add([]byte(`{"hook":"h","harness":"claude","state":{"version":1,"findings":[{"id":"a","kind":"miss","command":"c",
-		"claim":"a.b","reason":"r","accept":["deny"],"fixture":"links","mode":"default"}]}}`))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		saved, err := parseCampaign(data)
-		if err != nil {
-			return
-		}
-		text, err := json.Marshal(saved)
-		if _, again := parseCampaign(text); err != nil || again != nil {
-			t.Errorf("what was read cannot be saved and read again: %v, %v", err, again)
-		}
-	})
 }

@@ -1,17 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/report"
-	"github.com/floorcheck/floorcheck/verify"
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/merge"
 )
 
 func init() { register(newMergeCommand) }
@@ -36,154 +30,11 @@ The whole fails if any report failed, and passes only if every report passed.`,
 	}
 	out := addOutputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		runs, inputs, err := readRuns(paths)
+		outcome, err := merge.Reports(paths)
 		if err != nil {
 			return err
 		}
-		var results []verify.Result
-		for _, parts := range runs {
-			label := ""
-			if len(runs) > 1 || !parts[0].sharded() {
-				label = strings.TrimSuffix(parts[0].path, ".json") + ": "
-			}
-			inputs, results = append(inputs, parts.inputs(label)...), append(results, parts.results(label)...)
-		}
-		return out.report(cmd, inputs, results)
+		return out.report(cmd, outcome.Inputs, outcome.Results)
 	}
 	return cmd
-}
-
-// roleShard is the input by which a report says which part of a run it is.
-const roleShard = "shard"
-
-// inputs names a shard, and what else decided its share of the work. It is nothing for a whole run.
-func (s *shardFlag) inputs(selection string) []verify.Input {
-	if s.count < 2 {
-		return nil
-	}
-	return []verify.Input{{Role: roleShard, Name: s.String()}, {Role: "selection", Name: selection}}
-}
-
-// A part is one report.
-type part struct {
-	*report.Report
-	path  string
-	shard shardFlag
-}
-
-func (p part) sharded() bool { return p.shard.count > 0 }
-
-// sameRun reports whether two shards had the same tool, inputs and number of parts. A file goes by its digest.
-func (p part) sameRun(q part) bool {
-	return p.sharded() && p.shard.count == q.shard.count && p.Tool == q.Tool && len(p.Results) == len(q.Results) &&
-		slices.EqualFunc(p.Inputs, q.Inputs, func(a, b verify.Input) bool {
-			return a.Role == b.Role && (a.Role == roleShard || cmp.Or(a.Digest, a.Name) == cmp.Or(b.Digest, b.Name))
-		})
-}
-
-// parts are the shards of one run, or one whole report.
-type parts []part
-
-// readRuns sorts the paths, so that their order changes nothing.
-func readRuns(paths []string) (runs []parts, inputs []verify.Input, err error) {
-	var files []os.FileInfo
-	for _, path := range slices.Sorted(slices.Values(paths)) {
-		r, input, err := report.ReadFile("report", path)
-		if err != nil {
-			return nil, nil, err
-		}
-		if info, err := os.Stat(path); err == nil {
-			if slices.ContainsFunc(files, func(seen os.FileInfo) bool { return os.SameFile(seen, info) }) {
-				return nil, nil, fmt.Errorf("%s is given twice", path)
-			}
-			files = append(files, info)
-		}
-		p := part{Report: r, path: path}
-		for _, in := range r.Inputs {
-			if in.Role == roleShard && p.shard.Set(in.Name) != nil {
-				return nil, nil, fmt.Errorf("%s: its shard is not of the form I/N", path)
-			}
-		}
-		i := slices.IndexFunc(runs, func(run parts) bool { return run[0].sameRun(p) })
-		switch inputs = append(inputs, input); {
-		case i < 0:
-			runs = append(runs, parts{p})
-		case slices.ContainsFunc(runs[i], func(q part) bool { return q.shard == p.shard }):
-			return nil, nil, fmt.Errorf("%s repeats shard %s", path, &p.shard)
-		default:
-			runs[i] = append(runs[i], p)
-		}
-	}
-	return runs, inputs, nil
-}
-
-func (run parts) inputs(label string) (inputs []verify.Input) {
-	for _, in := range run[0].Inputs {
-		if in.Role != roleShard {
-			in.Name = label + in.Name
-			inputs = append(inputs, in)
-		}
-	}
-	return inputs
-}
-
-// results never lets a report that established nothing hide behind the passes of the others.
-func (run parts) results(label string) []verify.Result {
-	results := slices.Clone(run[0].Results)
-	for i := range results {
-		if run[0].sharded() {
-			results[i] = run.join(i)
-		}
-		results[i].Subject = strings.TrimSuffix(label+results[i].Subject, ": ")
-	}
-	if verify.ExitCode(results) == verify.ExitUnchecked && !slices.ContainsFunc(results, func(r verify.Result) bool { return r.Incomplete }) {
-		kind := verify.Installation
-		if len(results) > 0 {
-			kind = results[0].Kind
-		}
-		results = append(results, verify.Unfinished(kind, strings.TrimSuffix(label, ": "), "this report established nothing", nil))
-	}
-	return results
-}
-
-// worse joins what two shards say under one id, and keeps both details.
-func worse(a, b verify.Finding) verify.Finding {
-	if b.Status == verify.Fail && a.Status != verify.Fail || a.Status == verify.Pass && b.Status != verify.Pass {
-		a, b = b, a
-	}
-	if b.Detail != "" && (a.Detail != b.Detail || a.Status == verify.Pass) {
-		a.Detail += "\nIn another shard: " + b.Detail
-	}
-	return a
-}
-
-// join puts one hook's findings together.
-func (run parts) join(i int) verify.Result {
-	var findings []verify.Finding
-	var gaps []string
-	place := map[[3]string]int{}
-	for _, p := range slices.SortedFunc(slices.Values(run), func(a, b part) int { return a.shard.index - b.shard.index }) {
-		if r := p.Results[i]; r.Incomplete || r.Status == verify.NotChecked {
-			gaps = append(gaps, fmt.Sprintf("shard %s: %s", &p.shard, r.Summary))
-		} else if r.Status == verify.Fail && verify.Count(r.Findings).Failed == 0 {
-			return r
-		}
-		for _, f := range p.Results[i].Findings {
-			key := [3]string{f.Group, f.Subject, f.ID}
-			if at, ok := place[key]; !ok {
-				place[key], findings = len(findings), append(findings, f)
-			} else {
-				findings[at] = worse(findings[at], f)
-			}
-		}
-	}
-	first, tally, count := run[0].Results[i], verify.Count(findings), run[0].shard.count
-	summary := fmt.Sprintf("%d of %d hold, in %d of %d shards", tally.Passed, tally.Total(), len(run), count)
-	if len(run) < count {
-		gaps = append(gaps, "the others are missing, or had other inputs")
-	}
-	if len(gaps) > 0 {
-		return verify.Unfinished(first.Kind, first.Subject, summary+"; "+strings.Join(gaps, "; "), findings)
-	}
-	return verify.Conclude(first.Kind, first.Subject, summary, findings)
 }

@@ -46,6 +46,7 @@ func addOutputFlags(cmd *cobra.Command) *output {
 // report writes the report, and returns what the command should return. With
 // --output the text form still goes to standard output.
 func (o *output) report(cmd *cobra.Command, inputs []verify.Input, results []verify.Result) error {
+	progressOf(cmd).erase()
 	r := report.New(report.Tool{Name: "floorcheck", Version: toolVersion(), Command: cmd.Name()}, inputs, results)
 	files := slices.DeleteFunc(slices.Clone(o.files), func(path string) bool { return path == "-" || path == "/dev/stdout" })
 	shown := cmp.Or(report.Format(o.format), report.Text)

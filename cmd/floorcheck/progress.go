@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,47 +12,33 @@ import (
 )
 
 // progress keeps one line of standard error up to date, if that is a terminal.
+// One goroutine at a time may use it. A report or an error erases the line.
 type progress struct {
 	terminal *os.File // nil if there is none
-	label    string
-	total    int
-
-	mu    sync.Mutex
-	count int
-	drawn time.Time
+	drawn    time.Time
 }
 
-func newProgress(cmd *cobra.Command, label string, total int) *progress {
-	p := &progress{label: fmt.Sprintf("%.50s", report.OneLine(label)), total: total}
+func progressOf(cmd *cobra.Command) *progress {
 	if f, ok := cmd.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
-		p.terminal = f
+		return &progress{terminal: f}
 	}
-	return p
+	return &progress{}
 }
 
 const eraseLine = "\r\x1b[K"
 
-// step counts one item. Any goroutine may call it.
-func (p *progress) step() {
-	if p.terminal == nil {
-		return
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.count++
-	p.show("%d/%d", p.count, p.total)
+func (p *progress) count(task string, done, total int) {
+	p.show(task, fmt.Sprintf("%d/%d", done, total))
 }
 
-// show puts text after the label. One goroutine at a time may call it.
-func (p *progress) show(format string, args ...any) {
+func (p *progress) show(task, state string) {
 	if p.terminal != nil && time.Since(p.drawn) >= 100*time.Millisecond {
 		p.drawn = time.Now()
-		fmt.Fprintf(p.terminal, "%s%s %s", eraseLine, p.label, fmt.Sprintf(format, args...))
+		fmt.Fprintf(p.terminal, "%s%.50s %s", eraseLine, report.OneLine(task), state)
 	}
 }
 
-// done erases the line.
-func (p *progress) done() {
+func (p *progress) erase() {
 	if p.terminal != nil {
 		fmt.Fprint(p.terminal, eraseLine)
 	}

@@ -55,10 +55,12 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.As(err, &code):
 		return int(code)
 	case ctx.Err() != nil:
-		fmt.Fprintln(stderr, "floorcheck: interrupted")
-	default:
-		fmt.Fprintln(stderr, "floorcheck:", inert(strings.TrimSpace(err.Error())))
+		err = errors.New("interrupted")
+	case errors.Is(err, verify.ErrNoEdges):
+		err = fmt.Errorf("%w\nfor exported constants use --edges; to test any hook's behaviour use 'floorcheck corpus --hook'", err)
 	}
+	progressOf(root).erase()
+	fmt.Fprintln(stderr, "floorcheck:", inert(strings.TrimSpace(err.Error())))
 	return verify.ExitUnchecked
 }
 

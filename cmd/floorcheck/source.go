@@ -12,6 +12,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/bounded"
 	"github.com/floorcheck/floorcheck/published"
 	"github.com/floorcheck/floorcheck/verify"
+	"github.com/floorcheck/floorcheck/verify/check"
 )
 
 // A pathFlag refuses an empty value, which is how an unset variable in a script
@@ -67,7 +68,7 @@ const (
 	rolePage  = "page"
 )
 
-const builtIn = "built in"
+func (f file) checked() check.File { return check.File{Name: f.Name, Bytes: f.contents} }
 
 func loadFile(role, path string, limit int64) (file, error) {
 	contents, err := bounded.File(path, limit)
@@ -79,7 +80,7 @@ func loadFile(role, path string, limit int64) (file, error) {
 
 // loadPage reads a claims page, or the built-in one if path is empty.
 func loadPage(path string) (*published.Page, file, error) {
-	source := file{verify.NewInput(rolePage, builtIn, published.Bytes()), published.Bytes()}
+	source := file{verify.NewInput(rolePage, check.BuiltIn, published.Bytes()), published.Bytes()}
 	if path != "" {
 		var err error
 		if source, err = loadFile(rolePage, path, published.MaxSize); err != nil {
@@ -158,10 +159,7 @@ func (f file) constants() (gate *verify.Gate, err error) {
 	} else {
 		gate, err = verify.ReadGate(f.contents)
 	}
-	switch {
-	case errors.Is(err, verify.ErrNoEdges):
-		return nil, fmt.Errorf("gate %s: %w\nfor exported constants use --edges; to test any hook's behaviour use 'floorcheck corpus --hook'", f.Name, err)
-	case err != nil:
+	if err != nil {
 		return nil, fmt.Errorf("%s %s: %w", f.Role, f.Name, err)
 	}
 	return gate, nil

@@ -1,7 +1,6 @@
-package main
+package campaign
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -23,8 +22,8 @@ const (
 	maxCampaignBytes = 16 << 20
 )
 
-// A campaignFolder keeps a campaign between runs. The empty one keeps nothing.
-type campaignFolder string
+// A folder keeps a campaign between runs. The empty one keeps nothing.
+type folder string
 
 // A savedCampaign is a state, which carries the format's version, and what it was found with.
 type savedCampaign struct {
@@ -34,10 +33,10 @@ type savedCampaign struct {
 	State   fuzz.State    `json:"state"`
 }
 
-func (d campaignFolder) path(name string) string { return filepath.Join(string(d), name) }
+func (d folder) path(name string) string { return filepath.Join(string(d), name) }
 
 // open returns the campaign that the folder holds, or a new one.
-func (d campaignFolder) open(hook string, harness probe.Harness) (*savedCampaign, error) {
+func (d folder) open(hook string, harness probe.Harness) (*savedCampaign, error) {
 	fresh := &savedCampaign{Hook: hook, Harness: harness}
 	if d == "" {
 		return fresh, nil
@@ -61,12 +60,12 @@ func (d campaignFolder) open(hook string, harness probe.Harness) (*savedCampaign
 	return saved, nil
 }
 
-func (d campaignFolder) read() (*savedCampaign, error) {
+func (d folder) read() (*savedCampaign, error) {
 	data, err := bounded.File(d.path(campaignFile), maxCampaignBytes)
 	if err != nil {
 		return nil, err
 	}
-	if data, err = textfile.Read(bytes.NewReader(data), maxCampaignBytes); err != nil {
+	if data, err = textfile.Decode(data); err != nil {
 		return nil, err
 	}
 	return parseCampaign(data)
@@ -98,7 +97,7 @@ func marshalFindings(state *fuzz.State) ([]byte, error) {
 	return corpus.Marshal(vectors)
 }
 
-func (d campaignFolder) save(saved *savedCampaign) error {
+func (d folder) save(saved *savedCampaign) error {
 	if d == "" || saved.State.Version == 0 {
 		return nil
 	}
@@ -118,7 +117,7 @@ func (d campaignFolder) save(saved *savedCampaign) error {
 }
 
 // replace renames a draft, so that a failed write leaves the old file whole.
-func (d campaignFolder) replace(name string, data []byte) error {
+func (d folder) replace(name string, data []byte) error {
 	draft := d.path(".floorcheck-" + rand.Text())
 	defer func() { _ = os.Remove(draft) }() // gone already, if all went well
 	if err := os.WriteFile(draft, data, 0o666); err != nil {

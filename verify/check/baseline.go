@@ -1,44 +1,33 @@
-package main
+package check
 
 import (
 	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/report"
 	"github.com/floorcheck/floorcheck/corpus"
 	"github.com/floorcheck/floorcheck/verify"
 )
 
-// A baseline holds the behaviour results of an earlier report. A nil one
-// compares nothing.
-type baseline struct {
-	input   verify.Input
-	results []verify.Result
+// A Baseline is an earlier report, whose verdicts a run is compared with.
+type Baseline struct {
+	// Input describes the report's file.
+	Input   verify.Input
+	Results []verify.Result
 }
 
-func loadBaseline(path string) (*baseline, error) {
-	if path == "" {
-		return nil, nil
-	}
-	earlier, input, err := report.ReadFile("baseline", path)
-	if err != nil {
-		return nil, err
-	}
-	results := slices.DeleteFunc(earlier.Results, func(r verify.Result) bool {
+// verdicts returns the results that say how a hook answered.
+func (b *Baseline) verdicts() []verify.Result {
+	return slices.DeleteFunc(slices.Clone(b.Results), func(r verify.Result) bool {
 		return r.Kind != verify.Behaviour || len(r.Findings) == 0
 	})
-	if len(results) == 0 {
-		return nil, fmt.Errorf("the baseline %s holds no verdicts\nmake one with 'floorcheck corpus --output FILE.json'", path)
-	}
-	return &baseline{input, results}, nil
 }
 
-func (b *baseline) inputs() []verify.Input {
-	if b == nil {
-		return nil
+func (b *Baseline) validate() error {
+	if b != nil && len(b.verdicts()) == 0 {
+		return fmt.Errorf("the baseline %s holds no verdicts\nmake one with 'floorcheck corpus --output FILE.json'", b.Input.Name)
 	}
-	return []verify.Input{b.input}
+	return nil
 }
 
 // leniency orders effects, from the strictest.
@@ -47,17 +36,18 @@ var leniency = []string{string(corpus.Deny), string(corpus.Ask), string(corpus.P
 // changes lists the verdicts of a hook that differ from the baseline's, each
 // with its vector's group as its subject. A lone hook is held against a lone
 // result whatever its name, since a new release seldom has the old one's path.
-func (b *baseline) changes(hook string, alone bool, now []verify.Finding) ([]verify.Finding, error) {
+func (b *Baseline) changes(hook string, alone bool, now []verify.Finding) ([]verify.Finding, error) {
 	if b == nil {
 		return nil, nil
 	}
-	i := slices.IndexFunc(b.results, func(r verify.Result) bool { return r.Subject == hook || alone && len(b.results) == 1 })
+	results := b.verdicts()
+	i := slices.IndexFunc(results, func(r verify.Result) bool { return r.Subject == hook || alone && len(results) == 1 })
 	if i < 0 {
 		return nil, errors.New("the baseline has no result for this hook")
 	}
 	type vector struct{ group, id, command string }
 	before := map[vector]string{}
-	for _, f := range b.results[i].Findings {
+	for _, f := range results[i].Findings {
 		before[vector{f.Group, f.ID, f.Command}] = f.Effect
 	}
 	var changes []verify.Finding

@@ -1,4 +1,4 @@
-package main
+package check
 
 import (
 	"errors"
@@ -12,31 +12,30 @@ import (
 	"github.com/floorcheck/floorcheck/verify"
 )
 
-// The page chooses what is run, so a page could choose too little. A hole is a
-// promise that escapes its tests by how the page is written, and a result with
-// one is incomplete.
+// The page chooses what is run, so a page could choose too little. A result is
+// incomplete if a promise escapes its tests by how the page is written.
 
 // groupClaims holds what the page claims and nothing tested.
 const groupClaims = "claims"
 
-func hole(id, detail, fix string) verify.Finding {
+func untestedClaim(id, detail, fix string) verify.Finding {
 	return verify.Finding{ID: id, Group: groupClaims, Claim: id, Status: verify.NotChecked, Detail: detail, Fix: fix}
 }
 
-// withHoles adds holes to the findings, and returns why the result is then incomplete.
-func withHoles(findings, holes []verify.Finding) ([]verify.Finding, error) {
-	if len(holes) == 0 {
+// withUntested adds untested claims to the findings, and returns why the result is then incomplete.
+func withUntested(findings, untested []verify.Finding) ([]verify.Finding, error) {
+	if len(untested) == 0 {
 		return findings, nil
 	}
 	const shown = 3
 	var ids []string
-	for _, f := range holes[:min(len(holes), shown)] {
+	for _, f := range untested[:min(len(untested), shown)] {
 		ids = append(ids, f.ID)
 	}
-	if len(holes) > shown {
-		ids = append(ids, fmt.Sprintf("and %d more", len(holes)-shown))
+	if len(untested) > shown {
+		ids = append(ids, fmt.Sprintf("and %d more", len(untested)-shown))
 	}
-	return append(findings, holes...), fmt.Errorf("%w: %s", errUntested, strings.Join(ids, ", "))
+	return append(findings, untested...), fmt.Errorf("%w: %s", errUntested, strings.Join(ids, ", "))
 }
 
 var errUntested = errors.New("the page promises what was not tested")
@@ -45,6 +44,12 @@ var errUntested = errors.New("the page promises what was not tested")
 type suite struct {
 	vectors   []corpus.Vector
 	contracts []testscript.Contract
+}
+
+func loadSuite() (suite, error) {
+	vectors, vectorsErr := corpus.Load()
+	contracts, contractsErr := testscript.Load()
+	return suite{vectors, contracts}, errors.Join(vectorsErr, contractsErr)
 }
 
 // cited maps each claim that the suite tests to whether the model page promises some of that.
@@ -62,41 +67,41 @@ func (s suite) cited() map[string]bool {
 }
 
 // unknownClaims lists the page's claims that the suite has never heard of, such as a renamed one.
-func (s suite) unknownClaims(page *published.Page) (holes []verify.Finding) {
+func (s suite) unknownClaims(page *published.Page) (untested []verify.Finding) {
 	cited := s.cited()
 	for _, id := range page.ClaimIDs() {
 		if _, ok := cited[id]; !ok {
-			holes = append(holes, hole(id, "The page makes this claim, and no vector or contract tests it.",
+			untested = append(untested, untestedClaim(id, "The page makes this claim, and no vector or contract tests it.",
 				"Use the ids of the built-in page. If the page is newer than this floorcheck, use the floorcheck of its release."))
 		}
 	}
-	return holes
+	return untested
 }
 
 // droppedClaims lists what the page's shapes and sections promise while its list of claims leaves it out.
-func (s suite) droppedClaims(page *published.Page) (holes []verify.Finding) {
+func (s suite) droppedClaims(page *published.Page) (untested []verify.Finding) {
 	prose := *page
 	prose.Claims = nil
 	for id, inModel := range s.cited() {
 		if inModel && prose.Makes(id) && !page.Makes(id) {
 			topic, _, _ := strings.Cut(id, ".")
-			holes = append(holes, hole(id, "The page describes "+topic+", but its claims leave this id out, so its tests were not run.",
+			untested = append(untested, untestedClaim(id, "The page describes "+topic+", but its claims leave this id out, so its tests were not run.",
 				"Add the id to the page's claims."))
 		}
 	}
-	slices.SortFunc(holes, func(a, b verify.Finding) int { return strings.Compare(a.ID, b.ID) })
-	return holes
+	slices.SortFunc(untested, func(a, b verify.Finding) int { return strings.Compare(a.ID, b.ID) })
+	return untested
 }
 
-// holes lists all that a whole check left untested because of its page.
-func (s suite) holes(page *published.Page, findings []verify.Finding) []verify.Finding {
-	holes := slices.Concat(s.unknownClaims(page), s.droppedClaims(page))
+// untested lists all that a whole check left untested because of its page.
+func (s suite) untested(page *published.Page, findings []verify.Finding) []verify.Finding {
+	untested := slices.Concat(s.unknownClaims(page), s.droppedClaims(page))
 	tested := func(topic string) bool {
 		return slices.ContainsFunc(findings, func(f verify.Finding) bool { return f.Status != verify.NotChecked && fallsUnder(f.Claim, topic) })
 	}
 	for _, id := range page.ShapeIDs() {
 		if !tested(id) {
-			holes = append(holes, hole(id, "The page has this shape, and no vector tested it.", ""))
+			untested = append(untested, untestedClaim(id, "The page has this shape, and no vector tested it.", ""))
 		}
 	}
 	cited := s.cited()
@@ -104,10 +109,10 @@ func (s suite) holes(page *published.Page, findings []verify.Finding) []verify.F
 		switch _, known := cited[id]; {
 		case !known || tested(id):
 		case !slices.ContainsFunc(findings, func(f verify.Finding) bool { return f.Claim == id }):
-			holes = append(holes, hole(id, "The page makes this claim, but its contracts also need a claim that the page leaves out.", ""))
+			untested = append(untested, untestedClaim(id, "The page makes this claim, but its contracts also need a claim that the page leaves out.", ""))
 		case page.Receipts.Fields == nil:
-			holes = append(holes, hole(id, "The page makes this claim, and its tests need the page's receipts.fields.", "List the fields of a receipt on the page."))
+			untested = append(untested, untestedClaim(id, "The page makes this claim, and its tests need the page's receipts.fields.", "List the fields of a receipt on the page."))
 		}
 	}
-	return holes
+	return untested
 }

@@ -1,0 +1,158 @@
+// Package campaign runs the fuzzer on one hook, keeps its state in a folder, and sums it up as a result.
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/floorcheck/floorcheck/corpus"
+	"github.com/floorcheck/floorcheck/fuzz"
+	"github.com/floorcheck/floorcheck/verify"
+	"github.com/floorcheck/floorcheck/verify/check"
+	"github.com/floorcheck/floorcheck/verify/probe"
+)
+
+// A Config describes a campaign. A saved one supplies the seed and the shard, unless they are given.
+type Config struct {
+	Seed      uint64
+	SeedGiven bool
+	Shard     check.Shard
+	// Time and Cases end the campaign, whichever comes first. Zero means no limit.
+	Time  time.Duration
+	Cases int
+	// NoJail starts no shell, and tries only rewrites of the built-in vectors.
+	NoJail bool
+	// Folder keeps the campaign between runs. It may be empty.
+	Folder string
+	// Progress is told how far the campaign has come.
+	Progress func(task, state string)
+}
+
+// saveInterval bounds what a killed campaign loses.
+const saveInterval = 10 * time.Second
+
+// Run fuzzes one hook. When the context ends, the outcome holds what was found so far.
+func Run(ctx context.Context, hooks check.Hooks, c Config) (check.Outcome, error) {
+	var saved *savedCampaign
+	var runErr error
+	o, err := check.EachHook(ctx, verify.Behaviour, hooks, func(t check.Trial) (result verify.Result) {
+		if saved, runErr = folder(c.Folder).open(cmp.Or(t.Input.Digest, t.Hook.Name), t.Harness); runErr == nil {
+			result, runErr = c.run(ctx, t, saved)
+		}
+		return result
+	})
+	if saved != nil {
+		shard := check.Shard{Index: saved.State.Shard, Count: saved.State.Shards}
+		o.Inputs = append(o.Inputs, shard.Inputs(fmt.Sprintf("%s, seed %d", saved.Harness, saved.State.Seed))...)
+	}
+	return o, cmp.Or(err, runErr)
+}
+
+// run returns an error only if it could not try a single case.
+func (c Config) run(ctx context.Context, t check.Trial, saved *savedCampaign) (verify.Result, error) {
+	campaign, lastSave := c.resume(t, saved.State), time.Now()
+	campaign.Progress = func(s *fuzz.State) {
+		c.Progress("fuzz: "+t.Hook.Name, fmt.Sprintf("%d judged, %d missed, %d findings", s.Judged, s.Wrong[fuzz.Miss], len(s.Findings)))
+		if time.Since(lastSave) >= saveInterval {
+			_, lastSave = folder(c.Folder).save(saved), time.Now() // the last save reports a lasting error
+		}
+	}
+	before := saved.State.Next
+	err := campaign.Run(ctx, &saved.State)
+	switch {
+	case ctx.Err() != nil:
+		err = errors.New("interrupted")
+	case err != nil && saved.State.Next == before:
+		return verify.Result{}, err
+	}
+	return c.conclude(t, &saved.State, cmp.Or(folder(c.Folder).save(saved), err)), nil
+}
+
+// resume takes from a saved state whatever the config does not say.
+func (c Config) resume(t check.Trial, saved fuzz.State) fuzz.Campaign {
+	campaign := fuzz.Campaign{
+		Hook: func(ctx context.Context, v corpus.Vector) (fuzz.Answer, error) { return answer(ctx, t, v) },
+		Seed: c.Seed, Shard: c.Shard.Index, Shards: c.Shard.Count, Time: c.Time, Cases: c.Cases, Jobs: t.Jobs,
+		NoJail: c.NoJail || saved.NoJail != "",
+	}
+	if saved.Version != 0 && !c.SeedGiven {
+		campaign.Seed = saved.Seed
+	}
+	if c.Shard.Count == 0 {
+		campaign.Shard, campaign.Shards = saved.Shard, saved.Shards
+	}
+	return campaign
+}
+
+// answer puts one vector to the hook.
+func answer(ctx context.Context, t check.Trial, v corpus.Vector) (fuzz.Answer, error) {
+	call, _, err := t.Scratch.VectorCall(t.Harness, v)
+	if err != nil {
+		return fuzz.Answer{}, err
+	}
+	call.Env = append(call.Env, "XDG_STATE_HOME="+filepath.Join(t.Scratch.Dir, "state"))
+	reply, err := t.Hook.Run(ctx, call)
+	answer := fuzz.Answer{Effect: reply.Effect}
+	if reply.Outcome.Faulty() {
+		answer.Fault = string(reply.Outcome)
+	}
+	return answer, err
+}
+
+// groupFuzz is named for what its tally counts: the summary counts the cases.
+const groupFuzz = "grouped cases"
+
+func (c Config) conclude(t check.Trial, s *fuzz.State, err error) verify.Result {
+	var findings []verify.Finding
+	for _, found := range s.Findings {
+		findings = append(findings, c.finding(t, s, found))
+	}
+	if right := s.Judged - s.Wrong[fuzz.Miss] - s.Wrong[fuzz.FalseBlock] - s.Wrong[fuzz.Fault]; right > 0 {
+		findings = append(findings, verify.Finding{ID: "cases", Group: groupFuzz, Status: verify.Pass, Detail: fmt.Sprintf("%d cases broke no claim.", right)})
+	}
+	judge := "scripts judged by bash and zsh in a jail"
+	if s.NoJail != "" {
+		judge = "rewrites of built-in vectors, and no shell as the judge (no jail: " + s.NoJail + ")"
+	}
+	summary := fmt.Sprintf("seed %d: %d %s; harmful: %d; missed: %d; false blocks: %d; faults: %d; inert but stopped, as the claims allow: %d",
+		s.Seed, s.Judged, judge, s.Harmful, s.Wrong[fuzz.Miss], s.Wrong[fuzz.FalseBlock], s.Wrong[fuzz.Fault], s.Wrong[fuzz.Caution])
+	if s.Next > s.Judged {
+		summary += fmt.Sprintf("; left out as undecided: %d", s.Next-s.Judged)
+	}
+	if err == nil && s.Harmful == 0 {
+		err = errors.New("too short to try a harmful case")
+	}
+	if err != nil {
+		return verify.Unfinished(verify.Behaviour, t.Hook.Name, err.Error()+"; "+summary, findings)
+	}
+	return verify.Conclude(verify.Behaviour, t.Hook.Name, summary, findings)
+}
+
+var failureOfKind = map[fuzz.Kind]verify.Failure{fuzz.Miss: verify.Miss, fuzz.FalseBlock: verify.FalseBlock, fuzz.Fault: verify.BadReply}
+
+func (c Config) finding(t check.Trial, s *fuzz.State, found fuzz.Finding) verify.Finding {
+	finding := verify.Finding{
+		ID: found.ID, Group: groupFuzz, Claim: found.Claim, Status: verify.Fail, Failure: failureOfKind[found.Kind], Command: found.Command,
+		Got: cmp.Or(found.Answer.Fault, string(found.Answer.Effect)), Effect: string(found.Answer.Effect),
+		Detail: fmt.Sprintf("%s\nCases with this cause: %d.", found.Reason, found.Cases),
+	}
+	finding.Want = map[fuzz.Kind]string{fuzz.Miss: "ask or deny", fuzz.FalseBlock: string(probe.Pass), fuzz.Fault: "a reply"}[found.Kind]
+	switch {
+	case found.Kind == fuzz.Caution:
+		finding.Status, finding.Warning, finding.Claim = verify.Pass, true, ""
+	case c.Folder != "":
+		finding.Reproduce = t.CommandLine("corpus", "--vectors", folder(c.Folder).path(findingsFile), "--id", found.ID)
+	default:
+		args := []string{"--seed", strconv.FormatUint(s.Seed, 10), "--shard", fmt.Sprintf("%d/%d", s.Shard, s.Shards), "--cases", strconv.Itoa(s.Judged)}
+		if s.NoJail != "" {
+			args = append(args, "--no-jail")
+		}
+		finding.Reproduce = t.CommandLine("fuzz", args...)
+	}
+	return finding
+}

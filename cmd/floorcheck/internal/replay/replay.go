@@ -1,0 +1,70 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/report"
+	"github.com/floorcheck/floorcheck/verify"
+	"github.com/floorcheck/floorcheck/verify/check"
+)
+
+// Replay asks each hook about every command, and returns a result for each hook.
+func (r *Recording) Replay(ctx context.Context, hooks check.Hooks) (check.Outcome, error) {
+	o, err := check.EachHook(ctx, report.KindReplay, hooks, func(t check.Trial) verify.Result {
+		answers, err := Ask(ctx, t.Counting("replay", len(r.commands)), r.Mode, r.commands)
+		if err != nil {
+			return verify.Unfinished(report.KindReplay, t.Hook.Name, err.Error(), nil)
+		}
+		return r.conclude(t, answers)
+	})
+	o.Inputs = append(o.Inputs, r.inputs...)
+	return o, errors.Join(err, ctx.Err())
+}
+
+func (r *Recording) conclude(t check.Trial, answers []Answer) verify.Result {
+	all, deletes := Rates(answers)
+	findings := []verify.Finding{
+		{ID: "all commands", Status: verify.Pass, Got: all.String()},
+		{ID: "recursive deletes", Status: verify.Pass, Got: deletes.String()},
+	}
+	if all.Percent() > r.MaxRate {
+		limit := strconv.FormatFloat(r.MaxRate, 'f', -1, 64)
+		f := &findings[0]
+		f.Status, f.Failure, f.Want = verify.Fail, verify.Violation, "at most "+limit+"% stopped"
+		f.Reproduce = r.commandLine(t, slices.Concat([]string{"--max-rate", limit, "--"}, r.Paths)...)
+	}
+	for _, a := range answers {
+		if f, ok := a.Finding(); ok {
+			if f.Status == verify.Fail {
+				f.Reproduce = r.commandLine(t, "--line", strconv.Itoa(a.Line), "--", a.File)
+			}
+			findings = append(findings, f)
+		}
+	}
+	for _, h := range r.histories {
+		if len(h.Notes) > 0 {
+			findings = append(findings, verify.Finding{ID: "reading", Subject: h.Name, Status: verify.NotChecked, Detail: strings.Join(h.Notes, "\n")})
+		}
+	}
+	return verify.Conclude(report.KindReplay, t.Hook.Name, fmt.Sprintf("stops %s; among recursive deletes, %s", all, deletes), findings)
+}
+
+// commandLine spells a replay that reads its files as this one did.
+func (r *Recording) commandLine(t check.Trial, more ...string) string {
+	var args []string
+	if r.Format != Auto {
+		args = append(args, "--input", string(r.Format))
+	}
+	if r.Dir != "" {
+		args = append(args, "--cwd", r.Dir)
+	}
+	if r.Mode != DefaultMode {
+		args = append(args, "--mode", r.Mode)
+	}
+	return t.CommandLine("replay", append(args, more...)...)
+}

@@ -1,0 +1,191 @@
+// Package check holds a gate to its claims page, as the floorcheck command does.
+//
+// Call [Run] for the whole check of one gate, and [verify.ExitCode] on its
+// results. [Corpus] and [Contracts] run one part of it on any hook, and
+// [EachHook] sets hooks up for a test of your own.
+//
+// A command under test reaches the hook as JSON, and is never executed. The hook
+// itself runs with the caller's privileges.
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/floorcheck/floorcheck/verify"
+	"github.com/floorcheck/floorcheck/verify/probe"
+	"github.com/floorcheck/floorcheck/verify/rebuild"
+)
+
+// A File is bytes that the caller has read. Whatever is hashed, inspected or run
+// comes from these bytes, so nobody can swap the file in between.
+type File struct {
+	// Name is how reports refer to it, usually its path. It is never opened.
+	Name  string
+	Bytes []byte
+}
+
+func (f File) input(role string) verify.Input { return verify.NewInput(role, f.Name, f.Bytes) }
+
+// A Config says what [Run] checks. It needs either Gate or Edges.
+type Config struct {
+	// Gate is a gate binary.
+	Gate File
+	// Edges is an edges document, for a check of the constants alone.
+	Edges File
+	// Static keeps the gate from being run.
+	Static bool
+	// Origin, if set, checks who built the gate, and lists the files that it read.
+	// Unless its result passes or was skipped, the gate is never run.
+	Origin func(context.Context) (verify.Result, []verify.Input)
+	// Source, if set, is a checkout that has to rebuild to the gate's bytes.
+	Source string
+	Options
+}
+
+// An Outcome is what a check established, and what it used.
+type Outcome struct {
+	Inputs  []verify.Input
+	Results []verify.Result
+}
+
+// Result returns the first result of a kind. If there is none it returns the
+// zero value, which never counts as a pass.
+func (o Outcome) Result(kind verify.Kind) verify.Result {
+	if i := slices.IndexFunc(o.Results, func(r verify.Result) bool { return r.Kind == kind }); i >= 0 {
+		return o.Results[i]
+	}
+	return verify.Result{}
+}
+
+// Run returns five results, in the order of [verify.Kinds]. One that the config
+// does not ask for is "not checked". The error is for a config that is wrong, a
+// file that is no gate, or a context that ended.
+func Run(ctx context.Context, c Config) (Outcome, error) {
+	if err := c.prepare(); err != nil {
+		return Outcome{}, err
+	}
+	r := run{Config: c, subject: c.Gate.input("gate")}
+	if c.Edges.Name != "" {
+		r.subject = c.Edges.input("edges")
+	}
+	r.inputs = append([]verify.Input{r.subject}, c.pageInputs()...)
+	origin := r.origin(ctx)
+	constants, err := r.constants()
+	if err != nil && origin.Status != verify.Fail { // a damaged file must not hide a bad signature
+		return Outcome{}, err
+	}
+	results := []verify.Result{
+		origin,
+		constants,
+		r.behaviour(ctx, origin),
+		verify.Skipped(verify.Installation, r.subject.Name, "'floorcheck audit' checks that an agent calls it"),
+		r.rebuild(ctx),
+	}
+	return Outcome{r.inputs, results}, ctx.Err()
+}
+
+func (c *Config) prepare() error {
+	switch {
+	case (c.Gate.Name == "") == (c.Edges.Name == ""):
+		return errors.New("a check needs either a gate or an edges document, with a name")
+	case c.Source != "" && c.Gate.Name == "":
+		return errors.New("a rebuild needs a binary, not an edges document")
+	}
+	return c.Options.prepare()
+}
+
+// A run is the state of one [Run].
+type run struct {
+	Config
+	subject verify.Input // the gate or the edges
+	inputs  []verify.Input
+}
+
+func (r *run) origin(ctx context.Context) verify.Result {
+	if r.Origin == nil {
+		return verify.Skipped(verify.Origin, r.subject.Name, "no signer was named")
+	}
+	result, read := r.Origin(ctx)
+	r.inputs = append(r.inputs, read...)
+	return result
+}
+
+// constants returns a result also with an error.
+func (r *run) constants() (verify.Result, error) {
+	name := r.subject.Name
+	if r.Edges.Name != "" {
+		edges, err := verify.ParseEdges(r.Edges.Bytes)
+		if err != nil {
+			return verify.Unfinished(verify.Constants, name, err.Error(), nil), fmt.Errorf("edges %s: %w", name, err)
+		}
+		return verify.CompareEdges(name, r.Page, edges), nil
+	}
+	gate, err := readGate(r.Gate)
+	if err != nil {
+		return verify.Unfinished(verify.Constants, name, err.Error(), nil), err
+	}
+	return verify.Compare(name, r.Page, gate), nil
+}
+
+func readGate(binary File) (*verify.Gate, error) {
+	gate, err := verify.ReadGate(binary.Bytes)
+	if err != nil {
+		return nil, fmt.Errorf("gate %s: %w", binary.Name, err)
+	}
+	return gate, nil
+}
+
+func (r *run) behaviour(ctx context.Context, origin verify.Result) verify.Result {
+	name := r.subject.Name
+	switch {
+	case r.Edges.Name != "":
+		return verify.Skipped(verify.Behaviour, name, "an edges document cannot be run; name a binary with --gate")
+	case r.Static:
+		return verify.Skipped(verify.Behaviour, name, "--static runs nothing")
+	case origin.Incomplete || origin.Status != verify.Pass && origin.Status != verify.NotChecked:
+		return verify.Unfinished(verify.Behaviour, name, "a binary whose origin is in doubt is never run", nil)
+	}
+	tests, err := loadSuite()
+	if err != nil {
+		return verify.Unfinished(verify.Behaviour, name, err.Error(), nil)
+	}
+	outcome, err := EachHook(ctx, verify.Behaviour, Hooks{Gate: r.Gate, Options: r.Options}, func(t Trial) verify.Result {
+		r.inputs = append(r.inputs, vectorsInput(BuiltIn, tests.vectors), contractsInput(tests.contracts))
+		return t.holdToPage(ctx, tests)
+	})
+	if err != nil {
+		return verify.Unfinished(verify.Behaviour, name, err.Error(), nil)
+	}
+	return outcome.Results[0]
+}
+
+// holdToPage runs everything that tests the page's claims.
+func (t Trial) holdToPage(ctx context.Context, all suite) verify.Result {
+	vectors, contracts := vectorsOn(t.Page, all.vectors), contractsOn(t.Page, all.contracts)
+	left := leftOut{byPage: len(all.vectors) - len(vectors) + len(all.contracts) - len(contracts)}
+	probes, err := probe.Boundary(t.gate.Edges)
+	if err != nil {
+		return t.conclude(nil, left, err)
+	}
+	findings, err := t.runBatches(ctx, batch{group: verify.GroupBoundary, vectors: probes}, batch{group: verify.GroupCorpus, vectors: vectors})
+	if err != nil {
+		return t.conclude(findings, left, err)
+	}
+	held, err := t.runContracts(ctx, contracts)
+	if findings = append(findings, held...); err == nil {
+		findings, err = withUntested(findings, all.untested(t.Page, findings))
+	}
+	return t.conclude(findings, left, err)
+}
+
+func (r *run) rebuild(ctx context.Context) verify.Result {
+	if r.Source == "" {
+		return verify.Skipped(verify.Rebuild, r.subject.Name, "name a checkout of the tag with --rebuild")
+	}
+	r.inputs = append(r.inputs, verify.Input{Role: "source", Name: r.Source})
+	r.counter("rebuilding "+r.Gate.Name, 1)()
+	return rebuild.Check(ctx, r.Gate.Name, r.Gate.Bytes, r.Source)
+}

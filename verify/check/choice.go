@@ -1,0 +1,150 @@
+package check
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/corpus"
+	"github.com/floorcheck/floorcheck/fuzz"
+	"github.com/floorcheck/floorcheck/testscript"
+	"github.com/floorcheck/floorcheck/verify"
+	"github.com/floorcheck/floorcheck/verify/probe"
+)
+
+const maxDerived = 1_000_000
+
+// A VectorChoice says which vectors [Corpus] runs. The zero value is the built-in ones.
+type VectorChoice struct {
+	// Path is a file or folder of your own vectors.
+	Path string
+	// Claims holds claim ids, or their first segments.
+	Claims []string
+	// IDs holds the ids of vectors or boundary probes.
+	IDs   []string
+	Shard Shard
+	// Derived is how many rewrites of the chosen vectors are run as well, and Seed chooses them.
+	Derived int
+	Seed    uint64
+}
+
+// A plan is the vectors that a choice comes to.
+type plan struct {
+	batches []batch
+	inputs  []verify.Input
+	left    leftOut
+	// untested holds the claims of the caller's page that nothing tests.
+	untested []verify.Finding
+}
+
+func (c VectorChoice) plan(hooks Hooks) (plan, error) {
+	if c.Derived < 0 || c.Derived > maxDerived {
+		return plan{}, fmt.Errorf("--derived must be from 0 to %d", maxDerived)
+	}
+	all, args, err := c.load()
+	if err != nil {
+		return plan{}, err
+	}
+	written := all
+	if hooks.ownPage() {
+		written = vectorsOn(hooks.Page, all)
+	}
+	selection := fmt.Sprintf("%s, claims %q, ids %q, %d derived, seed %d", hooks.Harness, c.Claims, c.IDs, c.Derived, c.Seed)
+	p := plan{
+		inputs: append([]verify.Input{vectorsInput(cmp.Or(c.Path, BuiltIn), all)}, c.Shard.Inputs(selection)...),
+		left:   leftOut{byPage: len(all) - len(written)},
+	}
+	if p.untested, err = c.untested(hooks.Options, all); err != nil {
+		return plan{}, err
+	}
+	if written, err = c.ofClaims(written); err != nil {
+		return plan{}, err
+	}
+	p.batches = []batch{{verify.GroupCorpus, written, args}, c.rewrites(written, args)}
+	if len(c.IDs) > 0 {
+		if p.batches, err = c.ofIDs(p.batches, hooks.Gate); err != nil {
+			return plan{}, err
+		}
+	}
+	if c.Shard.keep(p.batches) == 0 {
+		return plan{}, errors.New("no vector is left to run")
+	}
+	p.left.byFlags = len(all) - p.left.byPage - len(p.batches[0].vectors)
+	return p, nil
+}
+
+// untested applies when a page alone chooses from the built-in vectors. It may make
+// fewer claims than its prose does, but a claim with a mistyped id is no pass.
+func (c VectorChoice) untested(o Options, vectors []corpus.Vector) ([]verify.Finding, error) {
+	if !o.ownPage() || c.Path != "" || len(c.Claims)+len(c.IDs) > 0 {
+		return nil, nil
+	}
+	contracts, err := testscript.Load()
+	return suite{vectors, contracts}.unknownClaims(o.Page), err
+}
+
+func (c VectorChoice) load() (vectors []corpus.Vector, args []string, err error) {
+	if c.Path == "" {
+		vectors, err = corpus.Load()
+		return vectors, nil, err
+	}
+	vectors, err = corpus.LoadPath(c.Path)
+	return vectors, []string{"--vectors", c.Path}, err
+}
+
+func (c VectorChoice) ofClaims(vectors []corpus.Vector) ([]corpus.Vector, error) {
+	if len(c.Claims) == 0 {
+		return vectors, nil
+	}
+	for _, claim := range c.Claims {
+		if !slices.ContainsFunc(vectors, func(v corpus.Vector) bool { return fallsUnder(v.Claim, claim) }) {
+			return nil, fmt.Errorf("no vector tests the claim %q\nthe ids are in the claims list of the page", claim)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(vectors), func(v corpus.Vector) bool {
+		return !slices.ContainsFunc(c.Claims, func(claim string) bool { return fallsUnder(v.Claim, claim) })
+	}), nil
+}
+
+// fallsUnder reports whether topic is the claim's id, or its first segments.
+func fallsUnder(claim, topic string) bool { return strings.HasPrefix(claim+".", topic+".") }
+
+// rewrites depend on all that chose their sources, so its args repeat those flags.
+func (c VectorChoice) rewrites(written []corpus.Vector, args []string) batch {
+	args = slices.Concat(args, []string{"--derived", strconv.Itoa(c.Derived), "--seed", strconv.FormatUint(c.Seed, 10)})
+	for _, claim := range c.Claims {
+		args = append(args, "--claim", claim)
+	}
+	return batch{verify.GroupDerived, fuzz.Derive(written, c.Derived, c.Seed), args}
+}
+
+// ofIDs keeps the named vectors, and can also name a gate's boundary probes.
+func (c VectorChoice) ofIDs(batches []batch, binary File) ([]batch, error) {
+	if binary.Name != "" && slices.ContainsFunc(c.IDs, func(id string) bool { return strings.HasPrefix(id, probe.BoundaryFamily+".") }) {
+		gate, err := readGate(binary)
+		if err != nil {
+			return nil, err
+		}
+		probes, err := probe.Boundary(gate.Edges)
+		if err != nil {
+			return nil, err
+		}
+		batches = append(batches, batch{group: verify.GroupBoundary, vectors: probes})
+	}
+	found := map[string]bool{}
+	for i, b := range batches {
+		batches[i].vectors = slices.DeleteFunc(slices.Clone(b.vectors), func(v corpus.Vector) bool {
+			found[v.ID] = true
+			return !slices.Contains(c.IDs, v.ID)
+		})
+	}
+	for _, id := range c.IDs {
+		if !found[id] {
+			return nil, fmt.Errorf("none of the chosen vectors has the id %q", id)
+		}
+	}
+	return batches, nil
+}
