@@ -34,6 +34,8 @@ func toolVersion() string {
 type output struct {
 	format formatFlag
 	files  fileFlag
+	// closing lets a command end its report with sentences of its own.
+	closing string
 }
 
 func addOutputFlags(cmd *cobra.Command) *output {
@@ -48,6 +50,7 @@ func addOutputFlags(cmd *cobra.Command) *output {
 func (o *output) report(cmd *cobra.Command, inputs []verify.Input, results []verify.Result) error {
 	progressOf(cmd).erase()
 	r := report.New(report.Tool{Name: "floorcheck", Version: toolVersion(), Command: cmd.Name()}, inputs, results)
+	r.Closing = o.closing
 	files := slices.DeleteFunc(slices.Clone(o.files), func(path string) bool { return path == "-" || path == "/dev/stdout" })
 	shown := cmp.Or(report.Format(o.format), report.Text)
 	if len(files) > 0 && len(files) == len(o.files) {

@@ -29,6 +29,9 @@ type Report struct {
 	Status  verify.Status   `json:"status"`
 	Inputs  []verify.Input  `json:"inputs"`
 	Results []verify.Result `json:"results"`
+	// Closing, if set, follows the status in the forms that people read, in place
+	// of the sentences that the results would give.
+	Closing string `json:"-"`
 }
 
 // A Tool is the program that wrote a report.

@@ -49,7 +49,7 @@ func newView(r *Report) view {
 		Title:   OneLine(strings.TrimSpace(r.Tool.Name + " " + r.Tool.Command)),
 		Version: OneLine(r.Tool.Version),
 		Status:  overall(r.Results),
-		Verdict: OneLine(verdict(r.Results)),
+		Verdict: OneLine(cmp.Or(r.Closing, verdict(r.Results))),
 		Claims:  newHeatMap(r.Results),
 	}
 	for _, in := range r.Inputs {
