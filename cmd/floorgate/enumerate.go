@@ -11,7 +11,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/survey"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/manifest"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
@@ -55,25 +55,25 @@ func (s *surveyFlags) declare(flags *flag.FlagSet) {
 	flags.BoolVar(&s.powerShell, "powershell", false, "the command is for a PowerShell tool")
 }
 
-func (s surveyFlags) survey(sys system, args []string) (survey.Survey, error) {
+func (s surveyFlags) survey(sys system, args []string) (manifest.Survey, error) {
 	text, err := commandArgument(sys, args)
 	if err != nil {
-		return survey.Survey{}, err
+		return manifest.Survey{}, err
 	}
 	cwd, err := sys.getwd()
 	if err != nil {
-		return survey.Survey{}, err
+		return manifest.Survey{}, err
 	}
 	req := harness.Request{Tool: harness.Shell, Command: text, Dir: absolute(cwd, s.dir)}
 	if info, err := os.Stat(req.Dir); err != nil || !info.IsDir() {
-		return survey.Survey{}, fmt.Errorf("%s is no folder", word.Show(req.Dir))
+		return manifest.Survey{}, fmt.Errorf("%s is no folder", word.Show(req.Dir))
 	}
 	if s.powerShell {
 		req.Tool = harness.PowerShell
 	}
 	progress, done := counter(sys.stderr, sys.now)
 	defer done()
-	return survey.Take(sys.gate(gateconfig.Layers{FloorOnly: true}).Read(req), progress)
+	return manifest.Take(sys.gate(gateconfig.Layers{FloorOnly: true}).Read(req), progress)
 }
 
 // counter shows progress: in place on a terminal, and elsewhere as a line every few seconds, for an agent

@@ -65,7 +65,7 @@ func TestImportDirections(t *testing.T) {
 				t.Errorf("%s imports sigstore-go", p)
 			case slices.Contains(layers, p) && slices.Contains(layers, imported):
 				t.Errorf("the layer %s imports the layer %s", p, imported)
-			case imported == "os/exec" && p != inner+"layer/tripwire/enumerate" && under(p, append(layers, module+"corpus", inner+"gate", inner+"read/shell", inner+"floor/locate", inner+"harness", inner+"receipt")...):
+			case imported == "os/exec" && p != inner+"layer/tripwire/manifest" && under(p, append(layers, module+"corpus", inner+"gate", inner+"read/shell", inner+"floor/locate", inner+"harness", inner+"receipt")...):
 				t.Errorf("%s can start a process", p)
 			}
 		}

@@ -1,6 +1,6 @@
-// Package survey makes the manifest of a command for people to read: what it reaches on the disk, and what
+// Package manifest makes the manifest of a command for people to read: what it reaches on the disk, and what
 // git knows about that. It asks git questions, so the hook never uses it.
-package survey
+package manifest
 
 import (
 	"crypto/sha256"
@@ -63,7 +63,7 @@ func (s *Survey) askGit() (targets []enumerate.Target, failures []enumerate.Stop
 	for _, loss := range s.plan.Git {
 		var found []enumerate.Target
 		var err error
-		switch repository := enumerate.Repository(loss.Dir); {
+		switch repository := Repository(loss.Dir); {
 		case !word.Exact(loss.Dir):
 			failures = append(failures, enumerate.Stop{Kind: enumerate.Unresolved, Path: word.Show(loss.Dir)})
 		case loss.Revision != "":
@@ -97,7 +97,7 @@ func (s *Survey) findUnsaved() {
 			s.unsaved = append(s.unsaved, "and more repositories, which were not asked")
 			break
 		}
-		u, err := enumerate.Repository(dir).Unsaved()
+		u, err := Repository(dir).Unsaved()
 		s.noteUnsaved(s.short(dir), u, err)
 	}
 	around := map[string][]string{}
@@ -111,7 +111,7 @@ func (s *Survey) findUnsaved() {
 		if len(paths) > maxPathspecs {
 			paths, scope = nil, "in all of "
 		}
-		u, err := enumerate.Repository(top).Changes(paths...)
+		u, err := Repository(top).Changes(paths...)
 		s.noteUnsaved(scope+word.Show(top), u, err)
 	}
 }
@@ -125,10 +125,10 @@ func workTree(dir string) string {
 	return ""
 }
 
-func (s *Survey) noteUnsaved(name string, u enumerate.Unsaved, err error) {
+func (s *Survey) noteUnsaved(name string, u Unsaved, err error) {
 	if err != nil {
 		s.unsaved = append(s.unsaved, name+": not known ("+word.Show(err.Error())+")")
-	} else if u != (enumerate.Unsaved{}) {
+	} else if u != (Unsaved{}) {
 		s.unsaved = append(s.unsaved, name+": "+describeUnsaved(u))
 	}
 }

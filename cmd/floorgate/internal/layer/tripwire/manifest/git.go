@@ -1,4 +1,4 @@
-package enumerate
+package manifest
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -20,6 +21,9 @@ const (
 
 // A Repository is a folder in a git work tree, which is only ever asked questions.
 type Repository string
+
+// path leaves a ".." in place, since the folder may be reached through a link.
+func (r Repository) path(name string) string { return strings.TrimSuffix(string(r), "/") + "/" + name }
 
 // capped is a buffer that refuses to grow past maxGitOutput.
 type capped struct{ text strings.Builder }
@@ -108,24 +112,24 @@ func (r Repository) Unsaved() (Unsaved, error) {
 }
 
 // Cleaned returns what git clean would remove, by its dry run. The options are those that choose files.
-func (r Repository) Cleaned(options, paths []string) ([]Target, error) {
+func (r Repository) Cleaned(options, paths []string) ([]enumerate.Target, error) {
 	args := append(append([]string{"clean"}, options...), "--dry-run", "--")
 	report, err := r.ask(append(args, paths...)...)
-	var targets []Target
+	var targets []enumerate.Target
 	for _, line := range splitOn(report, "\n") {
 		name, ok := strings.CutPrefix(line, "Would remove ")
 		if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
 			name = unquoted
 		}
 		if ok {
-			targets = append(targets, Target{Path: join(string(r), strings.TrimSuffix(name, "/"))})
+			targets = append(targets, enumerate.Target{Path: r.path(strings.TrimSuffix(name, "/"))})
 		}
 	}
 	return targets, err
 }
 
 // Overwritten returns the files that a hard reset to a revision would change.
-func (r Repository) Overwritten(revision string) ([]Target, error) {
+func (r Repository) Overwritten(revision string) ([]enumerate.Target, error) {
 	top, err := r.git(nil, "rev-parse", "--show-toplevel")
 	if err != nil {
 		return nil, err
@@ -133,9 +137,9 @@ func (r Repository) Overwritten(revision string) ([]Target, error) {
 	r = Repository(strings.TrimSuffix(top, "\n"))
 	// Unlike git diff, the plumbing never refreshes the index. It lists a file that was only touched, too.
 	names, err := r.ask("diff-index", "--name-only", "-z", "--ignore-submodules", "--end-of-options", revision, "--")
-	var targets []Target
+	var targets []enumerate.Target
 	for _, name := range splitOn(names, "\x00") {
-		targets = append(targets, Target{Path: join(string(r), name)})
+		targets = append(targets, enumerate.Target{Path: r.path(name)})
 	}
 	return targets, err
 }

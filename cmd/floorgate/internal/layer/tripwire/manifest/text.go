@@ -1,4 +1,4 @@
-package survey
+package manifest
 
 import (
 	"fmt"
@@ -114,7 +114,7 @@ func describeBehind(t enumerate.Tally, complete bool) string {
 	return " (behind it: " + plural(t.Files, "file") + ", " + size(t.Bytes) + ")"
 }
 
-func describeUnsaved(u enumerate.Unsaved) string {
+func describeUnsaved(u Unsaved) string {
 	var parts []string
 	nouns := [...]string{"changed file", "untracked path", "unpushed commit", "stashed change"}
 	for i, n := range [...]int{u.Changed, u.Untracked, u.Unpushed, u.Stashes} {
