@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/hook"
 )
 
 // A command is one verb of the program. Each has a file of its own.
@@ -20,7 +22,7 @@ type command struct {
 
 var commands = []*command{
 	&confirmVerb, &enumerateVerb, &explainVerb, &historyVerb, &hookVerb, &installVerb,
-	&ledgerVerb, &planVerb, &policyVerb, &runVerb, &shimVerb, &statusVerb, &uninstallVerb,
+	&ledgerVerb, &planVerb, &policyVerb, &runVerb, &runHelperVerb, &statusVerb, &uninstallVerb,
 	&workspacesVerb,
 }
 
@@ -39,24 +41,33 @@ const (
 	exitUsage   = 2
 )
 
+// run returns the exit code, which is never 0 if a part of the output was lost.
 func run(args []string, sys system) int {
+	stdout := &checkedOutput{stdout: sys.stdout, stderr: sys.stderr}
+	sys.stdout = stdout
+	code := dispatch(args, sys)
+	if code == 0 && stdout.failed {
+		return exitFailure
+	}
+	return code
+}
+
+func dispatch(args []string, sys system) int {
 	switch {
 	case len(args) == 0:
-		printCommands(sys.stderr)
-		return exitUsage
+		return wrongUsage(sys, "%s", overview())
 	case args[0] == "--version" || args[0] == "version":
 		fmt.Fprintln(sys.stdout, "floorgate", version)
 		return 0
 	case args[0] == "help" && len(args) > 1 && !slices.Contains([]string{"help", "version", "--help", "-h"}, args[1]):
 		args = []string{args[1], "--help"}
 	case args[0] == "help" || args[0] == "--help" || args[0] == "-h":
-		printCommands(sys.stdout)
+		fmt.Fprint(sys.stdout, overview())
 		return 0
 	}
 	i := slices.IndexFunc(commands, func(c *command) bool { return c.name == args[0] })
 	if i < 0 {
-		fmt.Fprintf(sys.stderr, "floorgate: unknown command %q\nRun \"floorgate help\" for the commands.\n", args[0])
-		return exitUsage
+		return wrongUsage(sys, "floorgate: unknown command %q\nRun \"floorgate help\" for the commands.\n", args[0])
 	}
 	return commands[i].run(args[1:], sys)
 }
@@ -76,10 +87,17 @@ func (c command) run(args []string, sys system) int {
 		c.printHelp(sys.stdout, flags)
 		return 0
 	}
-	fmt.Fprintf(sys.stderr, "floorgate %s: %v\n", c.name, err)
 	if _, ok := errors.AsType[usageError](err); ok {
-		fmt.Fprintf(sys.stderr, "Run \"floorgate help %s\" for its usage.\n", c.name)
-		return exitUsage
+		return wrongUsage(sys, "floorgate %s: %v\nRun \"floorgate help %[1]s\" for its usage.\n", c.name, err)
 	}
+	fmt.Fprintf(sys.stderr, "floorgate %s: %v\n", c.name, err)
 	return exitFailure
+}
+
+// wrongUsage returns its exit code even if nobody reads the message, because a hook that is wired wrongly
+// must refuse.
+func wrongUsage(sys system, format string, args ...any) int {
+	hook.SurviveBrokenPipes()
+	fmt.Fprintf(sys.stderr, format, args...)
+	return exitUsage
 }

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 	"time"
 
@@ -63,7 +62,7 @@ func TestFiftyHooksShareOneConfirmationAndLoseNoReceipt(t *testing.T) {
 	if passed != 0 || id == nil {
 		t.Fatalf("%d calls passed unconfirmed, and the refusal is %q", passed, refusal)
 	}
-	store := confirm.Store{Dir: filepath.Join(state, "confirmations")}
+	store := confirm.StoreIn(state)
 	request, err := store.Find(id[1], time.Now())
 	if err == nil {
 		err = store.Grant(request, time.Now())
@@ -81,16 +80,5 @@ func TestFiftyHooksShareOneConfirmationAndLoseNoReceipt(t *testing.T) {
 	})
 	if err != nil || damaged > 0 || count["policy deny"] != 99 || count["confirm deny"] != 99 || count["policy pass"] != 1 || count["confirm pass"] != 1 {
 		t.Errorf("got the receipts %v, %d damaged lines, %v; want 99 refusals and one pass from each layer", count, damaged, err)
-	}
-}
-
-func TestARequestIsShownWholeAndInert(t *testing.T) {
-	var out strings.Builder
-	long := strings.Repeat("x", 5000)
-	printRequest(&out, confirm.Request{Tool: "shell command", Call: "a\x1b[2K\rb\u202e" + long + "\nIn the folder:", Dir: "/p\nq", Questions: []string{"why\a"}})
-	want := "An agent asks for this shell command:\n" + `   1 | a\x1b[2K\rb\u202e` + long + "\n   2 | In the folder:\n" +
-		"In the folder:\n  /p\\nq\nThe gate asks because:\n  why\\a\n"
-	if out.String() != want {
-		t.Errorf("got %q, want %q", out.String(), want)
 	}
 }

@@ -8,26 +8,24 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
 )
 
-// A deletionSite is a project in a scratch home. Its deletes are only ever enumerated and judged.
-type deletionSite struct {
+// A scratchProject is a project in a scratch home. Its deletes are only ever enumerated and judged.
+type scratchProject struct {
 	*testing.T
 	home, dir string
 }
 
-func newDeletionSite(t *testing.T, files ...string) deletionSite {
+func newScratchProject(t *testing.T, files ...string) scratchProject {
 	home, err := filepath.EvalSymlinks(t.TempDir())
-	s := deletionSite{t, home, home + "/code/app"}
+	s := scratchProject{t, home, home + "/code/app"}
 	s.check(err)
 	s.check(os.MkdirAll(s.dir, 0o700))
 	s.add(files...)
 	return s
 }
 
-func (s deletionSite) check(err error) {
+func (s scratchProject) check(err error) {
 	s.Helper()
 	if err != nil {
 		s.Fatal(err)
@@ -35,7 +33,7 @@ func (s deletionSite) check(err error) {
 }
 
 // add makes files, and links from entries such as "a -> b".
-func (s deletionSite) add(entries ...string) {
+func (s scratchProject) add(entries ...string) {
 	s.Helper()
 	for _, entry := range entries {
 		name, to, isLink := strings.Cut(entry, " -> ")
@@ -48,7 +46,7 @@ func (s deletionSite) add(entries ...string) {
 	}
 }
 
-func (s deletionSite) git(args ...string) {
+func (s scratchProject) git(args ...string) {
 	s.Helper()
 	if _, err := exec.LookPath("git"); err != nil {
 		s.Skip("git is not on PATH")
@@ -61,7 +59,7 @@ func (s deletionSite) git(args ...string) {
 }
 
 // want runs a verb, and wants its exit code and a pattern in its output.
-func (s deletionSite) want(code int, pattern string, args ...string) string {
+func (s scratchProject) want(code int, pattern string, args ...string) string {
 	s.Helper()
 	var out strings.Builder
 	got := run(args, system{
@@ -75,7 +73,7 @@ func (s deletionSite) want(code int, pattern string, args ...string) string {
 }
 
 func TestEnumerateReadsEachKindOfDelete(t *testing.T) {
-	s := newDeletionSite(t, "build/a.o", "build/sub/b.o", "build/c.txt", "d.o")
+	s := newScratchProject(t, "build/a.o", "build/sub/b.o", "build/c.txt", "d.o")
 	for command, pattern := range map[string]string{
 		"cd build && rm -r sub":                              "1 file, 1 folder",
 		"find . -name '*.o' -delete":                         "3 files, 0 folders",
@@ -96,12 +94,12 @@ func TestEnumerateReadsEachKindOfDelete(t *testing.T) {
 	s.want(1, "cannot be resolved", "enumerate", `python3 -c 'import shutil; shutil.rmtree(p)'`)
 	s.want(1, "no delete", "enumerate", "ls")
 	s.want(1, "cannot be read to its end", "enumerate", `rm -rf "build`)
-	s.want(1, "is no folder", "enumerate", "--dir", "gone", "rm -r x")
+	s.want(1, "is not a folder", "enumerate", "--dir", "gone", "rm -r x")
 	s.want(2, "one quoted argument", "enumerate", "rm", "build")
 }
 
 func TestEnumerateAsksGitAndRunsNothingOfTheRepository(t *testing.T) {
-	s := newDeletionSite(t, "src/kept.c", "src/edited.c", "vendor/lib/a.c")
+	s := newScratchProject(t, "src/kept.c", "src/edited.c", "vendor/lib/a.c")
 	s.check(os.WriteFile(s.dir+"/.gitignore", []byte("out\nvendor\n"), 0o600))
 	s.check(os.WriteFile(s.dir+"/.gitattributes", []byte("*.c filter=spy\n"), 0o600))
 	for _, dir := range []string{".", "vendor/lib"} {
@@ -135,7 +133,7 @@ func TestEnumerateAsksGitAndRunsNothingOfTheRepository(t *testing.T) {
 }
 
 func TestLedgerAddWantsEachStopAccepted(t *testing.T) {
-	s := newDeletionSite(t, "../python", ".venv/python -> ../../python", ".venv/python3 -> python")
+	s := newScratchProject(t, "../python", ".venv/python -> ../../python", ".venv/python3 -> python")
 	add := func(code int, pattern string, more ...string) string {
 		t.Helper()
 		return s.want(code, pattern, append([]string{"ledger", "add", "--asked", "redo it", "--confirmed", "yes", "rm -rf .venv"}, more...)...)
@@ -161,23 +159,10 @@ func TestLedgerAddWantsEachStopAccepted(t *testing.T) {
 }
 
 func TestTheCommandThatLedgerAddPrintsIsApproved(t *testing.T) {
-	s := newDeletionSite(t, "build/a")
+	s := newScratchProject(t, "build/a")
 	for _, command := range []string{" rm -rf build\n", "rm -rf build # old", "xargs rm -r <<EOF\nbuild\nEOF", "rm -rf `echo build`", `Remove-Item -Recurse build\`} {
 		out := s.want(0, "exactly:\n", "ledger", "add", "--asked", "a", "--confirmed", "b", command)
 		_, rerun, _ := strings.Cut(out, "exactly:\n")
 		s.want(0, "Verdict: pass", "explain", "--tripwire", rerun)
-	}
-}
-
-func TestProgressIsShownEveryFewSeconds(t *testing.T) {
-	var out strings.Builder
-	now := time.Now()
-	progress, _ := counter(&out, func() time.Time { return now })
-	for n := 1; n <= 4; n++ {
-		now = now.Add(time.Second)
-		progress(enumerate.Tally{Files: n})
-	}
-	if want := "floorgate: 2 entries so far\nfloorgate: 4 entries so far\n"; out.String() != want {
-		t.Errorf("got %q, want %q", &out, want)
 	}
 }

@@ -7,15 +7,16 @@ import (
 	"strings"
 )
 
-func printCommands(w io.Writer) {
-	fmt.Fprint(w, "floorgate is a pre-tool hook that refuses catastrophic shell commands from coding agents.\n\nCommands:\n")
+// overview is the help for the whole program.
+func overview() string {
+	text := "floorgate is a pre-tool hook that refuses catastrophic shell commands from coding agents.\n\nCommands:\n"
 	for _, c := range commands {
 		if summary, _, _ := strings.Cut(c.summary, "\n"); summary != "" {
-			fmt.Fprintf(w, "  %-10s %s\n", c.name, summary)
+			text += fmt.Sprintf("  %-10s %s\n", c.name, summary)
 		}
 	}
-	fmt.Fprint(w, "\nExample:\n  floorgate install\n  floorgate status\n  floorgate explain 'git push --force'\n")
-	fmt.Fprint(w, "\nRun \"floorgate help COMMAND\" for flags and an example, or \"floorgate --version\".\n")
+	return text + "\nExample:\n  floorgate install\n  floorgate status\n  floorgate explain 'git push --force'\n" +
+		"\nRun \"floorgate help COMMAND\" for flags and an example, or \"floorgate --version\".\n"
 }
 
 func (c command) printHelp(w io.Writer, flags *flag.FlagSet) {

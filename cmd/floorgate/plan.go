@@ -42,13 +42,7 @@ func managePlans(sys system, args []string) error {
 func listPlans(sys system, root string) error {
 	plans, err := supervise.Plans(root)
 	for _, p := range plans {
-		status, about := "done", p.Title()
-		if p.Problem != nil {
-			status, about = "invalid", p.Problem.Error()
-		} else if p.Active {
-			status = "active"
-		}
-		fmt.Fprintf(sys.stdout, "%-7s  %s  %s\n", status, printable(p.Name), printable(about))
+		fmt.Fprintln(sys.stdout, p.Row())
 	}
 	if len(plans) == 0 && err == nil {
 		fmt.Fprintln(sys.stderr, "No plans in", supervise.PlansDir)

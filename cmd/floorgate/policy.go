@@ -2,15 +2,12 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"flag"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
@@ -37,7 +34,7 @@ type policyCommand struct {
 	days  int
 }
 
-// maxDays keeps an expiry an expiry.
+// maxDays is the longest life of a signature.
 const maxDays = 3650
 
 func (p *policyCommand) run(sys system, args []string) error {
@@ -50,12 +47,12 @@ func (p *policyCommand) run(sys system, args []string) error {
 	if err := noArguments(p.flags.Args()); err != nil {
 		return err
 	}
-	if dir := sys.configDir(); dir != "" {
+	if dir := sys.getenv.ConfigDir(); dir != "" {
 		p.key = cmp.Or(p.key, filepath.Join(dir, "policy.key"))
 	}
 	switch src := p.files.PolicySource(sys.getenv); {
 	case args[0] == "show":
-		return showPolicy(sys, src)
+		return policy.Show(sys.stdout, src, sys.now())
 	case args[0] != "keygen" && args[0] != "sign":
 		return usageError(fmt.Sprintf("unknown action %q: say show, keygen or sign", args[0]))
 	case p.key == "":
@@ -68,21 +65,10 @@ func (p *policyCommand) run(sys system, args []string) error {
 }
 
 func (p *policyCommand) keygen(sys system) error {
-	public, private, err := gateconfig.GenerateKey()
-	if err != nil {
+	if err := policy.CreateKey(p.key); err != nil {
 		return err
 	}
-	if err = smallfile.Create(p.key, private); err == nil {
-		if err = smallfile.Create(p.key+".pub", public); err != nil {
-			err = errors.Join(err, os.Remove(p.key))
-		}
-	}
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%w; a key is never overwritten", err)
-	} else if err != nil {
-		return err
-	}
-	fmt.Fprintf(sys.stdout, "Private key: %s\nPublic key:  %[1]s.pub\n", inert(p.key))
+	fmt.Fprintf(sys.stdout, "Private key: %s\nPublic key:  %[1]s.pub\n", printable(p.key))
 	fmt.Fprintln(sys.stdout, "Pin the public key with the hook's --policy-key. Keep the private key where no agent can read it.")
 	return nil
 }
@@ -92,30 +78,9 @@ func (p *policyCommand) sign(sys system, src gateconfig.Source) error {
 		return usageError(fmt.Sprintf("--days must be from 1 to %d", maxDays))
 	}
 	expires := sys.now().UTC().AddDate(0, 0, p.days)
-	signature, err := gateconfig.Sign(smallfile.Read, src.File, p.key, expires)
-	if err == nil {
-		err = smallfile.Replace(src.SignatureFile(), signature)
+	if err := policy.SignFile(src, p.key, expires); err != nil {
+		return err
 	}
-	if err != nil {
-		return errors.New(inert(err.Error()))
-	}
-	fmt.Fprintf(sys.stdout, "Wrote %s, which expires at %s.\n", inert(src.SignatureFile()), expires.Format(time.RFC3339))
-	return nil
-}
-
-// showPolicy prints what is in force as a policy file, with its state in comments.
-func showPolicy(sys system, src gateconfig.Source) error {
-	l := gateconfig.Load(smallfile.Read, src, sys.now())
-	fmt.Fprintf(sys.stdout, "# file: %s\n# state: %s\n", inert(src.File), l.State)
-	if !l.Expires.IsZero() {
-		fmt.Fprintf(sys.stdout, "# expires: %s\n", l.Expires.Format(time.RFC3339))
-	}
-	if !l.State.Honoured() {
-		fmt.Fprintln(sys.stdout, "# The defaults are in force.")
-	}
-	fmt.Fprint(sys.stdout, l.TOML())
-	if l.Problem != nil {
-		return fmt.Errorf("%s is %s: %s", inert(src.File), l.State, inert(l.Problem.Error()))
-	}
+	fmt.Fprintf(sys.stdout, "Wrote %s, which expires at %s.\n", printable(src.SignatureFile()), expires.Format(time.RFC3339))
 	return nil
 }

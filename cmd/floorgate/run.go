@@ -43,7 +43,7 @@ var runVerb = command{
 	},
 }
 
-var shimVerb = command{
+var runHelperVerb = command{
 	name:    helperVerb,
 	usage:   "ROLE ARG...",
 	example: "floorgate help run",

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/hook"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
@@ -20,12 +21,14 @@ type system struct {
 	now            func() time.Time
 }
 
-// atTerminal reports whether standard input is a terminal.
-func (sys system) atTerminal() bool {
-	f, ok := sys.stdin.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
+func (sys system) process() hook.Process {
+	return hook.Process{Stdin: sys.stdin, Stdout: sys.stdout, Stderr: sys.stderr, Env: sys.getenv, Getwd: sys.getwd, Now: sys.now, Exit: sys.exit}
 }
 
-func (sys system) home() string      { return sys.getenv.Home() }
-func (sys system) stateDir() string  { return sys.getenv.StateDir() }
-func (sys system) configDir() string { return sys.getenv.ConfigDir() }
+func (sys system) home() string     { return sys.getenv.Home() }
+func (sys system) stateDir() string { return sys.getenv.StateDir() }
+
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}

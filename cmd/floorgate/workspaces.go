@@ -3,11 +3,6 @@ package main
 import (
 	"context"
 	"flag"
-	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/workspace"
 )
 
 var workspacesVerb = command{
@@ -24,56 +19,23 @@ func manageWorkspaces(sys system, args []string) error {
 	if err != nil {
 		return err
 	}
-	store := sys.workspaces()
-	ids, err := store.IDs()
+	store, named := sys.workspaces(), args[min(1, len(args)):]
+	ids, err := store.Select(named)
 	if err != nil {
 		return err
 	}
-	named := len(args) > 1
-	if named {
-		if i := slices.IndexFunc(args[1:], func(id string) bool { return !slices.Contains(ids, id) }); i >= 0 {
-			return fmt.Errorf("there is no workspace %q; floorgate workspaces lists them", args[1+i])
-		}
-		ids = slices.Compact(slices.Sorted(slices.Values(args[1:])))
-	}
 	if len(ids) == 0 {
-		fmt.Fprintln(sys.stderr, "No workspaces in", printable(store.Dir))
+		printLine(sys.stderr, "No workspaces in %s", store.Dir)
 	}
-	var failure error
-	for _, id := range ids {
-		text, state, err := visitWorkspace(store, id, list)
-		if err != nil {
-			text = "unknown      " + printable(id) + "\n" + printable(err.Error())
-		}
-		if err != nil || named && state != workspace.Finished {
-			failure = exitStatus(exitFailure)
-		}
-		fmt.Fprintln(sys.stdout, strings.ReplaceAll(text, "\n", "\n  "))
-	}
-	return failure
-}
-
-// visitWorkspace lists or cleans one workspace, and returns what to print.
-func visitWorkspace(store workspace.Store, id string, list bool) (string, workspace.State, error) {
-	w, err := store.Open(id)
-	if err != nil {
-		return "", "", err
-	}
+	var kept int
+	var ok bool
 	if list {
-		state, err := w.State(context.Background())
-		text := fmt.Sprintf("%-11s  %s\nfrom    %s\nwork    %s", state, printable(id), printable(w.Source), printable(w.Tree()))
-		if w.Mirror {
-			text += "\nmirror  " + printable(w.GitDir())
-		}
-		return text, state, err
+		ok = store.List(context.Background(), sys.stdout, ids)
+	} else {
+		kept, ok = store.Clean(context.Background(), sys.stdout, ids)
 	}
-	state, err := w.Clean(context.Background())
-	if state == workspace.Finished {
-		return "removed      " + printable(id), state, err
+	if !ok || kept > 0 && len(named) > 0 {
+		return exitStatus(exitFailure)
 	}
-	return "kept         " + printable(id) + "\n" + map[workspace.State]string{
-		workspace.Running:     "It is still running.",
-		workspace.Uncommitted: "It holds uncommitted files or another worktree. Commit, move or delete them.",
-		workspace.Unmerged:    "It holds unmerged commits. Merge them, or keep them under a branch or tag of your own.",
-	}[state], state, err
+	return nil
 }

@@ -29,7 +29,7 @@ type wired struct {
 
 func newWired(t *testing.T) *wired {
 	home := must(filepath.EvalSymlinks(t.TempDir()))
-	w := &wired{T: t, dir: home + "/code/app", ledger: ledger.Default(home), now: time.Now().Truncate(time.Second)}
+	w := &wired{T: t, dir: home + "/code/app", ledger: ledger.Find("", home), now: time.Now().Truncate(time.Second)}
 	w.Gate = layered(&gate.Gate{Edges: realEdges(), Vocabulary: realVocabulary, Filesystem: locate.Disk{}, Home: home}, policy.Policy{})
 	w.Layers.Armed, w.Layers.Confirmations = true, confirm.Store{Dir: t.TempDir()}
 	w.Layers.Tripwire = func() tripwire.World {

@@ -1,4 +1,4 @@
-// Package quote writes text so that a POSIX shell reads it back unchanged.
+// Package quote makes text safe to put into a POSIX shell command, or to print on a terminal.
 package quote
 
 import "strings"

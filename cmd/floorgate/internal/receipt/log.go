@@ -22,6 +22,8 @@ const (
 	maxLineBytes = 64 << 10
 )
 
+var errNoFolder = errors.New("there is no state folder: set HOME or XDG_STATE_HOME")
+
 // A Log is the record in one state folder.
 type Log struct{ Dir string }
 
@@ -45,7 +47,7 @@ func (l Log) Append(r Receipt, now time.Time) error {
 
 func (l Log) open() (*os.File, error) {
 	if l.Dir == "" {
-		return nil, errors.New("there is no state folder: set HOME or XDG_STATE_HOME")
+		return nil, errNoFolder
 	}
 	const flags = os.O_RDWR | os.O_APPEND | os.O_CREATE
 	f, err := os.OpenFile(l.Path(), flags, 0o600)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
@@ -31,10 +32,16 @@ type Plan struct {
 	asDone   string // the whole text, with the status changed
 }
 
-// Title returns the first line of the plan's text.
-func (p Plan) Title() string {
-	line, _, _ := strings.Cut(p.body, "\n")
-	return strings.TrimSpace(strings.TrimLeft(line, "#"))
+// Row describes the plan in one line: its status, its name, and its title or its problem.
+func (p Plan) Row() string {
+	firstLine, _, _ := strings.Cut(p.body, "\n")
+	status, about := "done", strings.TrimSpace(strings.TrimLeft(firstLine, "#"))
+	if p.Problem != nil {
+		status, about = "invalid", p.Problem.Error()
+	} else if p.Active {
+		status = "active"
+	}
+	return quote.Printable(fmt.Sprintf("%-7s  %s  %s", status, p.Name, about))
 }
 
 func parsePlan(text string) (Plan, error) {

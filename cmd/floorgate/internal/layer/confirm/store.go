@@ -48,6 +48,14 @@ func (r Request) ID() string { return r.digest()[:idLength] }
 // A Store is the folder of requests and confirmations. It holds commands, so it is private to the user.
 type Store struct{ Dir string }
 
+// StoreIn returns the store in a state folder. Without a state folder, the store holds nothing.
+func StoreIn(stateDir string) Store {
+	if stateDir == "" {
+		return Store{}
+	}
+	return Store{Dir: filepath.Join(stateDir, "confirmations")}
+}
+
 // A record is a stored request, or a confirmation with the time at which it was given.
 type record struct {
 	Version int       `json:"version"`

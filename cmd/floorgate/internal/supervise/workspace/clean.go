@@ -26,8 +26,8 @@ const (
 	Finished    State = "finished"    // removing it loses nothing
 )
 
-// IDs lists the workspaces by name.
-func (s Store) IDs() ([]string, error) {
+// ids lists the workspaces by name.
+func (s Store) ids() ([]string, error) {
 	entries, err := os.ReadDir(s.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -41,7 +41,7 @@ func (s Store) IDs() ([]string, error) {
 	return ids, err
 }
 
-// Open reads the record of one of [Store.IDs].
+// Open reads the record of a workspace.
 func (s Store) Open(id string) (*Workspace, error) {
 	dir, err := filepath.EvalSymlinks(filepath.Join(s.Dir, id))
 	if err != nil {

@@ -26,16 +26,16 @@ type Tally struct {
 // Entries returns the number of entries of all kinds.
 func (t Tally) Entries() int { return t.Files + t.Folders + t.Links }
 
-// A Manifest is what was found.
-type Manifest struct {
+// A Result is what was found.
+type Result struct {
 	Tally
 	Targets      []string // free of links but for the last name, which may be a glob
 	Missing      []string // targets that do not exist
 	Samples      []string
 	Repositories []string // the folders that hold a .git, up to [MaxRepositories] and one more
 	Stops        []Stop   // sorted by path
-	// Cut is set if the enumeration ended early: at [MaxStops], or at the bound of a [Recheck].
-	Cut bool
+	// Incomplete is set if the enumeration ended early: at [MaxStops], or at the bound of a [Recheck].
+	Incomplete bool
 }
 
 // A Stop is something that must be reported before a delete can go ahead.
@@ -70,14 +70,14 @@ const slowStep = 10
 
 // All enumerates the targets of a command that runs in dir. It calls progress, unless that is nil, every
 // few thousand entries.
-func All(disk Filesystem, dir string, targets []Target, progress func(Tally)) Manifest {
+func All(disk Filesystem, dir string, targets []Target, progress func(Tally)) Result {
 	w := walk{disk: disk, sizes: true, progress: progress}
 	return w.run(dir, targets)
 }
 
 // Recheck is a quick [All] for the stops alone. It takes the levels nearest the targets first, and ends
 // after [RecheckSteps].
-func Recheck(disk Filesystem, dir string, targets []Target) Manifest {
+func Recheck(disk Filesystem, dir string, targets []Target) Result {
 	w := walk{disk: disk, limit: RecheckSteps}
 	return w.run(dir, targets)
 }
@@ -86,12 +86,12 @@ func Recheck(disk Filesystem, dir string, targets []Target) Manifest {
 func Behind(disk Filesystem, s Stop) (t Tally, complete bool) {
 	w := walk{disk: disk, sizes: true, limit: RecheckSteps / 10}
 	m := w.run(s.To, []Target{{Path: s.To}})
-	return m.Tally, !m.Cut && !slices.ContainsFunc(m.Stops, func(s Stop) bool { return s.Kind != Escape })
+	return m.Tally, !m.Incomplete && !slices.ContainsFunc(m.Stops, func(s Stop) bool { return s.Kind != Escape })
 }
 
 // A walk is one enumeration.
 type walk struct {
-	Manifest
+	Result
 	disk     Filesystem
 	dir      string // the command's, free of links
 	sizes    bool
@@ -105,7 +105,7 @@ type walk struct {
 	stopped map[string]bool
 }
 
-func (w *walk) run(dir string, targets []Target) Manifest {
+func (w *walk) run(dir string, targets []Target) Result {
 	w.rootsIn, w.stopped = map[string][]int{}, map[string]bool{}
 	if resolved, err := w.disk.Real(dir); err == nil {
 		w.dir = resolved
@@ -120,26 +120,26 @@ func (w *walk) run(dir string, targets []Target) Manifest {
 	for i := range w.roots {
 		w.visitRoot(i)
 	}
-	for ; len(w.queue) > 0 && !w.Cut; w.queue = w.queue[1:] {
+	for ; len(w.queue) > 0 && !w.Incomplete; w.queue = w.queue[1:] {
 		w.queue[0]()
 	}
 	slices.Sort(w.Samples)
 	slices.Sort(w.Repositories)
 	slices.SortFunc(w.Stops, func(a, b Stop) int { return strings.Compare(a.Path, b.Path) })
-	return w.Manifest
+	return w.Result
 }
 
 func (w *walk) spend(steps int) bool {
 	w.steps += steps
-	w.Cut = w.Cut || w.limit > 0 && w.steps > w.limit
-	return !w.Cut
+	w.Incomplete = w.Incomplete || w.limit > 0 && w.steps > w.limit
+	return !w.Incomplete
 }
 
 func (w *walk) stop(s Stop) {
 	if w.stopped[s.Path] {
 		return
 	}
-	if w.Cut = w.Cut || len(w.Stops) == MaxStops; !w.Cut {
+	if w.Incomplete = w.Incomplete || len(w.Stops) == MaxStops; !w.Incomplete {
 		w.stopped[s.Path], w.Stops = true, append(w.Stops, s)
 	}
 }

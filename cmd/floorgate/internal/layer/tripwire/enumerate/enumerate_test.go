@@ -34,7 +34,7 @@ func tree(t *testing.T, entries ...string) string {
 	return root
 }
 
-func brief(m enumerate.Manifest, root string) string {
+func brief(m enumerate.Result, root string) string {
 	text := fmt.Sprintf("%d %d %d", m.Files, m.Folders, m.Links)
 	for _, s := range m.Stops {
 		text += fmt.Sprintf(" %s[%s %s]", [...]string{1: "escape", "unreadable", "unresolved"}[s.Kind], s.Path, s.To)
@@ -127,7 +127,7 @@ func (c crowded) Each(dir string, visit func(fs.DirEntry) bool) error {
 func TestTheSecondLookIsBoundedAndTakesTheTopFirst(t *testing.T) {
 	root, visits := tree(t, "old/a/big/x", "old/z/big/x", "old/m/out -> ../.."), 0
 	m := enumerate.Recheck(crowded{visits: &visits}, root, []enumerate.Target{{Path: root + "/old"}})
-	if !m.Cut || len(m.Stops) != 1 || visits > enumerate.RecheckSteps {
-		t.Errorf("got %d stops after %d entries, cut %v; want the link and an early end", len(m.Stops), visits, m.Cut)
+	if !m.Incomplete || len(m.Stops) != 1 || visits > enumerate.RecheckSteps {
+		t.Errorf("got %d stops after %d entries, cut %v; want the link and an early end", len(m.Stops), visits, m.Incomplete)
 	}
 }

@@ -120,7 +120,7 @@ func (w *walk) add(r root) {
 	}
 	if len(w.roots) == maxRoots {
 		w.stop(Stop{Kind: Unreadable, Path: r.dir, Text: "the command has too many targets"})
-		w.Cut = true
+		w.Incomplete = true
 		return
 	}
 	w.roots = append(w.roots, r)

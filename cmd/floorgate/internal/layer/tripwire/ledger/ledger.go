@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
@@ -22,10 +21,13 @@ const (
 // A Dir is the folder of a ledger. The empty one holds nothing.
 type Dir string
 
-// Default returns the usual ledger of a home, or the empty one if there is no home.
-func Default(home string) Dir {
-	if !filepath.IsAbs(home) {
-		return ""
+// Find returns the ledger that the --ledger flag names, or else the one in the home folder, if there is a home.
+func Find(flag, home string) Dir {
+	switch rest, inHome := strings.CutPrefix(flag, "~/"); {
+	case inHome && home != "": // no shell expands the tilde in --ledger=~/x
+		return Dir(home + "/" + rest)
+	case flag != "" || !filepath.IsAbs(home):
+		return Dir(flag)
 	}
 	return Dir(filepath.Join(home, ".claude", "deletion-ledger"))
 }
@@ -68,25 +70,6 @@ func (d Dir) Read(id string) (Entry, error) {
 	}
 	e.ID, e.Written = id, info.ModTime()
 	return e, err
-}
-
-// IDs returns the ids of the entries, sorted. A ledger that does not exist yet has none.
-func (d Dir) IDs() ([]string, error) {
-	if d == "" {
-		return nil, errNoLedger
-	}
-	files, err := os.ReadDir(string(d))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	var ids []string
-	for _, f := range files {
-		if id, ok := strings.CutSuffix(f.Name(), ".md"); ok {
-			ids = append(ids, id)
-		}
-	}
-	slices.Sort(ids)
-	return ids, nil
 }
 
 // Add writes a new entry. It never replaces one, since an entry is the record of what was deleted.

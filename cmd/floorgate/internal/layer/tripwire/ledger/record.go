@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strconv"
 	"strings"
@@ -21,6 +22,12 @@ type Record struct {
 	Manifest         string
 	Targets          []string // paths that only the enumeration could work out
 	Accepted         []Accepted
+}
+
+// DefaultID returns an id for the record: its time and a short digest.
+func (r Record) DefaultID() string {
+	digest := sha256.Sum256(fmt.Append(nil, r.Command, r.Folder, r.Time.UnixNano()))
+	return fmt.Sprintf("%s-%x", r.Time.UTC().Format("20060102-150405"), digest[:3])
 }
 
 // Accepted is a link, with where it leads, or another part that the user has agreed to.
@@ -44,13 +51,13 @@ func (r Record) markdown(id string) string {
 	for _, section := range [][2]string{{"The user asked", r.Asked}, {"Manifest", r.Manifest}, {"The user confirmed", r.Confirmed}} {
 		fmt.Fprintf(&b, "\n## %s\n\n", section[0])
 		for line := range strings.Lines(plainLines(section[1])) {
-			fmt.Fprintf(&b, "    %s\n", strings.Map(inert, strings.TrimSuffix(line, "\n")))
+			fmt.Fprintf(&b, "    %s\n", strings.Map(replaceControl, strings.TrimSuffix(line, "\n")))
 		}
 	}
 	return b.String()
 }
 
-func inert(r rune) rune {
+func replaceControl(r rune) rune {
 	if r != '\t' && (r < ' ' || r >= 0x7f && r < 0xa0) {
 		return '\uFFFD'
 	}

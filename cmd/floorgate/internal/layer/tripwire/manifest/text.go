@@ -12,53 +12,53 @@ import (
 // maxListed bounds each list but that of the stops.
 const maxListed = 20
 
-// Summary gives the count and the size in one line.
-func (s Survey) Summary() string {
-	if s.Cut {
-		return "at least " + describe(s.Tally)
+// summary gives the count and the size in one line.
+func (m Manifest) summary() string {
+	if m.Incomplete {
+		return "at least " + describe(m.Tally)
 	}
-	return describe(s.Tally)
+	return describe(m.Tally)
 }
 
 // Text gives the whole manifest. Paths inside the command's folder are relative to it.
-func (s Survey) Text() string {
+func (m Manifest) Text() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "Command:   %s\nFolder:    %s\nReachable: %s\n", word.Show(s.command), word.Show(s.dir), s.Summary())
-	section(&b, "Targets", s.shortened(s.Targets))
-	section(&b, "Targets that do not exist", s.shortened(s.Missing))
-	section(&b, "Samples", s.shortened(s.Samples))
-	section(&b, "Repositories with unsaved work", s.unsaved)
-	section(&b, "Notes", s.notes())
-	if len(s.Stops) == 0 {
+	fmt.Fprintf(&b, "Command:   %s\nFolder:    %s\nReachable: %s\n", word.Show(m.command), word.Show(m.dir), m.summary())
+	section(&b, "Targets", m.relativeAll(m.Targets))
+	section(&b, "Targets that do not exist", m.relativeAll(m.Missing))
+	section(&b, "Samples", m.relativeAll(m.Samples))
+	section(&b, "Repositories with unsaved work", m.unsaved)
+	section(&b, "Notes", m.notes())
+	if len(m.Stops) == 0 {
 		b.WriteString("No link leaves the targets, and all of them could be read.\n")
 		return b.String()
 	}
 	b.WriteString("HARD STOP:\n")
-	for _, stop := range s.Stops {
-		fmt.Fprintf(&b, "  %s\n", s.describeStop(stop))
+	for _, stop := range m.Stops {
+		fmt.Fprintf(&b, "  %s\n", m.describeStop(stop))
 	}
-	if s.Cut {
+	if m.Incomplete {
 		b.WriteString("  and perhaps more: the enumeration ended here\n")
 	}
 	return b.String()
 }
 
 // Advice says what to do about the stops.
-func (s Survey) Advice() string {
+func (m Manifest) Advice() string {
 	return "Report each of these to the user. Only if they agree to each, give floorgate ledger add\n" +
-		"--accept PATH for each one, or --accept-all " + s.digest() + " for exactly this list.\n"
+		"--accept PATH for each one, or --accept-all " + m.digest() + " for exactly this list.\n"
 }
 
-func (s Survey) notes() (notes []string) {
-	if s.plan.Remote {
+func (m Manifest) notes() (notes []string) {
+	if m.plan.Remote {
 		notes = append(notes, "A delete is meant for another machine. What it reaches there is not listed.")
-	} else if len(s.plan.Targets)+len(s.plan.Git) == 0 {
-		notes = append(notes, "The text holds "+s.plan.What+", but no files could be read from it. If it does run, what it destroys is not listed.")
+	} else if len(m.plan.Targets)+len(m.plan.Git) == 0 {
+		notes = append(notes, "The text holds "+m.plan.What+", but no files could be read from it. If it does run, what it destroys is not listed.")
 	}
-	if s.plan.UpperBound {
+	if m.plan.UpperBound {
 		notes = append(notes, "Not all the tests and filters of the command were applied, so it may delete less than this.")
 	}
-	for _, loss := range s.plan.Git {
+	for _, loss := range m.plan.Git {
 		if loss.Revision != "" && loss.Revision != "HEAD" {
 			return append(notes, "The reset also moves the branch to "+word.Show(loss.Revision)+". Commits that it leaves are not listed.")
 		}
@@ -66,12 +66,12 @@ func (s Survey) notes() (notes []string) {
 	return notes
 }
 
-func (s Survey) describeStop(stop enumerate.Stop) string {
+func (m Manifest) describeStop(stop enumerate.Stop) string {
 	switch stop.Kind {
 	case enumerate.Escape:
-		return fmt.Sprintf("link leaves the target: %s -> %s%s", s.short(stop.Path), word.Show(stop.To), s.behind[stop.To])
+		return fmt.Sprintf("link leaves the target: %s -> %s%s", m.relative(stop.Path), word.Show(stop.To), m.behind[stop.To])
 	case enumerate.Unreadable:
-		return fmt.Sprintf("cannot be read: %s (%s)", s.short(stop.Path), word.Show(stop.Text))
+		return fmt.Sprintf("cannot be read: %s (%s)", m.relative(stop.Path), word.Show(stop.Text))
 	}
 	return "cannot be resolved from the command: " + stop.Path
 }
@@ -85,17 +85,17 @@ func section(b *strings.Builder, heading string, lines []string) {
 	}
 }
 
-// short prints a path relative to the command's folder, where it is inside that.
-func (s Survey) short(p string) string {
-	if spellings := s.spell(p); len(spellings) > 1 && !strings.HasPrefix(spellings[1], "~/") {
+// relative prints a path relative to the command's folder, where it is inside that.
+func (m Manifest) relative(p string) string {
+	if spellings := m.spellings(p); len(spellings) > 1 && !strings.HasPrefix(spellings[1], "~/") {
 		p = spellings[1]
 	}
 	return word.Show(p)
 }
 
-func (s Survey) shortened(paths []string) (lines []string) {
+func (m Manifest) relativeAll(paths []string) (lines []string) {
 	for _, p := range paths {
-		lines = append(lines, s.short(p))
+		lines = append(lines, m.relative(p))
 	}
 	return lines
 }
