@@ -1,4 +1,5 @@
-// Package harness speaks the wire dialects of the coding agents: it reads a hook payload and writes a reply.
+// Package harness reads the payload that a coding agent gives its hook, and writes the reply, each in that
+// agent's format.
 package harness
 
 import (
@@ -47,7 +48,7 @@ const (
 	FileWrite              // Paths are written or deleted
 )
 
-// A Request is a tool call, in no agent's dialect.
+// A Request is a tool call, in the same form for every agent.
 type Request struct {
 	Harness Name
 	Tool    Tool
@@ -65,8 +66,8 @@ type Host struct {
 	Getwd  func() (string, error)
 }
 
-// Decode reads a payload. The dialect is told from the payload itself, because some agents run hooks from
-// another's settings; fallback serves where it shows no sign of one. On an error, Harness is still set.
+// Decode reads a payload. The agent is told from the payload itself, because some agents run hooks from
+// another's settings. If the payload shows no sign of one, it is fallback. On an error, Harness is still set.
 func Decode(payload []byte, fallback Name, host Host) (Request, error) {
 	req := Request{Harness: fallback}
 	if len(payload) > MaxPayloadBytes {
@@ -76,7 +77,7 @@ func Decode(payload []byte, fallback Name, host Host) (Request, error) {
 	if err != nil {
 		return req, err
 	}
-	req.Harness = detect(top, fallback)
+	req.Harness = senderOf(top, fallback)
 	tool, input := toolCall(top)
 	if tool == "" {
 		if event := top.text("hook_event_name"); event != "" && !isToolEvent(event) {
@@ -84,12 +85,13 @@ func Decode(payload []byte, fallback Name, host Host) (Request, error) {
 		}
 		return req, errors.New("the hook payload names no tool")
 	}
-	req.locate(top, input, host)
+	req.setFolders(top, input, host)
 	req.CanAsk = req.Harness == Claude && slices.Contains([]string{"default", "acceptEdits", "plan"}, top.text("permission_mode"))
 	return req, req.readInput(tool, input)
 }
 
-func detect(top object, fallback Name) Name {
+// senderOf tells the agent from the fields that only it sends.
+func senderOf(top object, fallback Name) Name {
 	switch event := top.text("hook_event_name"); {
 	case top.has("cursor_version"):
 		return Cursor
@@ -114,9 +116,9 @@ func toolCall(top object) (tool string, input object) {
 	case top.text("hook_event_name") == "beforeShellExecution":
 		return "Shell", top
 	case top.has("toolName"):
-		return top.text("toolName"), top.object("toolArgs")
+		return top.text("toolName"), top.arguments("toolArgs")
 	}
-	return top.text("tool_name"), top.object("tool_input")
+	return top.text("tool_name"), top.arguments("tool_input")
 }
 
 func (req *Request) readInput(tool string, input object) error {
@@ -136,7 +138,7 @@ func (req *Request) readInput(tool string, input object) error {
 	default:
 		return nil
 	}
-	if req.Command = input.text("command"); input.Get("command").IsText() {
+	if req.Command = input.text("command"); input.isText("command") {
 		return nil
 	}
 	if tool == "Monitor" && !input.has("command") && input.has("ws") {
@@ -159,8 +161,8 @@ func PatchPaths(patch string) []string {
 	return paths
 }
 
-// locate fills in the folders. A directory that comes with one call never moves the project.
-func (req *Request) locate(top, input object, host Host) {
+// setFolders fills in Dir, Project and Start. A folder that comes with one call never moves the project.
+func (req *Request) setFolders(top, input object, host Host) {
 	cwd, perCall := top.text("cwd"), ""
 	switch req.Harness {
 	case Claude:
@@ -169,7 +171,7 @@ func (req *Request) locate(top, input object, host Host) {
 		req.Project, perCall = host.Getenv("GEMINI_PROJECT_DIR"), input.text("dir_path")
 	case Cursor:
 		perCall = cmp.Or(input.texts("working_directory", "cwd")...)
-		req.Project = cmp.Or(workspaceOf(top.Get("workspace_roots").Texts(), cmp.Or(perCall, cwd)), host.Getenv("CURSOR_PROJECT_DIR"))
+		req.Project = cmp.Or(workspaceOf(top.list("workspace_roots"), cmp.Or(perCall, cwd)), host.Getenv("CURSOR_PROJECT_DIR"))
 		cwd = cmp.Or(cwd, req.Project)
 	}
 	req.Start = cwd

@@ -33,6 +33,22 @@ var dialects = []struct {
 		Request{Harness: Claude, Tool: Shell, Command: "b", Dir: "/start", Start: "/start", Project: "/claude"},
 	},
 	{
+		"the last of two equal objects counts alone", `{"tool_name":"Write","tool_input":{"path":"a"},"tool_input":{"file_path":"b","n":1e999}}`,
+		Request{Harness: Claude, Tool: FileWrite, Paths: []string{"b"}, Dir: "/start", Start: "/start", Project: "/claude"},
+	},
+	{
+		"a byte that is not UTF-8 is replaced, as the agents do before they send it", `{"cwd":"/caf` + "\xe9" + `","tool_name":"Bash","tool_input":{"command":"ls"}}`,
+		Request{Harness: Claude, Tool: Shell, Command: "ls", Dir: "/caf\uFFFD", Start: "/caf\uFFFD", Project: "/claude"},
+	},
+	{
+		"a surrogate pair, and half of one", `{"tool_name":"Bash","tool_input":{"command":"\ud83d\ude00 \ud83d"}}`,
+		Request{Harness: Claude, Tool: Shell, Command: "\U0001F600 \uFFFD", Dir: "/start", Start: "/start", Project: "/claude"},
+	},
+	{
+		"a patch as copilot's arguments", `{"cwd":"/p","toolName":"apply_patch","toolArgs":"*** Add File: a"}`,
+		Request{Harness: Copilot, Tool: FileWrite, Paths: []string{"a"}, Dir: "/p", Start: "/p"},
+	},
+	{
 		"codex sends the call's folder", `{"turn_id":"1","cwd":"/p/sub","permission_mode":"default","tool_name":"Bash","tool_input":{"command":"ls"}}`,
 		Request{Harness: Codex, Tool: Shell, Command: "ls", Dir: "/p/sub", Start: "/start"},
 	},
@@ -45,7 +61,7 @@ var dialects = []struct {
 		Request{Harness: Gemini, Tool: Shell, Command: "ls", Dir: "/p/sub", Start: "/p", Project: "/gemini"},
 	},
 	{
-		"cursor's shell event", `{"cursor_version":"3","hook_event_name":"beforeShellExecution","workspace_roots":["/a","/b"],"command":"ls","cwd":"/b/c"}`,
+		"cursor's shell event", `{"cursor_version":"3","hook_event_name":"beforeShellExecution","workspace_roots":["/a",1,"/b"],"command":"ls","cwd":"/b/c"}`,
 		Request{Harness: Cursor, Tool: Shell, Command: "ls", Dir: "/b/c", Start: "/b/c", Project: "/b"},
 	},
 	{
@@ -73,10 +89,12 @@ func TestDialects(t *testing.T) {
 
 func TestBadPayloadsNameTheCause(t *testing.T) {
 	for payload, cause := range map[string]string{
-		" \n":                                  "is empty",
-		`{"tool_name":`:                        "not valid JSON",
-		`{} {}`:                                "not valid JSON",
-		`[]`:                                   "not a JSON object",
+		" \n":           "is empty",
+		`{"tool_name":`: "not valid JSON",
+		`{} {}`:         "not valid JSON",
+		`[]`:            "not a JSON object",
+		`null`:          "not a JSON object",
+		`{"tool_name":"Bash","tool_input":{"command":null}}`: "no command",
 		`{}`:                                   "names no tool",
 		`{"tool_name":"Bash"}`:                 "no command",
 		strings.Repeat("[", 1<<20):             "not valid JSON",

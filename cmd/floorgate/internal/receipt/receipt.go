@@ -1,10 +1,11 @@
-// Package receipt keeps the local record of decisions: one JSON line each, in closed vocabularies.
+// Package receipt keeps the local record of decisions: one line of JSON each, made only of words from
+// fixed lists.
 package receipt
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
@@ -23,35 +24,28 @@ type Receipt struct {
 	Rule        string    `json:"rule,omitempty"` // above the floor, in place of a shape
 	Verdict     string    `json:"verdict"`
 	Class       string    `json:"class,omitempty"`
-	Escalated   bool      `json:"escalated,omitempty"`
 	LiftedBy    string    `json:"lifted_by,omitempty"`
 	Policy      string    `json:"policy,omitempty"` // the state of the policy file
 	Confidence  string    `json:"parse_confidence,omitempty"`
 	Harness     string    `json:"harness,omitempty"`
+	Escalated   bool      `json:"escalated,omitempty"` // a question became a refusal
 }
 
-// line stamps a receipt and returns it as a line. It refuses a word that is not in the vocabulary. Such
-// words need no escaping, so the line is put together without the cost of reflection.
+// line stamps a receipt and returns it as a line of JSON. It refuses a word that is not in the vocabulary,
+// so that no text from a command can reach the record.
 func (r Receipt) line(now time.Time) ([]byte, error) {
-	v, escalated := edges.LoadVocabulary(), ""
-	if r.Escalated {
-		escalated = `,"escalated":true`
-	}
-	line := `{"version":` + strconv.Itoa(Version) + `,"time":"` + now.UTC().Format(time.RFC3339) + `","fingerprint":"` + edges.Fingerprint() + `"`
-	for _, field := range [][2]string{
+	v := edges.LoadVocabulary()
+	for _, field := range []struct{ name, value string }{
 		{"layer", r.Layer}, {"shape", r.Shape}, {"rule", r.Rule}, {"verdict", r.Verdict}, {"class", r.Class},
 		{"lifted_by", r.LiftedBy}, {"policy", r.Policy}, {"parse_confidence", r.Confidence}, {"harness", r.Harness},
 	} {
-		name, value := field[0], field[1]
-		if value == "" {
-			continue
+		if field.value != "" && !inVocabulary(v, field.name, field.value) {
+			return nil, fmt.Errorf("the receipt's %s is not in the vocabulary", field.name)
 		}
-		if !inVocabulary(v, name, value) {
-			return nil, fmt.Errorf("the receipt's %s is not in the vocabulary", name)
-		}
-		line += `,"` + name + `":"` + value + `"`
 	}
-	return []byte(line + escalated + "}\n"), nil
+	r.Version, r.Time, r.Fingerprint = Version, now.UTC().Truncate(time.Second), edges.Fingerprint()
+	line, err := json.Marshal(r)
+	return append(line, '\n'), err
 }
 
 func inVocabulary(v *edges.Vocabulary, field, value string) bool {
