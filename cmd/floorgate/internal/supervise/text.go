@@ -6,9 +6,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/utf16text"
 )
 
 // maxTextBytes bounds the variants file, the trust file and each plan. A plan has to fit into one
@@ -27,17 +29,14 @@ func readText(path string) (string, error) {
 }
 
 func decodeText(data []byte) (string, error) {
-	text := string(data)
-	if order := utf16text.Order(data); order != nil && len(data)%2 == 0 {
-		text = utf16text.Decode(data, order)
-	}
-	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	if err != nil || !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 		return "", errors.New("it is not UTF-8 text; save it as UTF-8")
 	}
-	if !strings.Contains(text, "\n") {
+	if !strings.Contains(text, "\n") { // the line ends of classic Mac OS
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	return strings.TrimLeft(text, "\uFEFF"), nil
+	return strings.TrimLeft(text, "\uFEFF"), nil // some tools add a second mark
 }
 
 const nameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-_"

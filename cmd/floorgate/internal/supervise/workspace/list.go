@@ -25,10 +25,12 @@ func (s Store) List(ctx context.Context, out io.Writer, ids []string) (ok bool) 
 	})
 }
 
-var whyKept = map[State]string{
-	Running:     "It is still running.",
-	Uncommitted: "It holds uncommitted files or another worktree. Commit, move or delete them.",
-	Unmerged:    "It holds unmerged commits. Merge them, or keep them under a branch or tag of your own.",
+func whyKept(state State) string {
+	return map[State]string{
+		Running:     "It is still running.",
+		Uncommitted: "It holds uncommitted files or another worktree. Commit, move or delete them.",
+		Unmerged:    "It holds unmerged commits. Merge them, or keep them under a branch or tag of your own.",
+	}[state]
 }
 
 // Clean removes those of the workspaces that are finished, and prints what became of each. It returns how
@@ -42,7 +44,7 @@ func (s Store) Clean(ctx context.Context, out io.Writer, ids []string) (kept int
 			printRow(out, "removed", w.ID)
 		default:
 			kept++
-			printRow(out, "kept", w.ID, whyKept[state])
+			printRow(out, "kept", w.ID, whyKept(state))
 		}
 		return err
 	})

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/utf16text"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // An Entry is what a file of the ledger says.
@@ -40,19 +41,16 @@ func Parse(data []byte) (Entry, error) {
 	return parseHandWritten(text), nil
 }
 
-// decode reads UTF-8, and the UTF-16 that Windows PowerShell writes.
+// decode follows a byte order mark, since Windows PowerShell writes UTF-16. Other bytes stay as they are.
 func decode(data []byte) (string, error) {
-	text := string(data)
-	if order := utf16text.Order(data); order != nil {
-		text = utf16text.Decode(data, order)
-	}
-	if strings.Contains(text, "\x00") {
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	if err != nil || strings.Contains(text, "\x00") {
 		return "", errors.New("the entry is not text: save it as UTF-8")
 	}
-	return plainLines(strings.TrimLeft(text, "\uFEFF")), nil
+	return withUnixLineEnds(strings.TrimLeft(text, "\uFEFF")), nil // some tools add a second mark
 }
 
-func plainLines(text string) string {
+func withUnixLineEnds(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
@@ -83,7 +81,7 @@ func (e Entry) Names(command string) bool {
 	if e.accepted != nil {
 		return e.Command == command
 	}
-	command = plainLines(command)
+	command = withUnixLineEnds(command)
 	return occurs(e.text, command, func(before, after string) bool {
 		return inBackticks(before, after) || standsAlone(before, after)
 	})

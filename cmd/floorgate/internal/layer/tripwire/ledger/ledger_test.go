@@ -109,7 +109,7 @@ func FuzzHandWritten(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if (e.Names(part) || e.Lists(command, []string{part}, []string{part})) && !strings.Contains(plainLines("a\n"+text), plainLines(part)) {
+		if (e.Names(part) || e.Lists(command, []string{part}, []string{part})) && !strings.Contains(withUnixLineEnds("a\n"+text), withUnixLineEnds(part)) {
 			t.Errorf("it finds %q, which it does not hold", part)
 		}
 		if len(text) < 1000 && !names(t, "a\n"+text+"\nCommand: "+command) {

@@ -50,7 +50,7 @@ func (r Record) markdown(id string) string {
 	}
 	for _, section := range [][2]string{{"The user asked", r.Asked}, {"Manifest", r.Manifest}, {"The user confirmed", r.Confirmed}} {
 		fmt.Fprintf(&b, "\n## %s\n\n", section[0])
-		for line := range strings.Lines(plainLines(section[1])) {
+		for line := range strings.Lines(withUnixLineEnds(section[1])) {
 			fmt.Fprintf(&b, "    %s\n", strings.Map(replaceControl, strings.TrimSuffix(line, "\n")))
 		}
 	}
