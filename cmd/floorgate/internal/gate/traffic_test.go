@@ -13,6 +13,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
@@ -48,16 +49,28 @@ func (r recorded) prepare() (*gate.Gate, harness.Request) {
 		harness.Request{Harness: harness.Claude, Tool: harness.Shell, Command: r.Command, Dir: cwd, Project: cwd, CanAsk: true}
 }
 
+// deletesRecursively reports whether the gate's shell reader found a recursive delete in the command.
+func deletesRecursively(d gate.Decision) bool {
+	return slices.ContainsFunc(d.Analysis.Deletes, func(d shell.Delete) bool { return !d.Unsure && d.Reach == shell.Here })
+}
+
+// stops counts the commands that the floor does not pass. Most commands give it nothing to judge, so the log
+// also says how many delete recursively.
 func stops(t *testing.T, commands []recorded) (n int) {
 	t.Helper()
+	deleting := 0
 	for _, r := range commands {
 		g, req := r.prepare()
-		if d := g.Decide(req); d.Verdict != ruling.Pass {
+		d := g.Decide(req)
+		if deletesRecursively(d) {
+			deleting++
+		}
+		if d.Verdict != ruling.Pass {
 			n++
 			t.Logf("%v %.200q: %s", d.Verdict, r.Command, d.Rulings[0].Why)
 		}
 	}
-	t.Logf("%d of %d commands are stopped", n, len(commands))
+	t.Logf("%d of %d commands are stopped; %d delete recursively", n, len(commands), deleting)
 	return n
 }
 
