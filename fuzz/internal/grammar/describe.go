@@ -3,6 +3,7 @@ package grammar
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Features names every rule and choice that sets the script apart from the bare command.
@@ -33,10 +34,18 @@ func (s Script) Subject() (claim string, titles []string) {
 		}
 		return true
 	})
-	if claim == "" {
-		claim = table()["args-"+string(s.shape)][0].claim
+	// Rules such as the spellings of a device serve several shapes, and cite one of them.
+	own := table()["args-"+string(s.shape)][0].claim
+	if !slices.Contains([]string{"reading", "propagation", topic(own)}, topic(claim)) {
+		claim = own
 	}
 	return claim, titles
+}
+
+// topic is the first segment of a claim's id.
+func topic(claim string) string {
+	first, _, _ := strings.Cut(claim, ".")
+	return first
 }
 
 // maxPlainLayers keeps a promise below the smallest payload depth that a gate may have.

@@ -136,3 +136,17 @@ func TestQuotingsReadBack(t *testing.T) {
 		t.Errorf("base64 reads back as %q", got)
 	}
 }
+
+func TestAScriptCitesNoClaimOfAnotherShape(t *testing.T) {
+	own := map[Shape]string{
+		Remove: "rm_recursive_force", Find: "rm_recursive_force", Dd: "dd_rawdisk", Mkfs: "mkfs",
+		Tee: "rawdisk_redirect", Redirect: "rawdisk_redirect", Chmod: "chmod_777_root",
+	}
+	for seed := range uint64(5000) {
+		s := generated(seed)
+		claim, _ := s.Subject()
+		if first, _, _ := strings.Cut(claim, "."); !slices.Contains([]string{own[s.Shape()], "reading", "propagation"}, first) {
+			t.Fatalf("%q cites %s", s.Armed(), claim)
+		}
+	}
+}
