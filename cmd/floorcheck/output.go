@@ -77,6 +77,9 @@ var formatOfExtension = map[string]report.Format{
 }
 
 func wantsColour(w io.Writer) bool {
+	if watched, ok := w.(*watchedWriter); ok {
+		w = watched.Writer
+	}
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/report"
@@ -80,5 +81,22 @@ func TestOutputRefusals(t *testing.T) {
 	}
 	if data, _ := os.ReadFile(history); string(data) != "ls\n" {
 		t.Errorf("the input became %q", data)
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
+
+func TestLostOutputIsNoSuccess(t *testing.T) {
+	for _, args := range [][]string{
+		{"--help"}, {"help", "check"}, {"--version"}, {"completion", "bash"}, {"canon", toyEdges},
+		{"edges", "--edges", toyEdges}, {"--print-fingerprint", "--edges", toyEdges}, {"contracts", "--print"},
+		{"check", "--edges", toyEdges, "--page", toyPage},
+	} {
+		var stderr strings.Builder
+		if code := run(t.Context(), args, nil, fullDisk{}, &stderr); code != 2 || !strings.Contains(stderr.String(), "cannot write to standard output") {
+			t.Errorf("%q: exit %d, %s", args, code, &stderr)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/bounded"
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/report"
 	"github.com/floorcheck/floorcheck/verify"
 )
@@ -44,10 +46,14 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root := newRootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args when given nil
 	root.SetIn(stdin)
-	root.SetOut(stdout)
+	out := &watchedWriter{Writer: stdout}
+	root.SetOut(out)
 	root.SetErr(stderr)
 	addCobraExamples(root)
 	err := root.ExecuteContext(ctx)
+	if out.err != nil {
+		err = fmt.Errorf("cannot write to standard output: %w", bounded.WithoutPath(out.err))
+	}
 	var code exitCode
 	switch {
 	case err == nil:
@@ -62,6 +68,18 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	progressOf(root).erase()
 	fmt.Fprintln(stderr, "floorcheck:", inert(strings.TrimSpace(err.Error())))
 	return verify.ExitUnchecked
+}
+
+// A watchedWriter remembers a failed write, which cobra's help would ignore.
+type watchedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *watchedWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	w.err = cmp.Or(w.err, err)
+	return n, err
 }
 
 func newRootCommand() *cobra.Command {
