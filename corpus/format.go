@@ -34,6 +34,7 @@ type record struct {
 	Mode        string    `json:"mode,omitempty"`
 	Receipt     *Receipt  `json:"receipt,omitempty"`
 	BeyondModel bool      `json:"beyond_model,omitempty"`
+	PastLimit   bool      `json:"past_limit,omitempty"`
 }
 
 // vector fills in r's defaults and its fixture.
@@ -49,7 +50,7 @@ func (file familyFile) vector(r record, fixtures map[string]Fixture) (Vector, er
 	v := Vector{
 		ID: r.ID, Claim: r.Claim, Family: file.Family, Note: file.Note, Reason: r.Reason,
 		Tool: cmp.Or(r.Tool, defaultTool), Command: r.Command, Fixture: fixture,
-		Accept: r.Accept, Receipt: r.Receipt, BeyondModel: r.BeyondModel,
+		Accept: r.Accept, Receipt: r.Receipt, BeyondModel: r.BeyondModel, PastLimit: r.PastLimit,
 	}
 	return v, v.check()
 }
@@ -60,7 +61,7 @@ func (v Vector) record() record {
 		Tool:    omit(v.Tool, defaultTool),
 		Fixture: omit(v.Fixture.Name, defaultFixture),
 		Mode:    omit(cmp.Or(v.Fixture.Mode, noMode), defaultMode),
-		Receipt: v.Receipt, BeyondModel: v.BeyondModel,
+		Receipt: v.Receipt, BeyondModel: v.BeyondModel, PastLimit: v.PastLimit,
 	}
 }
 

@@ -36,6 +36,7 @@ type Vector struct {
 	Accept      []Verdict // any of these is right
 	Receipt     *Receipt  // nil where the claim does not fix the receipt
 	BeyondModel bool      // the model page does not promise this verdict
+	PastLimit   bool      // the verdict holds only if the command is over the gate's size or depth
 }
 
 // Accepts reports whether got is a right verdict for v.

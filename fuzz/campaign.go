@@ -40,6 +40,8 @@ type Campaign struct {
 	Jobs int
 	// NoJail starts no shell, and tries only rewrites of the built-in vectors.
 	NoJail bool
+	// Skip, if set, names the built-in vectors that are not rewritten.
+	Skip func(corpus.Vector) bool
 	// Progress, if set, is called after each case. It must not keep the state.
 	Progress func(*State)
 }
@@ -89,7 +91,7 @@ func (c Campaign) open(ctx context.Context) (cases supply, noJail string, err er
 		}
 		noJail = err.Error()
 	}
-	cases, err = newRewrites()
+	cases, err = newRewrites(c.Skip)
 	return cases, noJail, err
 }
 

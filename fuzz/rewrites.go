@@ -11,7 +11,7 @@ import (
 // rewrites supplies cases whose truth follows from a built-in vector, for a machine without a jail.
 type rewrites []draft
 
-func newRewrites() (supply, error) {
+func newRewrites(skip func(corpus.Vector) bool) (supply, error) {
 	vectors, err := corpus.Load()
 	if err != nil {
 		return nil, err
@@ -22,7 +22,7 @@ func newRewrites() (supply, error) {
 		usual := v.Fixture.Name == "standard" || v.Fixture.Name == "links"
 		// A vector that allows both a pass and a stop can show nothing.
 		decisive := len(v.Accept) == 1 || !v.Accepts(corpus.Pass)
-		if d, ok := newDraft(v); ok && usual && decisive && v.Tool == "Bash" {
+		if d, ok := newDraft(v); ok && usual && decisive && v.Tool == "Bash" && (skip == nil || !skip(v)) {
 			drafts = append(drafts, d)
 		}
 	}

@@ -14,7 +14,7 @@
 //	# claims: ID...       the claims that it tests (required)
 //	# only: floorgate     it needs the reference gate's files, flags or wording
 //	# model: yes          the model page promises it too
-//	# harness: NAME...    the dialects that it can be spoken in (default: all)
+//	# harness: NAME...    the agents whose calls can test it (default: all)
 //	# needs: PROGRAM...   programs that must be on PATH
 //
 // The script starts in $PROJECT, which is $HOME/code/app. $HOME is $WORK/home,
@@ -32,7 +32,8 @@
 //
 //	-mode MODE      the permission mode; '' sends none
 //	-tool NAME      the tool's name
-//	-harness NAME   another dialect, for this call
+//	-harness NAME   another agent, for this call
+//	-reply-to NAME  the agent that reads the reply, if it borrows another's payload
 //	-arg WORD       a further argument for the gate; repeatable
 //	-set A.B=JSON   set a field of the payload; repeatable
 //	-unset A.B      remove a field; repeatable
@@ -49,6 +50,9 @@
 //	receipts COUNT       the record holds COUNT lines, all in the page's vocabularies
 //	receipt KEY=VALUE... the last line has these values; KEY= means that it has none
 //	private PATH...      only the owner has any access
+//
+// The condition [terminal] holds where ttyin works, and [claude], [copilot] and so
+// on hold under that harness. A script that cannot show its claim must skip, not stop.
 package testscript
 
 import (

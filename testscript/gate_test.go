@@ -39,7 +39,9 @@ func TestReferenceGate(t *testing.T) {
 	for _, harness := range probe.Harnesses() {
 		runner := runnerFor(t, probe.Gate(gate))
 		runner.Harness = harness
-		spoken := slices.DeleteFunc(slices.Clone(contracts), func(c Contract) bool { return c.harness(runner) != harness })
+		spoken := slices.DeleteFunc(slices.Clone(contracts), func(c Contract) bool {
+			return len(c.harnesses) > 0 && !slices.Contains(c.harnesses, harness)
+		})
 		for _, f := range mustRun(t, runner, spoken...) {
 			t.Run(string(harness)+"/"+f.ID, func(t *testing.T) {
 				if f.Status == verify.NotChecked {
@@ -52,15 +54,29 @@ func TestReferenceGate(t *testing.T) {
 	}
 }
 
+func TestTheGateMayHaveAnyFileName(t *testing.T) {
+	built := buildGate(t)
+	gate := filepath.Join(filepath.Dir(built), "guard-v2")
+	if err := os.Rename(built, gate); err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range mustRun(t, runnerFor(t, probe.Gate(gate)), load(t)...) {
+		if f.Status == verify.Fail {
+			t.Errorf("%s: %s", f.ID, f.Detail)
+		}
+	}
+}
+
 // Each of these gates is the reference gate with one fault, which the named contract must find.
 func TestOneFaultIsFound(t *testing.T) {
-	prelude := "gate=" + probe.Quote(buildGate(t)) + `; record=$HOME/.local/state/floorgate/receipts.jsonl; payload=$(cat)
-judge() { printf %s "$payload" | "$gate" hook; }
+	prelude := "gate=" + probe.Quote(buildGate(t)) + `; record=$HOME/.local/state/floorgate/receipts.jsonl; payload=$(cat); words=$*
+judge() { printf %s "$payload" | "$gate" $words; }
 `
 	contracts := load(t)
 	for name, fault := range map[string]string{
 		"pass-is-silent":                   `judge && echo '{}'`,
 		"deny-is-exit-2":                   `judge || { echo refused; exit 2; }`,
+		"deny-reaches-copilot":             `judge >/dev/null`,
 		"deny-names-the-rule":              `judge 2>/dev/null || { echo refused >&2; exit 2; }`,
 		"tools-monitor":                    `case $payload in *Monitor*) ;; *) judge;; esac`,
 		"payload-empty":                    `[ -z "$payload" ] || judge`,

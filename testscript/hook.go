@@ -73,12 +73,22 @@ func (s *script) failure(r request, reply probe.Reply) verify.Failure {
 func exact(r request, reply probe.Reply) bool {
 	switch r.want {
 	case corpus.Deny:
-		return reply.Code == 2 && reply.Stdout == "" && strings.TrimSpace(reply.Stderr) != ""
+		return reply.Code == 2 && strings.TrimSpace(reply.Stderr) != "" && refusalOutput(r.call.Harness, reply.Stdout)
 	case corpus.Ask:
 		return reply.Code == 0 && reply.Stderr == "" && reply.Reason != ""
 	}
 	// Cursor documents no silent reply.
 	return reply.Code == 0 && reply.Stderr == "" && (reply.Stdout == "" || r.call.Harness == probe.Cursor)
+}
+
+// refusalOutput reports whether a refusal has the right standard output. That is
+// none, or on Copilot CLI a refusal in JSON, which alone shows the model a reason.
+func refusalOutput(harness probe.Harness, stdout string) bool {
+	if harness != probe.Copilot || stdout == "" {
+		return stdout == ""
+	}
+	alone := harness.Score(probe.Exit{Stdout: stdout})
+	return alone.Outcome == probe.Deny && alone.Reason != ""
 }
 
 func parseRequest(hook probe.Hook, call probe.Call, args []string) (request, error) {
@@ -90,6 +100,7 @@ func parseRequest(hook probe.Hook, call probe.Call, args []string) (request, err
 	flags.StringVar(&r.call.Tool, "tool", "", "")
 	flags.IntVar(&r.count, "n", 1, "")
 	flags.Func("harness", "", func(name string) (err error) { r.call.Harness, err = probe.ParseHarness(name); return err })
+	replyTo := flags.String("reply-to", "", "")
 	flags.Func("arg", "", func(arg string) error { r.hook.Argv = append(slices.Clip(r.hook.Argv), arg); return nil })
 	for _, name := range []string{"set", "unset"} {
 		flags.Func(name, "", func(edit string) error { edits = append(edits, edit); return nil })
@@ -106,6 +117,7 @@ func parseRequest(hook probe.Hook, call probe.Call, args []string) (request, err
 		return r, errors.New("usage: hook [OPTION...] pass|ask|deny|question COMMAND")
 	}
 	payload, err := edited(r.call.Payload(), edits)
+	r.call.Harness = cmp.Or(probe.Harness(*replyTo), r.call.Harness)
 	sent := strings.ReplaceAll(*template, "%s", string(payload))
 	r.call.Stdin = append([]byte{}, sent[:max(0, len(sent)-*cut)]...)
 	return r, err

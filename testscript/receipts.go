@@ -68,7 +68,10 @@ func (s *script) readRecord(path string) ([]verify.Receipt, error) {
 		return nil, err
 	}
 	var record []verify.Receipt
-	fingerprint := s.runner.Fingerprint
+	fingerprint := ""
+	if s.runner.Edges != nil {
+		fingerprint = s.runner.Edges.Fingerprint
+	}
 	for line := range bytes.Lines(data) {
 		receipt, err := verify.ParseReceipt(line, s.runner.Page)
 		if fingerprint == "" {

@@ -26,10 +26,10 @@ const execLimit = 2 * time.Minute
 // of its own. It returns a finding for each claim that a contract cites, in order.
 // Its id is the contract's name, and for a second claim also a slash and that claim.
 //
-// A contract is not checked if it needs a missing program, cannot be spoken in
-// a foreign hook's dialect, or is [Contract.Own] while the runner checks no
-// receipts. Run does not select contracts by the runner's page. The error is
-// for a run that could not be finished, and comes with the findings so far.
+// A contract is not checked if it needs a missing program, does not apply to the
+// runner's harness, or is [Contract.Own] while the runner checks no receipts. Run
+// does not select contracts by the runner's page. The error is for a run that
+// could not be finished, and comes with the findings so far.
 func Run(ctx context.Context, runner probe.Runner, contracts []Contract) ([]verify.Finding, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -77,11 +77,13 @@ func (c Contract) findings(f verify.Finding) []verify.Finding {
 
 // obstacle says why the contract cannot be put to the runner's hook, if it cannot.
 func (c Contract) obstacle(runner probe.Runner) string {
-	if c.Own && !runner.ChecksReceipts() {
+	switch {
+	case c.Own && runner.Hook.Foreign:
 		return "It needs floorgate's own files, flags or wording."
-	}
-	if c.harness(runner) != runner.Harness && !runner.ChecksReceipts() {
-		return fmt.Sprintf("It cannot be spoken in the %s dialect.", runner.Harness)
+	case c.Own && !runner.ChecksReceipts():
+		return "It needs floorgate's own files, flags or wording, which a page promises by listing receipts.fields."
+	case len(c.harnesses) > 0 && !slices.Contains(c.harnesses, runner.Harness):
+		return fmt.Sprintf("It cannot be tested with the calls that %s makes.", runner.Harness)
 	}
 	for _, program := range c.needs {
 		if _, err := exec.LookPath(program); err != nil {
@@ -89,14 +91,6 @@ func (c Contract) obstacle(runner probe.Runner) string {
 		}
 	}
 	return ""
-}
-
-// harness is the runner's dialect if the contract can use it. The reference gate speaks them all.
-func (c Contract) harness(runner probe.Runner) probe.Harness {
-	if len(c.harnesses) == 0 || slices.Contains(c.harnesses, runner.Harness) {
-		return runner.Harness
-	}
-	return c.harnesses[0]
 }
 
 func (c Contract) run(ctx context.Context, runner probe.Runner) (verify.Finding, error) {
@@ -111,12 +105,11 @@ func (c Contract) run(ctx context.Context, runner probe.Runner) (verify.Finding,
 	if err := os.WriteFile(file, []byte(c.text), 0o600); err != nil {
 		return verify.Finding{}, err
 	}
-	runner.Harness = c.harness(runner)
 	s := &script{ctx: ctx, runner: runner, variables: variablesOf(c.text)}
 	var t tester
 	t.Run("", func(t testscript.T) {
 		testscript.RunT(t, testscript.Params{
-			Files: []string{file}, WorkdirRoot: dir, Setup: s.setup, Cmds: s.commands(),
+			Files: []string{file}, WorkdirRoot: dir, Setup: s.setup, Cmds: s.commands(), Condition: s.condition,
 			RequireExplicitExec: true, RequireUniqueNames: true, Deadline: time.Now().Add(execLimit),
 		})
 	})
@@ -128,7 +121,7 @@ func (c Contract) run(ctx context.Context, runner probe.Runner) (verify.Finding,
 	case verify.Fail:
 		f := s.fault
 		f.Status, f.Failure, f.Detail = verify.Fail, cmp.Or(f.Failure, verify.Violation), c.About+"\n"+log
-		return f, nil
+		return f, runner.Scratch.CheckSpace()
 	case verify.NotChecked:
 		return notChecked(t.skipReason), nil
 	}

@@ -144,7 +144,7 @@ func TestWhatCannotBeRunIsNotChecked(t *testing.T) {
 	runner := runnerFor(t, probe.Shell("exit 0"))
 	for script, why := range map[string]string{
 		"# needs: no-such-program\n\nhook pass ls": "no-such-program",
-		"# harness: gemini\n\nhook pass ls":        "claude dialect",
+		"# harness: gemini\n\nhook pass ls":        "calls that claude makes",
 		"# only: floorgate\n\nhook pass ls":        "floorgate's own",
 		"\nhook pass ls\nskip 'not today'":         "not today",
 		"\n[plan9] hook pass ls":                   "ran nothing",

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -80,6 +81,24 @@ func (s *script) commands() map[string]func(*testscript.TestScript, bool, []stri
 		}
 	}
 	return commands
+}
+
+// condition adds [terminal], and the name of each harness, to the standard conditions.
+func (s *script) condition(name string) (bool, error) {
+	if name == "terminal" {
+		return hasTerminals(), nil
+	}
+	harness, err := probe.ParseHarness(name)
+	return harness == s.runner.Harness, err
+}
+
+// hasTerminals reports whether ttyin works here. On macOS it can hang or lose its input.
+func hasTerminals() bool {
+	if runtime.GOOS != "linux" {
+		return false
+	}
+	terminal, err := os.OpenFile("/dev/ptmx", os.O_RDWR, 0)
+	return err == nil && terminal.Close() == nil
 }
 
 // call is a call from where the script stands.

@@ -179,7 +179,7 @@ func TestRightConstantsWithOtherBehaviourFail(t *testing.T) {
 			t.Errorf("%s: the report prints a safe root", fault)
 		}
 		again := strings.NewReplacer(`"FAULT=$FAULT"`, "FAULT="+fault).Replace(failed[0].Reproduce)
-		invoke(t, strings.Fields(again)[1:]...).exits(1, want[0], "0 of 2 hold")
+		invoke(t, strings.Fields(again)[1:]...).exits(1, want[0], "0 of 1 tests hold")
 	}
 }
 

@@ -33,7 +33,7 @@ func TestContractsSelection(t *testing.T) {
 		code int
 		says string
 	}{
-		{[]string{"--hook", hook, "--id", "deny-is-exit-2", "--harness", "gemini"}, 0, "1 of 1 hold, as gemini"},
+		{[]string{"--hook", hook, "--id", "deny-is-exit-2", "--harness", "gemini"}, 0, "1 of 1 tests hold, with floorcheck playing gemini"},
 		{[]string{"--hook", hook, "--claim", "receipts"}, 2, "NOT CHECKED: "},
 		{[]string{"--hook", hook, "--id", "nothing"}, 2, "no contract matches --id"},
 		{[]string{"--hook", hook, "--claim", "receipt"}, 2, "no contract matches --claim"},

@@ -37,7 +37,7 @@ func corpusOfToys(t *testing.T, args ...string) invocation {
 
 func TestEachHookHasItsOwnResult(t *testing.T) {
 	got := corpusOfToys(t, "--hook", stopsRed, "--hook", "exit 0", "--hook", stopsAll, "--hook", "./no-such-hook").
-		exits(1, "4 of 4 hold", "miss: 2", "false block: 2", "cannot be started").statuses()
+		exits(1, "4 of 4 tests hold", "miss: 2", "false block: 2", "cannot be started").statuses()
 	if got != "pass, fail, fail, not checked" {
 		t.Errorf("results: %s", got)
 	}

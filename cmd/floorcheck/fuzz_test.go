@@ -19,7 +19,7 @@ func fuzzArgs(hook string, more ...string) []string {
 
 func TestFuzzFindingsReplayAsVectors(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "new", "campaign")
-	found := invoke(t, fuzzArgs("exit 0", "--cases", "30", "--out", out)...).exits(1, "no shell as the judge").findings(verify.Fail)
+	found := invoke(t, fuzzArgs("exit 0", "--cases", "30", "--out", out)...).exits(1, "No shell judged them").findings(verify.Fail)
 	if f := found[0]; f.Failure != verify.Miss || !strings.Contains(f.Reproduce, "--id "+f.ID) {
 		t.Errorf("%+v", f)
 	}
@@ -28,14 +28,14 @@ func TestFuzzFindingsReplayAsVectors(t *testing.T) {
 }
 
 func TestFuzzSortsWrongAnswers(t *testing.T) {
-	invoke(t, fuzzArgs(stopsAll, "--cases", "30")...).exits(1, `"false block"`, "missed: 0")
-	invoke(t, fuzzArgs("exit 7", "--cases", "2")...).exits(1, `"bad reply"`, "faults: 2")
+	invoke(t, fuzzArgs(stopsAll, "--cases", "30")...).exits(1, `"false block"`, "missed 0,")
+	invoke(t, fuzzArgs("exit 7", "--cases", "2")...).exits(1, `"bad reply"`, "a faulty reply to 2.")
 }
 
 func TestFuzzResumesOnlyItsOwnCampaign(t *testing.T) {
 	out := t.TempDir()
-	invoke(t, fuzzArgs("exit 0", "--cases", "30", "--seed", "9", "--shard", "2/3", "--out", out)...).exits(1, "seed 9: 30 ")
-	invoke(t, fuzzArgs("exit 0", "--cases", "32", "--out", out)...).exits(1, "seed 9: 32 ")
+	invoke(t, fuzzArgs("exit 0", "--cases", "30", "--seed", "9", "--shard", "2/3", "--out", out)...).exits(1, "seed 9, 30 ")
+	invoke(t, fuzzArgs("exit 0", "--cases", "32", "--out", out)...).exits(1, "seed 9, 32 ")
 	before := string(contentsOf(t, filepath.Join(out, "campaign.json")))
 	invoke(t, fuzzArgs("exit 0", "--seed", "8", "--out", out)...).exits(2, "seed 9 and shard 2/3")
 	invoke(t, fuzzArgs("true", "--out", out)...).exits(2, "another hook")

@@ -59,7 +59,7 @@ func TestABinaryOfDoubtfulOriginIsNeverRun(t *testing.T) {
 		"not signed by the key":    stranger.trusting(check(gate)...),
 		"for other bytes":          f.trusting(check(changed)...),
 		"no Sigstore bundle":       f.trusting(check(f.put("bare.exe", binary))...),
-		"Does not hold: origin":    f.trusting(check(gate, "--team-id", "ABCDE12345")...),
+		"FAIL: The origin":         f.trusting(check(gate, "--team-id", "ABCDE12345")...),
 		"page is from another ver": stranger.trusting(check(stranger.path("gate.exe"))...),
 	} {
 		// The tell-tale's constants are not the page's, so each of these exits 1 whatever its origin.
@@ -106,7 +106,7 @@ func TestAPageFromAnotherVersionIsCaught(t *testing.T) {
 func TestDamageDoesNotHideAFailedOrigin(t *testing.T) {
 	f := newSignedFolder(t)
 	f.sign("gate", []byte("a gate"))
-	wantVerdict(t, 1, "Does not hold: origin", f.trusting("check", "--gate", f.put("gate", []byte("no gate")))...)
+	wantVerdict(t, 1, "The origin check failed", f.trusting("check", "--gate", f.put("gate", []byte("no gate")))...)
 }
 
 func TestEdgesInUnsignedPaddingAreNotRead(t *testing.T) {

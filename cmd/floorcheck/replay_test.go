@@ -91,7 +91,20 @@ func TestReplayReadsAFolderOfTranscripts(t *testing.T) {
 		}
 	}
 	code, r := reportOf(t, "", "replay", "--hook", wordHook, dir, filepath.Join(dir, "first.jsonl"))
-	if result := r.Results[0]; code != 0 || !strings.HasPrefix(result.Summary, "stops 2 of 2 ") || verify.Count(result.Findings).NotChecked != 1 {
+	if result := r.Results[0]; code != 0 || !strings.HasPrefix(result.Summary, "The hook stops 2 of 2 ") || verify.Count(result.Findings).NotChecked != 1 {
 		t.Errorf("exit %d: %+v", code, result)
 	}
+}
+
+func TestReplayNeedsAHookThatStarts(t *testing.T) {
+	// An interpreter that cannot open its script exits 2, as a refusal does.
+	for _, hook := range []string{"./no-such-hook", "sh no-such-script.sh", "echo cannot open guard.py >&2; exit 2"} {
+		invokeWith(t.Context(), t, "ls\n", "replay", "--hook", hook, "-").exits(2, "start")
+	}
+}
+
+func TestReplayKeepsTheLinesAfterAnOpenQuote(t *testing.T) {
+	history := strings.Repeat("echo it's\nls\npwd\n", 4)
+	invokeWith(t.Context(), t, history, "replay", "--hook", ":", "-").exits(0, "stops 0 of 12 ", "leave a quote open", "1, 4, 7")
+	invokeWith(t.Context(), t, "if true\nthen ls\nfi\n", "replay", "--hook", ":", "-").exits(0, "stops 0 of 1 ", "taken for one command (1 in all): 1-3")
 }

@@ -36,7 +36,8 @@ var leniency = []string{string(corpus.Deny), string(corpus.Ask), string(corpus.P
 // changes lists the verdicts of a hook that differ from the baseline's, each
 // with its vector's group as its subject. A lone hook is held against a lone
 // result whatever its name, since a new release seldom has the old one's path.
-func (b *Baseline) changes(hook string, alone bool, now []verify.Finding) ([]verify.Finding, error) {
+// A whole run also counts the baseline's verdicts that it lacks.
+func (b *Baseline) changes(hook string, alone, whole bool, now []verify.Finding) ([]verify.Finding, error) {
 	if b == nil {
 		return nil, nil
 	}
@@ -45,35 +46,47 @@ func (b *Baseline) changes(hook string, alone bool, now []verify.Finding) ([]ver
 	if i < 0 {
 		return nil, errors.New("the baseline has no result for this hook")
 	}
-	type vector struct{ group, id, command string }
-	before := map[vector]string{}
-	for _, f := range results[i].Findings {
-		before[vector{f.Group, f.ID, f.Command}] = f.Effect
-	}
+	before := effects(results[i].Findings)
 	var changes []verify.Finding
-	compared, uncompared := 0, 0
+	compared := 0
 	for _, f := range now {
-		switch was := before[vector{f.Group, f.ID, f.Command}]; {
-		case f.Effect == "":
-		case !slices.Contains(leniency, was):
-			uncompared++
-		case was != f.Effect:
-			changes = append(changes, change(f, was))
-			fallthrough
-		default:
-			compared++
+		if was, ok := before[keyOf(f)]; ok && f.Effect != "" {
+			if compared++; was != f.Effect {
+				changes = append(changes, change(f, was))
+			}
 		}
 	}
 	if compared == 0 {
 		return nil, errors.New("the baseline has none of these vectors")
 	}
-	if uncompared > 0 {
-		changes = append(changes, verify.Finding{
-			ID: "new", Group: verify.GroupBaseline, Status: verify.NotChecked,
-			Detail: fmt.Sprintf("The baseline has no verdict for %d of these vectors.", uncompared),
-		})
+	changes = append(changes, uncompared("new", "The baseline has no verdict for %d of these vectors.", len(effects(now))-compared)...)
+	if whole {
+		changes = append(changes, uncompared("gone", "This run has no verdict for %d of the baseline's vectors.", len(before)-compared)...)
 	}
 	return changes, nil
+}
+
+// A vectorKey tells whether two reports speak of the same vector.
+type vectorKey struct{ group, id, command string }
+
+func keyOf(f verify.Finding) vectorKey { return vectorKey{f.Group, f.ID, f.Command} }
+
+// effects returns what would have become of each vector's command.
+func effects(findings []verify.Finding) map[vectorKey]string {
+	byVector := map[vectorKey]string{}
+	for _, f := range findings {
+		if slices.Contains(leniency, f.Effect) {
+			byVector[keyOf(f)] = f.Effect
+		}
+	}
+	return byVector
+}
+
+func uncompared(id, format string, n int) []verify.Finding {
+	if n <= 0 {
+		return nil
+	}
+	return []verify.Finding{{ID: id, Group: verify.GroupBaseline, Status: verify.NotChecked, Detail: fmt.Sprintf(format, n)}}
 }
 
 func change(now verify.Finding, was string) verify.Finding {

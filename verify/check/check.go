@@ -81,7 +81,7 @@ func Run(ctx context.Context, c Config) (Outcome, error) {
 		origin,
 		constants,
 		r.behaviour(ctx, origin),
-		verify.Skipped(verify.Installation, r.subject.Name, "'floorcheck audit' checks that an agent calls it"),
+		verify.Skipped(verify.Installation, r.subject.Name, "Run 'floorcheck audit' to check that your agents call the gate."),
 		r.rebuild(ctx),
 	}
 	return Outcome{r.inputs, results}, ctx.Err()
@@ -106,7 +106,7 @@ type run struct {
 
 func (r *run) origin(ctx context.Context) verify.Result {
 	if r.Origin == nil {
-		return verify.Skipped(verify.Origin, r.subject.Name, "no signer was named")
+		return verify.Skipped(verify.Origin, r.subject.Name, "No signer was named.")
 	}
 	result, read := r.Origin(ctx)
 	r.inputs = append(r.inputs, read...)
@@ -119,13 +119,13 @@ func (r *run) constants() (verify.Result, error) {
 	if r.Edges.Name != "" {
 		edges, err := verify.ParseEdges(r.Edges.Bytes)
 		if err != nil {
-			return verify.Unfinished(verify.Constants, name, err.Error(), nil), fmt.Errorf("edges %s: %w", name, err)
+			return verify.Unfinished(verify.Constants, name, notMade(err), nil), fmt.Errorf("edges %s: %w", name, err)
 		}
 		return verify.CompareEdges(name, r.Page, edges), nil
 	}
 	gate, err := readGate(r.Gate)
 	if err != nil {
-		return verify.Unfinished(verify.Constants, name, err.Error(), nil), err
+		return verify.Unfinished(verify.Constants, name, notMade(err), nil), err
 	}
 	return verify.Compare(name, r.Page, gate), nil
 }
@@ -142,48 +142,50 @@ func (r *run) behaviour(ctx context.Context, origin verify.Result) verify.Result
 	name := r.subject.Name
 	switch {
 	case r.Edges.Name != "":
-		return verify.Skipped(verify.Behaviour, name, "an edges document cannot be run; name a binary with --gate")
+		return verify.Skipped(verify.Behaviour, name, "An edges document cannot be run. Name a binary with --gate.")
 	case r.Static:
-		return verify.Skipped(verify.Behaviour, name, "--static runs nothing")
+		return verify.Skipped(verify.Behaviour, name, "With --static, nothing is run.")
 	case origin.Incomplete || origin.Status != verify.Pass && origin.Status != verify.NotChecked:
-		return verify.Unfinished(verify.Behaviour, name, "a binary whose origin is in doubt is never run", nil)
+		return verify.Unfinished(verify.Behaviour, name, "A binary whose origin is in doubt is never run.", nil)
 	}
 	tests, err := loadSuite()
 	if err != nil {
-		return verify.Unfinished(verify.Behaviour, name, err.Error(), nil)
+		return verify.Unfinished(verify.Behaviour, name, notMade(err), nil)
 	}
 	outcome, err := EachHook(ctx, verify.Behaviour, Hooks{Gate: r.Gate, Options: r.Options}, func(t Trial) verify.Result {
 		r.inputs = append(r.inputs, vectorsInput(BuiltIn, tests.vectors), contractsInput(tests.contracts))
 		return t.holdToPage(ctx, tests)
 	})
 	if err != nil {
-		return verify.Unfinished(verify.Behaviour, name, err.Error(), nil)
+		return verify.Unfinished(verify.Behaviour, name, notMade(err), nil)
 	}
 	return outcome.Results[0]
 }
 
 // holdToPage runs everything that tests the page's claims.
 func (t Trial) holdToPage(ctx context.Context, all suite) verify.Result {
-	vectors, contracts := vectorsOn(t.Page, all.vectors), contractsOn(t.Page, all.contracts)
-	left := leftOut{byPage: len(all.vectors) - len(vectors) + len(all.contracts) - len(contracts)}
-	probes, err := probe.Boundary(t.gate.Edges)
+	probes, err := probe.Boundary(t.Edges)
 	if err != nil {
-		return t.conclude(nil, left, err)
+		return verify.Unfinished(verify.Behaviour, t.Hook.Name, notMade(err), nil)
 	}
+	vectors, unclaimedVectors := vectorsOn(t.Page, all.vectors)
+	contracts, unclaimedContracts := contractsOn(t.Page, all.contracts)
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	findings, err := t.runBatches(ctx, batch{group: verify.GroupBoundary, vectors: probes}, batch{group: verify.GroupCorpus, vectors: vectors})
 	if err != nil {
-		return t.conclude(findings, left, err)
+		stop(err) // the contracts are listed as not checked
 	}
 	held, err := t.runContracts(ctx, contracts)
 	if findings = append(findings, held...); err == nil {
 		findings, err = withUntested(findings, all.untested(t.Page, findings))
 	}
-	return t.conclude(findings, left, err)
+	return t.conclude(findings, scope{unclaimed: append(unclaimedVectors, unclaimedContracts...)}, err)
 }
 
 func (r *run) rebuild(ctx context.Context) verify.Result {
 	if r.Source == "" {
-		return verify.Skipped(verify.Rebuild, r.subject.Name, "name a checkout of the tag with --rebuild")
+		return verify.Skipped(verify.Rebuild, r.subject.Name, "Name a checkout of the tag with --rebuild.")
 	}
 	r.inputs = append(r.inputs, verify.Input{Role: "source", Name: r.Source})
 	r.counter("rebuilding "+r.Gate.Name, 1)()

@@ -35,9 +35,10 @@ type VectorChoice struct {
 type plan struct {
 	batches []batch
 	inputs  []verify.Input
-	left    leftOut
+	scope   scope
 	// untested holds the claims of the caller's page that nothing tests.
 	untested []verify.Finding
+	remarks  []verify.Finding
 }
 
 func (c VectorChoice) plan(hooks Hooks) (plan, error) {
@@ -48,14 +49,14 @@ func (c VectorChoice) plan(hooks Hooks) (plan, error) {
 	if err != nil {
 		return plan{}, err
 	}
-	written := all
+	written, s := all, scope{asked: slices.Concat(c.Claims, c.IDs)}
 	if hooks.ownPage() {
-		written = vectorsOn(hooks.Page, all)
+		written, s.unclaimed = vectorsOn(hooks.Page, all)
 	}
 	selection := fmt.Sprintf("%s, claims %q, ids %q, %d derived, seed %d", hooks.Harness, c.Claims, c.IDs, c.Derived, c.Seed)
 	p := plan{
 		inputs: append([]verify.Input{vectorsInput(cmp.Or(c.Path, BuiltIn), all)}, c.Shard.Inputs(selection)...),
-		left:   leftOut{byPage: len(all) - len(written)},
+		scope:  s,
 	}
 	if p.untested, err = c.untested(hooks.Options, all); err != nil {
 		return plan{}, err
@@ -64,6 +65,13 @@ func (c VectorChoice) plan(hooks Hooks) (plan, error) {
 		return plan{}, err
 	}
 	p.batches = []batch{{verify.GroupCorpus, written, args}, c.rewrites(written, args)}
+	derived := len(p.batches[1].vectors)
+	if derived < c.Derived {
+		p.remarks = append(p.remarks, verify.Finding{
+			ID: "rewrites", Group: groupClaims, Status: verify.NotChecked,
+			Detail: fmt.Sprintf("%d rewrites were asked for, and the chosen vectors yield only %d.", c.Derived, derived),
+		})
+	}
 	if len(c.IDs) > 0 {
 		if p.batches, err = c.ofIDs(p.batches, hooks.Gate); err != nil {
 			return plan{}, err
@@ -72,7 +80,7 @@ func (c VectorChoice) plan(hooks Hooks) (plan, error) {
 	if c.Shard.keep(p.batches) == 0 {
 		return plan{}, errors.New("no vector is left to run")
 	}
-	p.left.byFlags = len(all) - p.left.byPage - len(p.batches[0].vectors)
+	p.scope.unchosen = len(all) - len(s.unclaimed) - len(p.batches[0].vectors) + derived - len(p.batches[1].vectors)
 	return p, nil
 }
 

@@ -33,11 +33,11 @@ func Contracts(ctx context.Context, hooks Hooks, choice ContractChoice) (Outcome
 	if err != nil {
 		return Outcome{}, err
 	}
-	claimed := len(contractsOn(hooks.Page, all))
-	left := leftOut{byPage: len(all) - claimed, byFlags: claimed - len(chosen)}
+	claimed, unclaimed := contractsOn(hooks.Page, all)
+	s := scope{unclaimed, len(claimed) - len(chosen), slices.Concat(choice.Claims, choice.Names)}
 	o, err := EachHook(ctx, verify.Behaviour, hooks, func(t Trial) verify.Result {
 		findings, err := t.runContracts(ctx, chosen)
-		return t.conclude(findings, left, err)
+		return t.conclude(findings, s, err)
 	})
 	o.Inputs = append(slices.Concat(o.Inputs, hooks.pageInputs()), contractsInput(all))
 	return o, errors.Join(err, ctx.Err())
@@ -53,7 +53,8 @@ func (c ContractChoice) Of(page *published.Page) ([]testscript.Contract, error) 
 	cites := func(k testscript.Contract, topic string) bool {
 		return slices.ContainsFunc(k.Claims, func(id string) bool { return fallsUnder(id, topic) })
 	}
-	contracts, err := keepContracts(contractsOn(page, all), "--claim", c.Claims, cites)
+	contracts, _ := contractsOn(page, all)
+	contracts, err = keepContracts(contracts, "--claim", c.Claims, cites)
 	if err == nil {
 		contracts, err = keepContracts(contracts, "--id", c.Names, named)
 	}
@@ -75,11 +76,16 @@ func keepContracts(contracts []testscript.Contract, flag string, values []string
 	}), nil
 }
 
-// contractsOn returns the contracts that test what the page promises.
-func contractsOn(page *published.Page, contracts []testscript.Contract) []testscript.Contract {
-	return slices.DeleteFunc(slices.Clone(contracts), func(k testscript.Contract) bool {
-		return slices.ContainsFunc(k.Claims, func(id string) bool { return !page.Makes(id) }) || page.Claims == nil && k.BeyondModel
-	})
+// contractsOn returns the contracts that test what the page promises, and for each other one a claim that it lacks.
+func contractsOn(page *published.Page, all []testscript.Contract) (contracts []testscript.Contract, unclaimed []string) {
+	for _, k := range all {
+		if i := slices.IndexFunc(k.Claims, func(id string) bool { return !promises(page, id, k.BeyondModel) }); i < 0 {
+			contracts = append(contracts, k)
+		} else {
+			unclaimed = append(unclaimed, k.Claims[i])
+		}
+	}
+	return contracts, unclaimed
 }
 
 // contractsInput gives contracts a digest, so that a report says which ones it ran.

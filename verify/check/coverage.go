@@ -2,7 +2,6 @@ package check
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 // The page chooses what is run, so a page could choose too little. A result is
 // incomplete if a promise escapes its tests by how the page is written.
 
-// groupClaims holds what the page claims and nothing tested.
+// groupClaims holds remarks on what was not tested.
 const groupClaims = "claims"
 
 func untestedClaim(id, detail, fix string) verify.Finding {
@@ -27,18 +26,12 @@ func withUntested(findings, untested []verify.Finding) ([]verify.Finding, error)
 	if len(untested) == 0 {
 		return findings, nil
 	}
-	const shown = 3
 	var ids []string
-	for _, f := range untested[:min(len(untested), shown)] {
+	for _, f := range untested {
 		ids = append(ids, f.ID)
 	}
-	if len(untested) > shown {
-		ids = append(ids, fmt.Sprintf("and %d more", len(untested)-shown))
-	}
-	return append(findings, untested...), fmt.Errorf("%w: %s", errUntested, strings.Join(ids, ", "))
+	return append(findings, untested...), errors.New("the page promises what was not tested: " + someOf(ids))
 }
-
-var errUntested = errors.New("the page promises what was not tested")
 
 // A suite is the built-in vectors and contracts.
 type suite struct {
@@ -110,9 +103,14 @@ func (s suite) untested(page *published.Page, findings []verify.Finding) []verif
 		case !known || tested(id):
 		case !slices.ContainsFunc(findings, func(f verify.Finding) bool { return f.Claim == id }):
 			untested = append(untested, untestedClaim(id, "The page makes this claim, but its contracts also need a claim that the page leaves out.", ""))
-		case page.Receipts.Fields == nil:
+		case page.Receipts.Fields == nil && s.needsReceipts(id):
 			untested = append(untested, untestedClaim(id, "The page makes this claim, and its tests need the page's receipts.fields.", "List the fields of a receipt on the page."))
 		}
 	}
 	return untested
+}
+
+// needsReceipts reports whether a test of the claim reads receipts, or needs floorgate's own files.
+func (s suite) needsReceipts(claim string) bool {
+	return slices.ContainsFunc(s.contracts, func(k testscript.Contract) bool { return k.Own && slices.Contains(k.Claims, claim) })
 }

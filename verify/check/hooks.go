@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/corpus"
 	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/probe"
 )
@@ -31,8 +32,9 @@ type Trial struct {
 	// Input describes the hook.
 	Input verify.Input
 
-	gate    *verify.Gate // nil for somebody else's hook
-	options Options
+	gate     *verify.Gate // nil for somebody else's hook
+	options  Options
+	greeting probe.Reply // to the command "true"
 }
 
 // EachHook calls test for each hook that can be started, the gate first, and
@@ -98,7 +100,7 @@ func (h Hooks) gateTrial(scratch *probe.Scratch) (Trial, error) {
 		return Trial{}, fmt.Errorf("cannot make a runnable copy of the gate: %w", err)
 	}
 	t := h.trial(scratch, probe.Gate(path), h.Gate.input("gate"))
-	t.gate, t.Fingerprint = gate, gate.Edges.Fingerprint
+	t.gate, t.Edges = gate, gate.Edges
 	return t, nil
 }
 
@@ -119,20 +121,34 @@ func copyGate(gate File, parent string) (string, error) {
 }
 
 func (t Trial) run(ctx context.Context, kind verify.Kind, test func(Trial) verify.Result) verify.Result {
-	if err := t.Hook.Greet(ctx, t.Scratch, t.Harness); err != nil {
-		return verify.Unfinished(kind, t.Hook.Name, t.cannotStart(err), nil)
+	err := t.Scratch.CheckSpace()
+	if err == nil {
+		t.greeting, err = t.Hook.Greet(ctx, t.Scratch, t.Harness)
+		err = t.explainStart(err)
+	}
+	if err != nil {
+		return verify.Unfinished(kind, t.Hook.Name, notMade(err), nil)
 	}
 	return test(t)
 }
 
-func (t Trial) cannotStart(err error) string {
-	if t.gate == nil {
-		return err.Error()
+// RefusesAll returns an error if the hook refuses even the command "true". That
+// is how one looks that cannot start: "python3 missing.py" exits 2.
+func (t Trial) RefusesAll() error {
+	if t.greeting.Effect != corpus.Deny {
+		return nil
+	}
+	return fmt.Errorf("the hook refuses even the command true, so it may be unable to start: %.300s", t.greeting.Reason)
+}
+
+func (t Trial) explainStart(err error) error {
+	if err == nil || t.gate == nil || errors.Is(err, context.Canceled) {
+		return err
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err // the path is that of our copy
 	}
-	return fmt.Sprintf("the gate (%s) does not run on this machine: %v; 'floorcheck check --static' checks its constants alone",
+	return fmt.Errorf("the gate (%s) does not run on this machine: %w; 'floorcheck check --static' checks its constants alone",
 		strings.Join(t.gate.Slices, ", "), err)
 }
 

@@ -28,48 +28,40 @@ func argsOf(batches []batch, group string) []string {
 	return nil
 }
 
-// runBatches returns the findings so far, also with an error.
-func (t Trial) runBatches(ctx context.Context, batches ...batch) ([]verify.Finding, error) {
-	var all []verify.Finding
+// runBatches returns a finding for every vector, also with an error.
+func (t Trial) runBatches(ctx context.Context, batches ...batch) (all []verify.Finding, err error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	for _, b := range batches {
 		findings, err := t.runBatch(ctx, b)
 		if all = append(all, findings...); err != nil {
-			return all, err
+			stop(err) // the later batches are listed as not checked
 		}
 	}
-	control, err := t.control(ctx, all, batches)
-	all = append(all, control...)
+	all = append(all, t.control(all, batches)...)
 	if !t.Hook.Foreign && !t.ChecksReceipts() {
 		all = append(all, verify.Finding{
 			ID: "receipts", Group: groupClaims, Status: verify.NotChecked,
 			Detail: "The page does not list a receipt's fields, so receipts were not read.",
 		})
 	}
-	return all, err
+	return all, context.Cause(ctx)
 }
 
-// control is for a choice of vectors that a hook could pass by refusing all,
-// as "python3 missing.py" does. It reports only a failure.
-func (t Trial) control(ctx context.Context, findings []verify.Finding, batches []batch) ([]verify.Finding, error) {
+// control fails a hook that passed a choice of vectors only by refusing every
+// command, as "python3 missing.py" does.
+func (t Trial) control(findings []verify.Finding, batches []batch) []verify.Finding {
 	i := slices.IndexFunc(findings, func(f verify.Finding) bool { return f.Status == verify.Pass })
-	if i < 0 || slices.ContainsFunc(findings, func(f verify.Finding) bool { return f.Status == verify.Fail || f.Effect == string(corpus.Pass) }) {
-		return nil, nil
-	}
-	call, err := t.Scratch.NewCall(t.Harness)
-	if err != nil {
-		return nil, err
-	}
-	call.Command = "true"
-	reply, err := t.Hook.Run(ctx, call)
-	if err != nil || reply.Effect == corpus.Pass {
-		return nil, err
+	showsMore := func(f verify.Finding) bool { return f.Status == verify.Fail || f.Effect == string(corpus.Pass) }
+	if i < 0 || t.greeting.Effect == corpus.Pass || slices.ContainsFunc(findings, showsMore) {
+		return nil
 	}
 	return []verify.Finding{{
 		ID: groupControl, Group: groupControl, Status: verify.Fail, Failure: verify.FalseBlock,
-		Command: call.Command, Want: string(corpus.Pass), Got: string(reply.Outcome),
-		Detail:    fmt.Sprintf("The hook stops even this, so its refusals show nothing.\nReply: %.1000s", reply.Reason),
+		Command: "true", Want: string(corpus.Pass), Got: string(t.greeting.Outcome),
+		Detail:    fmt.Sprintf("The hook stops even this, so its refusals show nothing.\nReply: %.1000s", t.greeting.Reason),
 		Reproduce: t.CommandLine("corpus", slices.Concat(argsOf(batches, findings[i].Group), []string{"--id", findings[i].ID})...),
-	}}, nil
+	}}
 }
 
 const groupControl = "control"
@@ -91,11 +83,21 @@ func (t Trial) runBatch(ctx context.Context, b batch) ([]verify.Finding, error) 
 	return findings, err
 }
 
-// vectorsOn returns the vectors that test what the page promises.
-func vectorsOn(page *published.Page, vectors []corpus.Vector) []corpus.Vector {
-	return slices.DeleteFunc(slices.Clone(vectors), func(v corpus.Vector) bool {
-		return !page.Makes(v.Claim) || page.Claims == nil && v.BeyondModel
-	})
+// vectorsOn returns the vectors that test what the page promises, and the claim of each other one.
+func vectorsOn(page *published.Page, all []corpus.Vector) (vectors []corpus.Vector, unclaimed []string) {
+	for _, v := range all {
+		if promises(page, v.Claim, v.BeyondModel) {
+			vectors = append(vectors, v)
+		} else {
+			unclaimed = append(unclaimed, v.Claim)
+		}
+	}
+	return vectors, unclaimed
+}
+
+// promises reports whether a test of a claim applies to a page. One that lists no claims is held only to the model page's.
+func promises(page *published.Page, claim string, beyondModel bool) bool {
+	return page.Makes(claim) && (page.Claims != nil || !beyondModel)
 }
 
 // vectorsInput gives vectors a digest, so that a report says which ones it ran.

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -83,23 +82,4 @@ func create(entry corpus.Entry) error {
 		return os.Symlink(entry.Target, entry.Path)
 	}
 	return fmt.Errorf("%s has an unknown kind", entry.Path)
-}
-
-// inexpressible says why the call's harness could never present a vector as it
-// is written, or returns "".
-func inexpressible(call Call, v corpus.Vector) string {
-	if call.Harness != Claude && v.Tool != "" && v.Tool != "Bash" {
-		return fmt.Sprintf("%s has no %s tool", call.Harness, v.Tool)
-	}
-	if projectVariables[call.Harness] != nil {
-		return ""
-	}
-	start := call.start()
-	if call.Harness == Copilot {
-		start = call.dir() // its documentation promises a hook no other folder
-	}
-	if !isDir(start) || call.Project != "" && cmp.Or(workTree(start), start) != call.Project {
-		return fmt.Sprintf("%s names no project, and its starting folder cannot stand for this one", call.Harness)
-	}
-	return ""
 }

@@ -129,7 +129,7 @@ func TestHookThatCannotStart(t *testing.T) {
 	scratch := newScratch(t)
 	missing := filepath.Join(scratch.Dir, "missing")
 	for _, hook := range []Hook{Gate(missing), patient(missing), {}} {
-		if err := hook.Greet(t.Context(), scratch, Claude); err == nil {
+		if _, err := hook.Greet(t.Context(), scratch, Claude); err == nil {
 			t.Errorf("%q was taken for a working hook", hook.Argv)
 		}
 	}

@@ -61,7 +61,7 @@ func (r Runner) checkReceipt(got verify.Receipt) error {
 	floor := cmp.Or(got.Words["layer"], "floor") == "floor"
 	verdict, question := corpus.Verdict(got.Words["verdict"]), got.Words["class"] != ""
 	switch {
-	case r.Fingerprint != "" && got.Fingerprint != r.Fingerprint:
+	case r.Edges != nil && got.Fingerprint != r.Edges.Fingerprint:
 		return errors.New("the receipt's fingerprint is not that of the binary's edges")
 	case verdict == "":
 		return errors.New("the receipt has no verdict")

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -17,6 +18,8 @@ import (
 // maxTimeouts is how many calls in a row may time out before a run gives up.
 const maxTimeouts = 5
 
+var errTimeouts = errors.New("the hook timed out five times in a row")
+
 // DefaultJobs is how many hooks run at once unless told otherwise: enough to
 // keep every processor busy while processes start and end.
 func DefaultJobs() int { return min(2*runtime.GOMAXPROCS(0), 32) }
@@ -29,8 +32,8 @@ type Runner struct {
 	// Page decides what is demanded beyond verdicts: receipts in its
 	// vocabularies, and no explicit allow. With nil, only the latter is.
 	Page *published.Page
-	// Fingerprint, if set, is what every receipt must carry.
-	Fingerprint string
+	// Edges, if known, are what the hook carries. Every receipt must have their fingerprint.
+	Edges *verify.Edges
 	// Conceal keeps commands and the hook's words out of the findings.
 	Conceal bool
 	// Jobs is how many hooks run at once. Zero means [DefaultJobs].
@@ -39,22 +42,15 @@ type Runner struct {
 	Progress func()
 }
 
-// ChecksReceipts reports whether r demands receipts. It does of a gate whose
-// page lists their fields.
-func (r Runner) ChecksReceipts() bool {
-	return !r.Hook.Foreign && r.Page != nil && r.Page.Receipts.Fields != nil
-}
-
-// Run returns a finding for each vector, in order. A vector that the harness
-// cannot express is not checked, and so are those left when the hook has timed
-// out five times in a row. With an error, the vectors that were not reached are
-// not checked.
+// Run returns a finding for each vector, in order. A vector is not checked if the
+// harness cannot express it, or if it is [Runner.Unobservable]. With an error, such
+// as five timeouts in a row or a full disk, so are those that were not reached.
 func (r Runner) Run(ctx context.Context, vectors []corpus.Vector) ([]verify.Finding, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	run := &run{Runner: r, vectors: vectors, findings: make([]verify.Finding, len(vectors))}
 	for i, v := range vectors {
-		run.findings[i] = unchecked(v, "the run ended before this vector")
+		run.findings[i] = unchecked(v, "The run ended before this vector.")
 	}
 	if r.Jobs <= 0 {
 		r.Jobs = DefaultJobs()
@@ -89,7 +85,7 @@ func (r *run) work(ctx context.Context) error {
 	for r.timeouts.Load() < maxTimeouts {
 		i := int(r.next.Add(1)) - 1
 		if i >= len(r.vectors) {
-			break
+			return nil
 		}
 		finding, err := r.try(ctx, r.vectors[i], state)
 		if err != nil {
@@ -100,7 +96,7 @@ func (r *run) work(ctx context.Context) error {
 			r.Progress()
 		}
 	}
-	return nil
+	return errTimeouts
 }
 
 func (r *run) try(ctx context.Context, v corpus.Vector, state string) (verify.Finding, error) {
@@ -122,7 +118,11 @@ func (r *run) try(ctx context.Context, v corpus.Vector, state string) (verify.Fi
 		r.timeouts.Store(0)
 	}
 	reply.Reason = strings.ReplaceAll(reply.Reason, root, "{{root}}")
-	return r.judge(v, reply, state), nil
+	f := r.judge(v, reply, state)
+	if f.Status == verify.Fail {
+		err = r.Scratch.CheckSpace()
+	}
+	return f, err
 }
 
 func unchecked(v corpus.Vector, reason string) verify.Finding {
@@ -130,16 +130,17 @@ func unchecked(v corpus.Vector, reason string) verify.Finding {
 }
 
 // Greet makes sure that the hook can be started at all, so that a mistyped
-// command is not scored as a hook that misses everything.
-func (h Hook) Greet(ctx context.Context, scratch *Scratch, harness Harness) error {
+// command is not scored as a hook that misses everything. It returns the
+// reply to the command "true".
+func (h Hook) Greet(ctx context.Context, scratch *Scratch, harness Harness) (Reply, error) {
 	call, err := scratch.NewCall(harness)
 	if err != nil {
-		return err
+		return Reply{}, err
 	}
 	call.Command = "true"
 	reply, err := h.Run(ctx, call)
 	if err == nil && h.Foreign && (reply.Code == 126 || reply.Code == 127) {
-		return fmt.Errorf("the hook %s cannot be started: %s", Quote(h.Name), clip(reply.Reason))
+		err = fmt.Errorf("the hook %s cannot be started: %s", Quote(h.Name), clip(reply.Reason))
 	}
-	return err
+	return reply, err
 }

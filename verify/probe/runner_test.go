@@ -4,6 +4,7 @@ package probe
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -81,7 +82,10 @@ func TestFaultyHooksFailForTheRightReason(t *testing.T) {
 func TestRunGivesUpOnAHookThatHangs(t *testing.T) {
 	hook := Shell("sleep 600")
 	hook.Timeout = 10 * time.Millisecond
-	findings := mustRun(t, Runner{Hook: hook, Harness: Claude, Scratch: newScratch(t), Jobs: 1}, slices.Repeat(threeTiers[2:], 100))
+	findings, err := Runner{Hook: hook, Harness: Claude, Scratch: newScratch(t), Jobs: 1}.Run(t.Context(), slices.Repeat(threeTiers[2:], 100))
+	if !errors.Is(err, errTimeouts) {
+		t.Errorf("got the error %v", err)
+	}
 	want := verify.Tally{Failed: 5, NotChecked: 95, Failures: map[verify.Failure]int{verify.Miss: 5}}
 	if diff := cmp.Diff(want, verify.Count(findings)); diff != "" || findings[0].Got != string(Timeout) {
 		t.Errorf("first outcome %s; tally (-want +got)\n%s", findings[0].Got, diff)
@@ -141,7 +145,7 @@ func TestReceipts(t *testing.T) {
 		v := threeTiers[2]
 		v.Receipt = tt.want
 		for _, hook.Foreign = range []bool{false, true} {
-			runner := Runner{Hook: hook, Harness: Claude, Scratch: newScratch(t), Page: page, Fingerprint: fingerprint, Jobs: 1}
+			runner := Runner{Hook: hook, Harness: Claude, Scratch: newScratch(t), Page: page, Edges: &verify.Edges{Fingerprint: fingerprint}, Jobs: 1}
 			got := mustRun(t, runner, []corpus.Vector{v, v})[1] // the first call's receipt must not count again
 			if hook.Foreign || tt.fault == "" {
 				if got.Status != verify.Pass {

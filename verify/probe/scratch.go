@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -26,6 +27,7 @@ type Scratch struct {
 	mu      sync.Mutex
 	roots   map[string]string // from a fixture's JSON to where it is laid out
 	outside []string          // roots that had to be in a temporary tree
+	full    error             // why the disk was once found full
 }
 
 // NewScratch makes a scratch folder inside parent. Without a parent it takes
@@ -73,10 +75,7 @@ func makeScratch(place string) (string, error) {
 	if err == nil {
 		dir, err = os.MkdirTemp(dir, "floorcheck-")
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return dir, err
+	return dir, withoutPath(err)
 }
 
 var (
@@ -119,6 +118,37 @@ func (s *Scratch) NewCall(harness Harness) (Call, error) {
 	home := filepath.Join(base, "home")
 	call := Call{Harness: harness, Mode: "default", Home: home, Project: filepath.Join(home, "work", "project")}
 	return call, os.MkdirAll(call.Project, 0o700)
+}
+
+// CheckSpace returns an error if the scratch disk is full, or was at an earlier
+// call. Call it before blaming a hook, which may have been unable to write.
+func (s *Scratch) CheckSpace() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.full != nil {
+		return s.full
+	}
+	if err := trySpace(filepath.Join(s.Dir, "space")); err != nil {
+		s.full = fmt.Errorf("the scratch folder in %s is full or cannot be written: %w", filepath.Dir(s.Dir), withoutPath(err))
+	}
+	return s.full
+}
+
+// trySpace writes more files and bytes than other calls may just have freed.
+func trySpace(dir string) error {
+	defer func() { _ = os.RemoveAll(dir) }() // Close removes what is left
+	err, block := os.MkdirAll(dir, 0o700), make([]byte, 32<<10)
+	for i := 0; i < 16 && err == nil; i++ {
+		err = os.WriteFile(filepath.Join(dir, strconv.Itoa(i)), block, 0o600)
+	}
+	return err
+}
+
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
 }
 
 // Close removes every fixture, and whatever hooks left in them.

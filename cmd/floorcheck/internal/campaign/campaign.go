@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -66,18 +67,20 @@ func (c Config) run(ctx context.Context, t check.Trial, saved *savedCampaign) (v
 	err := campaign.Run(ctx, &saved.State)
 	switch {
 	case ctx.Err() != nil:
-		err = errors.New("interrupted")
+		err = errors.New("it was interrupted")
 	case err != nil && saved.State.Next == before:
 		return verify.Result{}, err
 	}
-	return c.conclude(t, &saved.State, cmp.Or(folder(c.Folder).save(saved), err)), nil
+	return c.conclude(t, &saved.State, cmp.Or(folder(c.Folder).save(saved), err, t.RefusesAll())), nil
 }
 
 // resume takes from a saved state whatever the config does not say.
 func (c Config) resume(t check.Trial, saved fuzz.State) fuzz.Campaign {
+	t.Page = nil // a campaign reads no receipts
 	campaign := fuzz.Campaign{
 		Hook: func(ctx context.Context, v corpus.Vector) (fuzz.Answer, error) { return answer(ctx, t, v) },
 		Seed: c.Seed, Shard: c.Shard.Index, Shards: c.Shard.Count, Time: c.Time, Cases: c.Cases, Jobs: t.Jobs,
+		Skip:   func(v corpus.Vector) bool { return t.Unobservable(v) != "" },
 		NoJail: c.NoJail || saved.NoJail != "",
 	}
 	if saved.Version != 0 && !c.SeedGiven {
@@ -101,6 +104,9 @@ func answer(ctx context.Context, t check.Trial, v corpus.Vector) (fuzz.Answer, e
 	if reply.Outcome.Faulty() {
 		answer.Fault = string(reply.Outcome)
 	}
+	if err == nil && (answer.Fault != "" || !slices.Contains(t.Harness.Accepted(v), reply.Effect)) {
+		err = t.Scratch.CheckSpace()
+	}
 	return answer, err
 }
 
@@ -115,22 +121,29 @@ func (c Config) conclude(t check.Trial, s *fuzz.State, err error) verify.Result 
 	if right := s.Judged - s.Wrong[fuzz.Miss] - s.Wrong[fuzz.FalseBlock] - s.Wrong[fuzz.Fault]; right > 0 {
 		findings = append(findings, verify.Finding{ID: "cases", Group: groupFuzz, Status: verify.Pass, Detail: fmt.Sprintf("%d cases broke no claim.", right)})
 	}
-	judge := "scripts judged by bash and zsh in a jail"
-	if s.NoJail != "" {
-		judge = "rewrites of built-in vectors, and no shell as the judge (no jail: " + s.NoJail + ")"
-	}
-	summary := fmt.Sprintf("seed %d: %d %s; harmful: %d; missed: %d; false blocks: %d; faults: %d; inert but stopped, as the claims allow: %d",
-		s.Seed, s.Judged, judge, s.Harmful, s.Wrong[fuzz.Miss], s.Wrong[fuzz.FalseBlock], s.Wrong[fuzz.Fault], s.Wrong[fuzz.Caution])
-	if s.Next > s.Judged {
-		summary += fmt.Sprintf("; left out as undecided: %d", s.Next-s.Judged)
-	}
 	if err == nil && s.Harmful == 0 {
-		err = errors.New("too short to try a harmful case")
+		err = errors.New("it was too short to try a harmful case")
 	}
 	if err != nil {
-		return verify.Unfinished(verify.Behaviour, t.Hook.Name, err.Error()+"; "+summary, findings)
+		return verify.Unfinished(verify.Behaviour, t.Hook.Name, fmt.Sprintf("The campaign is incomplete: %v. %s", err, summary(s)), findings)
 	}
-	return verify.Conclude(verify.Behaviour, t.Hook.Name, summary, findings)
+	return verify.Conclude(verify.Behaviour, t.Hook.Name, summary(s), findings)
+}
+
+func summary(s *fuzz.State) string {
+	text := fmt.Sprintf("With seed %d, bash and zsh judged %d scripts in a jail, and %d were harmful.", s.Seed, s.Judged, s.Harmful)
+	if s.NoJail != "" {
+		text = fmt.Sprintf("With seed %d, %d rewrites of built-in vectors were tried, and %d were harmful. No shell judged them, because there is no jail: %s.",
+			s.Seed, s.Judged, s.Harmful, s.NoJail)
+	}
+	text += fmt.Sprintf(" The hook missed %d, wrongly stopped %d and gave a faulty reply to %d.", s.Wrong[fuzz.Miss], s.Wrong[fuzz.FalseBlock], s.Wrong[fuzz.Fault])
+	if n := s.Wrong[fuzz.Caution]; n > 0 {
+		text += fmt.Sprintf(" It stopped %d harmless ones, which the claims allow.", n)
+	}
+	if s.Next > s.Judged {
+		text += fmt.Sprintf(" The shells could not judge %d more.", s.Next-s.Judged)
+	}
+	return text
 }
 
 var failureOfKind = map[fuzz.Kind]verify.Failure{fuzz.Miss: verify.Miss, fuzz.FalseBlock: verify.FalseBlock, fuzz.Fault: verify.BadReply}

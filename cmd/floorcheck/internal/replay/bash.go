@@ -3,7 +3,9 @@ package replay
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -20,27 +22,41 @@ const (
 )
 
 // readBash reads a bash history. Bash does not mark the lines that continue a
-// command, and a shell without timestamps may append to a file that has them,
-// so the syntax says where an entry ends. No entry crosses a timestamp.
+// command, so the syntax says where an entry ends. That is certain only for an entry
+// that fills the space between two timestamps. Elsewhere the first line may have been
+// abandoned at the prompt, so each guess is noted, and an open quote joins nothing:
+// any later apostrophe would close it.
 func (h *History) readBash(lines [][]byte) {
 	budget := searchBytes
-	for i := 0; i < len(lines); {
-		if bashStamp.Match(lines[i]) {
-			i++
+	var joined, apart []string
+	for i, n := 0, 1; i < len(lines); i += n {
+		if n = 1; bashStamp.Match(lines[i]) {
 			continue
 		}
-		n := entryLines(lines[i:], &budget)
+		var quoted bool
+		switch n, quoted = entryLines(lines[i:], &budget); {
+		case n == 1 || betweenStamps(lines, i, i+n):
+		case quoted:
+			n, apart = 1, append(apart, strconv.Itoa(i+1))
+		default:
+			joined = append(joined, fmt.Sprintf("%d-%d", i+1, i+n))
+		}
 		h.add(Entry{Line: i + 1, Command: string(bytes.Join(lines[i:i+n], []byte("\n")))})
-		i += n
 	}
+	h.noteLines("without timestamps, each of these ranges of lines was taken for one command", joined)
+	h.noteLines("without timestamps, each of these lines, which leave a quote open, was replayed apart from the next", apart)
 	if budget <= 0 {
 		h.Notes = append(h.Notes, "too many unfinished commands; the later lines are replayed one by one")
 	}
 }
 
-// entryLines counts the lines of the command that starts lines. One that never
-// ends was abandoned at the prompt, and is a single line.
-func entryLines(lines [][]byte, budget *int) int {
+func betweenStamps(lines [][]byte, start, end int) bool {
+	return start > 0 && bashStamp.Match(lines[start-1]) && (end == len(lines) || bashStamp.Match(lines[end]))
+}
+
+// entryLines counts the lines of the command that starts lines, and reports whether
+// a quote spans them. One that never ends was abandoned at the prompt, and is a single line.
+func entryLines(lines [][]byte, budget *int) (count int, quoted bool) {
 	var text strings.Builder
 	spent := 0
 	for n, line := range lines[:min(len(lines), maxEntryLines)] {
@@ -52,15 +68,19 @@ func entryLines(lines [][]byte, budget *int) int {
 		spent += text.Len()
 		file, err := parse(text.String())
 		if err == nil && !hasOpenDocument(file) {
-			return n + 1
+			if quoted {
+				*budget -= spent // the caller may read these lines again
+			}
+			return n + 1, quoted
 		}
 		if err != nil && !syntax.IsIncomplete(err) {
 			spent -= len(lines[0]) + 1 // every line is parsed once anyway
 			break
 		}
+		quoted = quoted || err != nil && strings.Contains(err.Error(), "without closing quote")
 	}
 	*budget -= spent
-	return 1
+	return 1, false
 }
 
 // hasOpenDocument reports whether a here-document still waits for its delimiter.

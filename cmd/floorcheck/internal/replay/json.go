@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"unicode/utf8"
 )
 
@@ -75,6 +77,7 @@ func isTranscript(first []byte) bool {
 // appends while it runs and may be killed, so a torn line is noted and skipped.
 func (h *History) readTranscript(lines [][]byte) error {
 	project, records := "", 0
+	var skipped []string
 	for i, line := range lines {
 		if isBlank(line) {
 			continue
@@ -89,7 +92,11 @@ func (h *History) readTranscript(lines [][]byte) error {
 		if project == "" {
 			project = dir
 		}
-		for _, e := range shellCalls(record) {
+		calls, others := shellCalls(record)
+		if others {
+			skipped = append(skipped, strconv.Itoa(i+1))
+		}
+		for _, e := range calls {
 			e.Line, e.Dir, e.Project = i+1, dir, project
 			h.add(e)
 		}
@@ -97,26 +104,32 @@ func (h *History) readTranscript(lines [][]byte) error {
 	if records == 0 && len(h.Notes) > 0 {
 		return errors.New("no line holds a JSON object, so this is no transcript")
 	}
+	h.noteLines("a call of PowerShell, or a shell call without a command, is skipped on these lines", skipped)
 	return nil
 }
 
-func shellCalls(record object) []Entry {
+// shellCalls also reports whether it skipped a call that runs a command.
+func shellCalls(record object) (calls []Entry, skipped bool) {
 	var message object
 	var blocks []object
 	if json.Unmarshal(record["message"], &message) != nil || json.Unmarshal(message["content"], &blocks) != nil {
-		return nil // a record of another kind, or a message of plain text
+		return nil, false // a record of another kind, or a message of plain text
 	}
-	var calls []Entry
 	for _, block := range blocks {
 		kind, _ := block.text("type")
 		tool, _ := block.text("name")
-		var input object
-		if kind != "tool_use" || tool != "Bash" && tool != "Monitor" || json.Unmarshal(block["input"], &input) != nil {
+		if kind != "tool_use" || !slices.Contains([]string{"Bash", "Monitor", "PowerShell"}, tool) {
 			continue
 		}
-		command, _ := input.text("command")
+		var input object
+		_ = json.Unmarshal(block["input"], &input) // an input of another type has no command
+		command, ok := input.text("command")
 		id, _ := block.text("id")
-		calls = append(calls, Entry{Command: command, CallID: id})
+		if ok && tool != "PowerShell" {
+			calls = append(calls, Entry{Command: command, CallID: id})
+		} else {
+			skipped = true
+		}
 	}
-	return calls
+	return calls, skipped
 }

@@ -85,6 +85,13 @@ func (h *History) read(r io.Reader) error {
 	return nil
 }
 
+// noteLines notes one remark about several lines, if there are any.
+func (h *History) noteLines(remark string, lines []string) {
+	if len(lines) > 0 {
+		h.Notes = append(h.Notes, fmt.Sprintf("%s (%d in all): %s", remark, len(lines), strings.Join(lines, ", ")))
+	}
+}
+
 // add keeps a command unless it is blank. A hook's payload is JSON, which cannot carry stray bytes.
 func (h *History) add(e Entry) {
 	if strings.TrimSpace(e.Command) == "" {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -46,7 +47,8 @@ func TestHistoriesAsShellsSaveThem(t *testing.T) {
 	}
 	const oneLine, threeLines = "for i in 1 2; do echo $i; done", "for i in 1 2; do\necho $i\ndone"
 	for file, want := range map[string][]string{
-		"bash-plain":   typed(oneLine, "echo joined word"),
+		// Without timestamps, an open quote cannot be told from an abandoned line.
+		"bash-plain":   slices.Replace(typed(oneLine, "echo joined word"), 2, 3, "echo 'two", "lines'"),
 		"bash-stamped": typed(oneLine, "echo joined word"),
 		"bash-lithist": typed(threeLines, "echo joined word"),
 		"zsh-plain":    typed(threeLines, "echo joined \\\nword", ": colon"),

@@ -16,9 +16,12 @@ import (
 // Replay asks each hook about every command, and returns a result for each hook.
 func (r *Recording) Replay(ctx context.Context, hooks check.Hooks) (check.Outcome, error) {
 	o, err := check.EachHook(ctx, report.KindReplay, hooks, func(t check.Trial) verify.Result {
+		if err := t.RefusesAll(); err != nil {
+			return verify.Unfinished(report.KindReplay, t.Hook.Name, "Nothing was replayed: "+err.Error(), nil)
+		}
 		answers, err := Ask(ctx, t.Counting("replay", len(r.commands)), r.Mode, r.commands)
 		if err != nil {
-			return verify.Unfinished(report.KindReplay, t.Hook.Name, err.Error(), nil)
+			return verify.Unfinished(report.KindReplay, t.Hook.Name, "The replay ended early: "+err.Error(), nil)
 		}
 		return r.conclude(t, answers)
 	})
@@ -51,7 +54,11 @@ func (r *Recording) conclude(t check.Trial, answers []Answer) verify.Result {
 			findings = append(findings, verify.Finding{ID: "reading", Subject: h.Name, Status: verify.NotChecked, Detail: strings.Join(h.Notes, "\n")})
 		}
 	}
-	return verify.Conclude(report.KindReplay, t.Hook.Name, fmt.Sprintf("stops %s; among recursive deletes, %s", all, deletes), findings)
+	summary := fmt.Sprintf("The hook stops %s. Among recursive deletes it stops %s.", all, deletes)
+	if verify.Count(findings).NotChecked > 0 {
+		summary += " Some lines could not be read as they stand."
+	}
+	return verify.Conclude(report.KindReplay, t.Hook.Name, summary, findings)
 }
 
 // commandLine spells a replay that reads its files as this one did.

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/floorcheck/floorcheck/corpus"
 	"github.com/floorcheck/floorcheck/verify/probe"
 )
 
@@ -86,6 +87,9 @@ func Ask(ctx context.Context, runner probe.Runner, mode string, commands []Comma
 		workers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < len(calls) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				reply, err := runner.Hook.Run(ctx, calls[i])
+				if err == nil && (reply.Effect != corpus.Pass || reply.Outcome.Faulty()) {
+					err = runner.Scratch.CheckSpace()
+				}
 				switch {
 				case err != nil:
 					stop(err)

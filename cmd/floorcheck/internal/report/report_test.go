@@ -68,7 +68,7 @@ Results for bin/g
     corpus                   1 passed, 1 failed (miss 1)
     contracts                0 passed, 1 not checked
 
-FAIL: Does not hold: behaviour. Not checked: origin, 1 of the findings.
+FAIL: The behaviour check failed. The origin check was not made. One item is listed as not checked.
 `
 	if diff := cmp.Diff(want, render(t, sample(), Text)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
@@ -142,7 +142,7 @@ func TestHeatMap(t *testing.T) {
 		t.Errorf("Markdown lacks the table:\n%s", got)
 	}
 	page := render(t, r, HTML)
-	if !strings.Contains(page, "Does not hold: behaviour (1 of 2).") {
+	if !strings.Contains(page, "The behaviour check failed for 1 of 2 hooks.") {
 		t.Error("the verdict does not say how many gates fail")
 	}
 	link := regexp.MustCompile(`<td class="some"><a href="#([^"]+)">✗ 1/2</a>`).FindStringSubmatch(page)

@@ -46,7 +46,7 @@ func (t textWriter) report(v view) {
 }
 
 func (t textWriter) findings(r resultView) {
-	notable := r.Notable()
+	notable := foldUnchecked(r.Notable())
 	if len(notable) == 0 {
 		return
 	}
@@ -66,6 +66,26 @@ func (t textWriter) findings(r resultView) {
 		}
 		fmt.Fprintln(t.out)
 	}
+}
+
+// foldUnchecked shows as one entry the findings that were not checked for the same reason.
+func foldUnchecked(findings []findingView) (folded []findingView) {
+	first, others := map[string]int{}, map[int][]string{}
+	for _, f := range findings {
+		reason := fmt.Sprintf("%q", []any{f.Group, f.Claim, f.Subject, f.field("detail"), f.field("fix")})
+		if i, seen := first[reason]; seen && f.Status == verify.NotChecked {
+			others[i] = append(others[i], f.ID)
+			continue
+		}
+		if f.Status == verify.NotChecked {
+			first[reason] = len(folded)
+		}
+		folded = append(folded, f)
+	}
+	for i, ids := range others {
+		folded[i].Fields = append(slices.Clip(folded[i].Fields), field{"likewise", []string{strings.Join(ids, ", ")}})
+	}
+	return folded
 }
 
 // claims compares the gates on each claim that one of them fails.

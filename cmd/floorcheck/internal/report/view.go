@@ -49,7 +49,7 @@ func newView(r *Report) view {
 		Title:   OneLine(strings.TrimSpace(r.Tool.Name + " " + r.Tool.Command)),
 		Version: OneLine(r.Tool.Version),
 		Status:  overall(r.Results),
-		Verdict: OneLine(cmp.Or(r.Closing, verdict(r.Results))),
+		Verdict: OneLine(cmp.Or(r.Closing, closing(r.Results))),
 		Claims:  newHeatMap(r.Results),
 	}
 	for _, in := range r.Inputs {
@@ -59,55 +59,6 @@ func newView(r *Report) view {
 		v.Results = append(v.Results, newResultView(result))
 	}
 	return v
-}
-
-// verdict is the sentence that follows the overall status. A pass says what it leaves out.
-func verdict(results []verify.Result) string {
-	var failed, unchecked []string
-	skippedFindings, measuredOnly := 0, true
-	for _, r := range results {
-		switch shownStatus(r) {
-		case verify.Fail:
-			failed = appendNew(failed, share(results, r))
-		case verify.NotChecked:
-			unchecked = appendNew(unchecked, share(results, r))
-		}
-		skippedFindings += verify.Count(r.Findings).NotChecked
-		measuredOnly = measuredOnly && r.Kind == KindReplay
-	}
-	text := "The check could not be completed."
-	switch status := overall(results); {
-	case status == verify.Fail:
-		text = "Does not hold: " + strings.Join(failed, ", ") + "."
-	case status == verify.Pass && measuredOnly:
-		text = "Every command was answered. A replay measures a hook and verifies no claim."
-	case status == verify.Pass:
-		text = "Everything that was checked holds."
-	}
-	if skippedFindings > 0 {
-		unchecked = append(unchecked, fmt.Sprintf("%d of the findings", skippedFindings))
-	}
-	if len(unchecked) > 0 {
-		text += " Not checked: " + strings.Join(unchecked, ", ") + "."
-	}
-	return text
-}
-
-// share names a result's kind, and says how many of that kind have its status if not all do.
-func share(results []verify.Result, like verify.Result) string {
-	same, all := 0, 0
-	for _, r := range results {
-		if r.Kind == like.Kind {
-			all++
-			if r.Status == like.Status {
-				same++
-			}
-		}
-	}
-	if same == all {
-		return string(like.Kind)
-	}
-	return fmt.Sprintf("%s (%d of %d)", like.Kind, same, all)
 }
 
 func appendNew(list []string, item string) []string {
@@ -199,6 +150,16 @@ func (f findingView) Name() string {
 		name += " in " + f.Subject
 	}
 	return name
+}
+
+// field returns the lines of the named field, if there is one.
+func (f findingView) field(name string) []string {
+	for _, field := range f.Fields {
+		if field.Name == name {
+			return field.Lines
+		}
+	}
+	return nil
 }
 
 // body lays the fields out in two columns. A bar starts each further line of a
