@@ -10,7 +10,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/hook"
 )
 
-// A command is one verb of the program. Each has a file of its own.
+// A command is one subcommand of the program. Each has a file of its own.
 type command struct {
 	name    string
 	usage   string // what follows the name

@@ -22,7 +22,7 @@ func confirmCall(sys system, args []string) error {
 		return usageError("give the id from the gate's refusal")
 	}
 	if !isTerminal(sys.stdin) {
-		return errors.New("standard input is no terminal: only the user can confirm a call, in a terminal of their own")
+		return errors.New("there is no terminal on standard input: only the user can confirm a call, in a terminal of their own")
 	}
 	if err := confirm.StoreIn(sys.stateDir()).Prompt(args[0], sys.stdin, sys.stderr, sys.now); err != nil {
 		return err

@@ -14,7 +14,7 @@ var enumerateVerb = command{
 	name:  "enumerate",
 	usage: "[flags] COMMAND",
 	summary: "List what a delete can reach, without running it.\nQuote the command as one argument, or give - to read it from standard input.\n" +
-		"It exits 1 at a hard stop: a link that leaves the target, or a part that cannot be read or resolved.",
+		"It exits 1 at a hard stop: a link that leaves the target, a folder that cannot be read, or a target that cannot be worked out.",
 	example: "floorgate enumerate 'rm -rf build'\nfloorgate enumerate --powershell 'Remove-Item -Recurse build'",
 	setup: func(flags *flag.FlagSet) func(system, []string) error {
 		var f manifestFlags

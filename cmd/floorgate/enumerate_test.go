@@ -83,7 +83,7 @@ func TestEnumerateReadsEachKindOfDelete(t *testing.T) {
 		"cmd /c del /s b.o":                                  "1 file, 0 folders",
 		"robocopy empty build /MIR":                          "3 files, 1 folder",
 		"rm -rf gone":                                        "0 files.*do not exist:\n  gone",
-		"echo rm -rf build":                                  "no files could be read",
+		"echo rm -rf build":                                  "its targets could not be worked out",
 		"ssh db97 rm -rf /srv/x":                             "another machine",
 	} {
 		s.want(0, pattern, "enumerate", command)

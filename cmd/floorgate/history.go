@@ -32,7 +32,7 @@ func history(sys system, args []string, listing receipt.Listing) error {
 	log := receipt.Log{Dir: sys.stateDir()}
 	shown, damaged, err := log.Print(sys.stdout, listing)
 	if damaged > 0 {
-		printLine(sys.stderr, "floorgate history: skipped %d lines that are no receipts", damaged)
+		printLine(sys.stderr, "floorgate history: skipped %d lines that are not receipts", damaged)
 	}
 	if shown == 0 && err == nil && !listing.JSON {
 		printLine(sys.stderr, "No receipts in %s", log.Path())

@@ -8,7 +8,7 @@ import (
 )
 
 // checkedOutput is standard output for every command. It reports the first write that fails, so that no
-// command has to check its own, and takes nothing after it.
+// command has to check its own, and refuses all later writes.
 type checkedOutput struct {
 	stdout, stderr io.Writer
 	failed         bool

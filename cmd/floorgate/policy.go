@@ -15,7 +15,7 @@ var policyVerb = command{
 	name:  "policy",
 	usage: "show | keygen | sign [flags]",
 	summary: "Show the policy in force, make a signing key, or sign the policy.\n" +
-		"show exits 1 if a policy file exists and is not honoured. keygen writes the public key beside the private one, as FILE.pub.",
+		"show exits 1 if a policy file exists but is ignored. keygen writes the public key beside the private one, as FILE.pub.",
 	example: "floorgate policy keygen --key ~/keys/floorgate\nfloorgate policy sign --key ~/keys/floorgate --days 30\n" +
 		"floorgate policy show --policy-key ~/keys/floorgate.pub",
 	setup: func(flags *flag.FlagSet) func(system, []string) error {

@@ -27,7 +27,7 @@ const helperVerb = "run-helper"
 var runVerb = command{
 	name:  "run",
 	usage: "--variant NAME [flags] [-- PROGRAM ARG...]",
-	summary: "Start an agent under the six floors of a supervised run.\n" +
+	summary: "Start an agent for unattended work, once the six safety conditions of a supervised run hold.\n" +
 		"An argument {prompt} is replaced by the run's rules and plan. The exit code is the program's.",
 	example: "floorgate run --variant fixit --advise 'Make the parser accept tabs'\nfloorgate run --variant green -- claude -p {prompt}",
 	setup: func(flags *flag.FlagSet) func(system, []string) error {
@@ -100,7 +100,7 @@ func (r *supervisedRun) start(ctx context.Context, sys system, s supervise.Super
 	return code, err
 }
 
-// reportRefusal words a floor's refusal as the hook words its own.
+// reportRefusal prints a floor's refusal in the same form as a refusal of the hook.
 func reportRefusal(sys system, err error) error {
 	if refusal, ok := errors.AsType[*supervise.Refusal](err); ok {
 		fmt.Fprintln(sys.stderr, "floorgate:", refusal)

@@ -24,7 +24,7 @@ const (
 	Unsigned  State = "unsigned" // no key is pinned
 	Signed    State = "signed"
 	Stale     State = "stale"  // the signature has expired
-	Forged    State = "forged" // a key is pinned, and no signature of it covers the file
+	Forged    State = "forged" // a key is pinned, and the file has no valid signature by it
 	Malformed State = "malformed"
 )
 
@@ -45,7 +45,8 @@ type Loaded struct {
 	Expires time.Time // of a signature that verified
 }
 
-// ProblemWithoutValues is the problem for a report that others read. Of the file's text it holds at most a key.
+// ProblemWithoutValues describes the problem for a report that others read. It may name a key of the file,
+// but never quotes a value.
 func (l Loaded) ProblemWithoutValues() string {
 	mistake, inFile := errors.AsType[*parseError](l.Problem)
 	switch {
@@ -59,8 +60,8 @@ func (l Loaded) ProblemWithoutValues() string {
 	return fmt.Sprintf("the key %.80q on line %d is unknown or has a wrong value", mistake.key, mistake.line)
 }
 
-// Load reads a policy. Whatever is wrong with it, the defaults take its place. With a pinned key, nothing
-// is parsed before its signature holds.
+// Load reads a policy. Whatever is wrong with it, the defaults take its place. With a pinned key, the
+// file is parsed only after its signature has been verified.
 func Load(read ReadFile, src Source, now time.Time) Loaded {
 	data, err := read(src.File, maxPolicyBytes)
 	switch {

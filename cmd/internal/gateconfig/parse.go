@@ -36,7 +36,7 @@ func parse(data []byte) (Policy, error) {
 	if err := r.document(); err != nil {
 		return Policy{}, err
 	}
-	// The decoder reports bad syntax, and what only it checks, such as a key that is set twice.
+	// Only the decoder reports bad syntax, and mistakes such as a key that is set twice.
 	if err := toml.Unmarshal(text, new(map[string]any)); err != nil {
 		line := 1
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -125,7 +125,7 @@ func (p *Policy) set(key string, value *unstable.Node) (err error) {
 		p.Also, err = list(key, value)
 	case key == "config_writes.except":
 		p.Except, err = list(key, value)
-	case table == "confirm" && slices.Contains(confirmations, name):
+	case table == "confirm" && slices.Contains(Confirmations(), name):
 		var on bool
 		if on, err = boolean(key, value); !on {
 			p.Unconfirmed = append(p.Unconfirmed, name)

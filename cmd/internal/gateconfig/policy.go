@@ -32,9 +32,13 @@ const (
 var (
 	tables     = []string{"refuse_installs", "config_writes", "confirm", "tripwire"}
 	registries = []Registry{NPM, PyPI, Brew, Cargo, Gem, Go}
-	// confirmations are the keys of the confirm table, which are the rules that they switch.
-	confirmations = []string{"force_push", "hard_reset", "forced_branch_delete", "git_folder_delete"}
 )
+
+// Confirmations returns the rules for risky git commands that a policy, or a supervised run's variant, can
+// switch off. They are the keys of the confirm table.
+func Confirmations() []string {
+	return []string{"force_push", "hard_reset", "forced_branch_delete", "git_folder_delete"}
+}
 
 // TOML returns a policy file that sets every key, and is safe to print on a terminal.
 func (p Policy) TOML() string {
@@ -48,7 +52,7 @@ func (p Policy) TOML() string {
 		fmt.Fprintf(&b, "%s = %s\n", r, tomlList(p.Refused[r]))
 	}
 	fmt.Fprintf(&b, "\n[config_writes]\nalso = %s\nexcept = %s\n\n[confirm]\n", tomlList(p.Also), tomlList(p.Except))
-	for _, rule := range confirmations {
+	for _, rule := range Confirmations() {
 		fmt.Fprintf(&b, "%s = %t\n", rule, !slices.Contains(p.Unconfirmed, rule))
 	}
 	fmt.Fprintf(&b, "\n[tripwire]\narmed = %t\n", p.Tripwire)

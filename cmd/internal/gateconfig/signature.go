@@ -57,8 +57,8 @@ type signature struct {
 	Signature []byte `json:"signature"`
 }
 
-// covered returns the bytes that are signed.
-func (s signature) covered(policy []byte) []byte {
+// signedBytes returns what the signature covers.
+func (s signature) signedBytes(policy []byte) []byte {
 	return slices.Concat([]byte("floorgate policy signature 1\n"+s.Expires+"\n"), policy)
 }
 
@@ -80,7 +80,7 @@ func Sign(read ReadFile, file, privateKeyFile string, expires time.Time) ([]byte
 		return nil, err
 	}
 	s := signature{Version: 1, Expires: expires.UTC().Format(time.RFC3339)}
-	s.Signature = ed25519.Sign(ed25519.NewKeyFromSeed(seed), s.covered(text))
+	s.Signature = ed25519.Sign(ed25519.NewKeyFromSeed(seed), s.signedBytes(text))
 	line, err := json.Marshal(s)
 	return append(line, '\n'), err
 }
@@ -97,9 +97,9 @@ func verify(read ReadFile, src Source, text []byte) (time.Time, error) {
 	}
 	var s signature
 	if json.Unmarshal(toUTF8(stored), &s) != nil || s.Version != 1 {
-		return time.Time{}, fmt.Errorf("%s is no signature of version 1", src.SignatureFile())
+		return time.Time{}, fmt.Errorf("%s is not a signature of version 1", src.SignatureFile())
 	}
-	if !ed25519.Verify(key, s.covered(text), s.Signature) {
+	if !ed25519.Verify(key, s.signedBytes(text), s.Signature) {
 		return time.Time{}, errors.New("the signature does not match: the policy changed since it was signed, or another key signed it")
 	}
 	expires, err := time.Parse(time.RFC3339, s.Expires)

@@ -18,13 +18,13 @@ import (
 const (
 	// RotateBytes is the size from which the current file is set aside. One earlier file is kept.
 	RotateBytes = 16 << 20
-	// maxLineBytes is the longest line that is read. A longer one is damage.
+	// maxLineBytes is the longest line that is read. A longer one counts as damaged.
 	maxLineBytes = 64 << 10
 )
 
 var errNoFolder = errors.New("there is no state folder: set HOME or XDG_STATE_HOME")
 
-// A Log is the record in one state folder.
+// A Log is the receipts file in one state folder.
 type Log struct{ Dir string }
 
 // Path returns the current file.
@@ -68,8 +68,8 @@ func (l Log) write(f *os.File, line []byte) error {
 	if err := appendLine(f, info.Size(), line); err != nil || info.Size()+int64(len(line)) < RotateBytes {
 		return err
 	}
-	// Many hooks may find the file full. Under the lock only the first still finds it in its place, and
-	// the others' lines have gone with it.
+	// Many hooks may find the file full. The first to get the lock renames it. The others then see that
+	// the path is no longer their file, and their lines are in the renamed one.
 	if !tryLock(f) {
 		return nil
 	}
@@ -84,7 +84,7 @@ type appender interface {
 	io.ReaderAt
 }
 
-// appendLine starts a new line if a kill or a full disk left half of one, which must not take this one with it.
+// appendLine first ends a line that a kill or a full disk cut short, so that the new receipt stays readable.
 func appendLine(f appender, size int64, line []byte) error {
 	var last [1]byte
 	if _, err := f.ReadAt(last[:], size-1); err == nil && last[0] != '\n' {
@@ -95,7 +95,7 @@ func appendLine(f appender, size int64, line []byte) error {
 }
 
 // Each streams the receipts, oldest first, each with its line as stored. It returns the number of lines
-// that are no receipt.
+// that are not receipts.
 func (l Log) Each(visit func(r Receipt, line []byte) error) (damaged int, err error) {
 	for _, path := range []string{l.earlier(), l.Path()} {
 		n, err := eachInFile(path, visit)

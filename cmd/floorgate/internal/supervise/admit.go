@@ -14,27 +14,27 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/workspace"
 )
 
-// A run is a request on its way through admission.
+// A run is a request, with what the floors have set up for it so far.
 type run struct {
 	Supervisor
 	Request
 	id      string
 	repo    workspace.Repository
 	variant variant
-	folder  string // of its private files
+	folder  string // holds the run's private files
 	locks   []*os.File
 
 	plan      Plan
-	rewrites  []setting
+	rewrites  []setting            // git settings that turn https remotes into SSH
 	workspace *workspace.Workspace // nil for a run in place
-	top       string               // of the work tree in which the program runs
+	top       string               // the top folder of the work tree in which the program runs
 	program   lifeline.Program
 	line      *lifeline.Line
 	notes     []string // for the operator, once the run is admitted
 }
 
-// admit is the only way to a run. Each floor sets up its part and leaves an event. After a refusal, all
-// that the earlier floors made is removed again.
+// admit is the only way to start a run. Each floor sets up its part and records an event. If one refuses,
+// everything that the earlier floors made is removed.
 func (s Supervisor) admit(ctx context.Context, req Request) (_ *run, err error) {
 	r := &run{Supervisor: s, Request: req}
 	defer func() {
@@ -46,7 +46,7 @@ func (s Supervisor) admit(ctx context.Context, req Request) (_ *run, err error) 
 		}
 	}()
 	if err := r.prepare(ctx); err != nil {
-		if b, ok := errors.AsType[breach](err); ok {
+		if b, ok := errors.AsType[floorViolation](err); ok {
 			return nil, s.refuse(b.floor, err)
 		}
 		return nil, err
@@ -81,8 +81,8 @@ func (r *run) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	r.id = r.Variant + r.Now().UTC().Format("-20060102-1504-") + randomPart()
-	// An agent that starts the supervisor leaves its own project in the environment.
-	env := with(r.repo.Env, runVariable+"="+r.id, "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "GEMINI_CWD", "CURSOR_PROJECT_DIR")
+	// If an agent started floorgate run, these variables still name that agent's project, so remove them.
+	env := withVariables(r.repo.Env, runVariable+"="+r.id, "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "GEMINI_CWD", "CURSOR_PROJECT_DIR")
 	r.top, r.program = r.repo.Dir, lifeline.Program{Dir: r.Dir, Env: env}
 	if r.program.Path, err = findProgram(r.Dir, r.Program[0]); err != nil {
 		return fmt.Errorf("%w.\nInstall the program, or give its path after --", err)

@@ -38,21 +38,21 @@ func (s Supervisor) Advise(ctx context.Context, req Request, goal string) (path 
 	}
 	stem := filepath.Join(repo.Dir, PlansDir, s.Now().UTC().Format("2006-01-02")+slug(goal))
 	if len(req.Program) == 0 {
-		path, err = publish(stem, text)
+		path, err = writePlan(stem, text)
 		return path, 0, err
 	}
 	req.draft, req.outline = stem+"-"+randomPart()+".draft", text
 	if code, err = s.Run(ctx, req); code != 0 || err != nil {
-		if _, absent := os.Stat(req.draft); absent == nil {
-			s.say("The program failed, so its draft is no plan. It is kept in %s.", word.Show(req.draft))
+		if _, err := os.Stat(req.draft); err == nil {
+			s.say("The program failed, so its draft did not become a plan. It is kept in %s.", word.Show(req.draft))
 		}
 		return "", code, err
 	}
-	path, err = publishDraft(stem, req.draft)
+	path, err = activateDraft(stem, req.draft)
 	return path, 0, err
 }
 
-func publishDraft(stem, draft string) (string, error) {
+func activateDraft(stem, draft string) (string, error) {
 	text, err := readText(draft)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(text) == "" {
 		_ = os.Remove(draft) // it is empty or absent
@@ -63,16 +63,16 @@ func publishDraft(stem, draft string) (string, error) {
 	}
 	var path string
 	if err == nil {
-		path, err = publish(stem, text)
+		path, err = writePlan(stem, text)
 	}
 	if err != nil {
-		return "", fmt.Errorf("the draft %s is no plan: %w", word.Show(draft), err)
+		return "", fmt.Errorf("the draft %s is not a valid plan: %w", word.Show(draft), err)
 	}
 	return path, os.Remove(draft)
 }
 
-// publish writes an active plan under a name that is still free.
-func publish(stem, body string) (string, error) {
+// writePlan writes an active plan under a name that is still free.
+func writePlan(stem, body string) (string, error) {
 	if len(planHeader+body) > maxTextBytes {
 		return "", fmt.Errorf("it is larger than %d KiB", maxTextBytes>>10)
 	}

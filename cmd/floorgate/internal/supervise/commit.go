@@ -23,7 +23,7 @@ const (
 		"for a breaking change. The types are " + commitTypes
 )
 
-// conventional reports whether a commit may have this first line. Git's own messages may stay.
+// conventional reports whether a commit may have this first line. Messages that git writes itself pass too.
 func conventional(subject string) bool {
 	for _, own := range []string{
 		"Merge branch '", "Merge branches '", "Merge remote-tracking branch", "Merge tag '", "Merge tags '", "Merge commit '", "Merge commits '",
@@ -62,7 +62,7 @@ func (s Supervisor) CheckCommit(file string) error {
 		return err
 	}
 	// Git tells its hooks in this way that no editor was used.
-	if subject := subjectOf(string(start), lookup(s.Env, "GIT_EDITOR") != ":"); !conventional(subject) {
+	if subject := subjectOf(string(start), getVariable(s.Env, "GIT_EDITOR") != ":"); !conventional(subject) {
 		return s.refuse(conventionalCommits, fmt.Errorf("the message begins with \"%s\".\n%s", word.Show(subject), commitRule))
 	}
 	s.record(conventionalCommits, nil, "")
@@ -80,27 +80,24 @@ for own in %s %s; do
 done
 `
 
-// writeHooks fills the run's hooks folder. near is the repository's own folder as seen from the top of
-// the work tree, and far is the operator's, which also has the hooks that git does not track.
-func (s Supervisor) writeHooks(dir, near, far string) error {
+// writeHooks fills dir with the run's git hooks, each of which calls the repository's hook of the same name.
+// They look first in configured, which is core.hooksPath and may be relative to the work tree. Then they look in
+// original, the hooks folder of the operator's checkout, which also has the hooks that git does not track.
+func (s Supervisor) writeHooks(dir, configured, original string) error {
 	names := strings.Fields(`applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit prepare-commit-msg
 		commit-msg post-commit pre-rebase post-checkout post-merge pre-push post-rewrite pre-auto-gc`)
-	// The other hooks run very often, or change what git does just by being there.
-	entries, _ := os.ReadDir(far) // a repository need not have the folder
+	// Add any other hook only if the repository has it: they run very often, or change what git does by existing.
+	entries, _ := os.ReadDir(original) // a repository need not have the folder
 	for _, e := range entries {
-		if info, err := os.Stat(filepath.Join(far, e.Name())); err == nil && isName(e.Name()) && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
+		if info, err := os.Stat(filepath.Join(original, e.Name())); err == nil && isSafeName(e.Name()) && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
 			names = append(names, e.Name())
 		}
 	}
 	err := os.Mkdir(dir, 0o700)
 	for _, name := range names {
-		script := fmt.Sprintf(hookScript, quote.Word(near+"/"+name), quote.Word(far+"/"+name))
+		script := fmt.Sprintf(hookScript, quote.Word(configured+"/"+name), quote.Word(original+"/"+name))
 		if name == "commit-msg" {
-			script += "exec"
-			for _, arg := range append(slices.Clone(s.Helper), CommitRole, s.StateDir) {
-				script += " " + quote.Word(arg)
-			}
-			script += " \"$1\"\n"
+			script += "exec" + quote.Args(s.Helper) + quote.Args([]string{CommitRole, s.StateDir}) + " \"$1\"\n"
 		}
 		if err == nil {
 			err = os.WriteFile(filepath.Join(dir, name), []byte(script), 0o700)

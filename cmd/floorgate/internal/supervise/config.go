@@ -12,16 +12,16 @@ import (
 // A setting is one line of git configuration.
 type setting struct{ section, subsection, name, value string }
 
-// withSettings returns env with settings that rank as git -c does. Their variable is
-// GIT_CONFIG_PARAMETERS, because an agent that hides variables named like secrets would drop
-// GIT_CONFIG_KEY_0 and leave git with a count that it rejects.
+// withSettings returns env with settings that apply as if they were given with git -c. It uses
+// GIT_CONFIG_PARAMETERS and not GIT_CONFIG_KEY_0: some agents remove variables with KEY in their name, and git
+// then fails on the GIT_CONFIG_COUNT that is left.
 func withSettings(env []string, settings ...setting) []string {
 	const variable = "GIT_CONFIG_PARAMETERS"
-	text := lookup(env, variable)
+	text := getVariable(env, variable)
 	for _, s := range settings {
 		text += " " + quote.Word(s.section+"."+s.subsection+"."+s.name) + "=" + quote.Word(s.value)
 	}
-	return with(env, variable+"="+strings.TrimSpace(text))
+	return withVariables(env, variable+"="+strings.TrimSpace(text))
 }
 
 // includeFor returns the settings that apply a configuration file to one repository and its worktrees
@@ -43,7 +43,7 @@ func writeConfig(path string, settings []setting) error {
 	return os.WriteFile(path, []byte(text.String()), 0o600)
 }
 
-func lookup(env []string, name string) string {
+func getVariable(env []string, name string) string {
 	for _, entry := range slices.Backward(env) {
 		if value, ok := strings.CutPrefix(entry, name+"="); ok {
 			return value
@@ -52,8 +52,8 @@ func lookup(env []string, name string) string {
 	return ""
 }
 
-// with returns env with each NAME=VALUE set, and each bare NAME removed.
-func with(env []string, changes ...string) []string {
+// withVariables returns env with each NAME=VALUE set, and each bare NAME removed.
+func withVariables(env []string, changes ...string) []string {
 	env = slices.Clone(env)
 	for _, change := range changes {
 		name, _, sets := strings.Cut(change, "=")

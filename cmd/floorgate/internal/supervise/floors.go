@@ -16,6 +16,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/lifeline"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/workspace"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 // Each step in this file sets up one floor, or says why it cannot. admit.go gives their order.
@@ -50,7 +51,7 @@ func (r *run) requireSSH(ctx context.Context) (_ ruling.Lift, err error) {
 		r.note("For this run, an https remote becomes %s.", word.Show(rewrite.subsection))
 	}
 	quiet, err := noPrompts(ctx, r.repo.Git)
-	r.program.Env = with(r.program.Env, quiet...)
+	r.program.Env = withVariables(r.program.Env, quiet...)
 	return "", err
 }
 
@@ -68,7 +69,7 @@ func (r *run) isolate(ctx context.Context) (ruling.Lift, error) {
 	r.workspace, r.top, r.locks = w, w.Tree(), append(r.locks, lock)
 	r.enterWorkspace()
 	r.note("The workspace is %s, on the branch %s.", word.Show(w.Tree()), w.Branch())
-	if changes, _ := r.repo.Changes(ctx); len(changes) > 0 { // this note is no reason to refuse
+	if changes, _ := r.repo.Changes(ctx); len(changes) > 0 { // an error only costs the note
 		r.note("It starts from HEAD, so it lacks your uncommitted and untracked files (%d in git status).", len(changes))
 	}
 	if !w.Mirror {
@@ -87,25 +88,25 @@ func (r *run) enterWorkspace() {
 	if info, err := os.Stat(r.program.Dir); err != nil || !info.IsDir() {
 		r.program.Dir = r.top
 	}
-	r.program.Env = with(r.program.Env, "PWD="+r.program.Dir, "OLDPWD")
+	r.program.Env = withVariables(r.program.Env, "PWD="+r.program.Dir, "OLDPWD")
 }
 
 func (r *run) setGates(ctx context.Context) (lift ruling.Lift, err error) {
-	distrust := checkTrust(ctx, r.repo, r.Variant, r.variant)
+	whyUntrusted := checkTrust(ctx, r.repo, r.Variant, r.variant)
 	switch {
-	case distrust == nil:
+	case whyUntrusted == nil:
 		lift = ruling.Trust
 		r.note("%s trusts %s, so its confirmation gates are skipped.", trustFile, r.Variant)
-	case !errors.Is(distrust, fs.ErrNotExist):
-		r.note("%s grants nothing: %v.", trustFile, distrust)
+	case !errors.Is(whyUntrusted, fs.ErrNotExist):
+		r.note("%s grants nothing: %v.", trustFile, whyUntrusted)
 	}
-	if off := slices.DeleteFunc(allGates(), func(gate string) bool { return slices.Contains(r.variant.gates, gate) }); len(off) > 0 {
+	if off := slices.DeleteFunc(gateconfig.Confirmations(), func(gate string) bool { return slices.Contains(r.variant.gates, gate) }); len(off) > 0 {
 		r.note("The profile of %s leaves out these confirmation gates: %s.", r.Variant, strings.Join(off, ", "))
 	}
 	if agent, args, ok := recognise(r.Program); ok {
 		// A launcher's NAME=VALUE arguments reach the agent too.
 		env := slices.Concat(r.program.Env, r.Program[:len(r.Program)-len(args)])
-		getenv := func(name string) string { return lookup(env, name) }
+		getenv := func(name string) string { return getVariable(env, name) }
 		if err := cmp.Or(checkSwitches(agent, args, getenv), r.Wired(agent, getenv, r.program.Dir)); err != nil {
 			return "", err
 		}
@@ -114,9 +115,9 @@ func (r *run) setGates(ctx context.Context) (lift ruling.Lift, err error) {
 		}
 	} else {
 		lift = cmp.Or(lift, ruling.NotApplicable)
-		r.note("%s is no agent that floorgate knows, so the floor of confirmation gates does not apply unless it calls the hook.", word.Show(r.Program[0]))
+		r.note("%s is not an agent that floorgate knows, so the floor of confirmation gates does not apply unless it calls the hook.", word.Show(r.Program[0]))
 	}
-	return lift, grant{Dir: r.top, Gates: r.variant.gates, Trusted: distrust == nil}.write(r.folder)
+	return lift, runFile{Dir: r.top, Gates: r.variant.gates, Trusted: whyUntrusted == nil}.write(r.folder)
 }
 
 // setHooks gives the run its own git configuration, which lives in its folder and its environment alone.
@@ -125,13 +126,13 @@ func (r *run) setHooks(ctx context.Context) (ruling.Lift, error) {
 	if r.workspace != nil {
 		gitDir = r.workspace.GitDir()
 	}
-	near, err := r.repo.Run(ctx, "config", "--type=path", "--default="+r.repo.Hooks, "--get", "core.hooksPath")
+	configured, err := r.repo.Run(ctx, "config", "--type=path", "--default="+r.repo.Hooks, "--get", "core.hooksPath")
 	settings := append(r.rewrites, setting{"core", "", "hooksPath", hooks}, setting{"core", "", "editor", "true"})
-	if err := cmp.Or(err, r.writeHooks(hooks, near, r.repo.Hooks), writeConfig(config, settings), r.brief()); err != nil {
+	if err := cmp.Or(err, r.writeHooks(hooks, configured, r.repo.Hooks), writeConfig(config, settings), r.writePrompt()); err != nil {
 		return "", err
 	}
 	r.program.Env = withSettings(r.program.Env, includeFor(gitDir, config)...)
-	// Git passes over a hook that it cannot find or run, so make sure that it can.
+	// Git silently skips a hook that it cannot find or run, so make sure that it can.
 	git := workspace.Git{Dir: r.program.Dir, Env: r.program.Env}
 	if found, err := git.Config(ctx, "core.hooksPath"); err != nil || found != hooks {
 		return "", cmp.Or(err, errors.New("git does not take the run's configuration.\nUse git 2.31 or later"))
@@ -144,7 +145,7 @@ func (r *run) setHooks(ctx context.Context) (ruling.Lift, error) {
 
 func (r *run) openLifeline(ctx context.Context) (_ ruling.Lift, err error) {
 	if r.line, err = lifeline.Open(r.Helper, r.locks...); err != nil {
-		return "", fmt.Errorf("its shim did not start: %w.\nCheck the limits on processes and open files", err)
+		return "", fmt.Errorf("its watcher process did not start: %w.\nCheck the limits on processes and open files", err)
 	}
 	return "", nil
 }

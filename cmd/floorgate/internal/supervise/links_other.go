@@ -4,5 +4,5 @@ package supervise
 
 import "io/fs"
 
-// hasOtherNames cannot tell here, so it assumes the worst.
-func hasOtherNames(fs.FileInfo) bool { return true }
+// hasHardLinks cannot tell here, so it assumes the worst.
+func hasHardLinks(fs.FileInfo) bool { return true }

@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// hasOtherNames reports whether a file has hard links.
-func hasOtherNames(info fs.FileInfo) bool {
+// hasHardLinks reports whether a file has hard links.
+func hasHardLinks(info fs.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	return !ok || stat.Nlink > 1
 }

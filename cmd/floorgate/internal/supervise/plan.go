@@ -24,7 +24,7 @@ const planHeader = "---\nversion: 1\nstatus: active\n---\n\n"
 type Plan struct {
 	Name    string // the file's name without .md
 	Active  bool
-	Problem error // why the file is no plan
+	Problem error // why the file is not a valid plan
 
 	path     string
 	modified time.Time
@@ -109,7 +109,7 @@ func readPlan(path string) Plan {
 }
 
 // ActivePlans returns the active plans in the order of [Plans], or only the one with the given name or
-// file name. Finding none is an error that says why.
+// file name. If there is none, the error says why.
 func ActivePlans(root, name string) ([]Plan, error) {
 	plans, err := Plans(root)
 	if err != nil {
@@ -126,7 +126,7 @@ func ActivePlans(root, name string) ([]Plan, error) {
 		case p.Active:
 			active = append(active, p)
 		case p.Problem != nil && len(why) < 1000:
-			why += fmt.Sprintf("\n  %s is no plan: %v", word.Show(filepath.Base(p.path)), p.Problem)
+			why += fmt.Sprintf("\n  %s is not a valid plan: %v", word.Show(filepath.Base(p.path)), p.Problem)
 		}
 	}
 	if len(active) == 0 {

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 const (
@@ -26,7 +27,7 @@ func TestVariantsAddButNeverWeaken(t *testing.T) {
 	got, err := parseVariants(sampleVariants + "[variants.green]\nobject_store = 'full'\nshell_trust_eligible = false\n")
 	want := builtInVariants()
 	want["deep"] = variant{fullStore: true, trustEligible: true, gates: []string{"force_push"}}
-	want["green"] = variant{fullStore: true, gates: allGates()}
+	want["green"] = variant{fullStore: true, gates: gateconfig.Confirmations()}
 	if diff := cmp.Diff(want, got, cmp.AllowUnexported(variant{})); diff != "" || err != nil {
 		t.Errorf("%v (-want +got):\n%s", err, diff)
 	}
@@ -50,7 +51,7 @@ func TestVariantsAddButNeverWeaken(t *testing.T) {
 		{"a = " + strings.Repeat("[", maxTextBytes-4), "line 1", ""},
 	} {
 		_, err := parseVariants(c.text)
-		if b, _ := errors.AsType[breach](err); err == nil || !strings.Contains(err.Error(), c.says) || b.floor != c.floor {
+		if b, _ := errors.AsType[floorViolation](err); err == nil || !strings.Contains(err.Error(), c.says) || b.floor != c.floor {
 			t.Errorf("%.60q: got %v for floor %q", c.text, err, b.floor)
 		}
 	}
@@ -166,10 +167,10 @@ func FuzzTrust(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		text, _ := decodeText(data)
 		got, err := parseTrust(text)
-		if got.lacks("green", variant{trustEligible: true}) == nil && (err != nil || strings.Count(text, "true") < 2) {
+		if got.missingKey("green", variant{trustEligible: true}) == nil && (err != nil || strings.Count(text, "true") < 2) {
 			t.Fatalf("%q grants trust, with the error %v", text, err)
 		}
-		if got.lacks("green", variant{}) == nil {
+		if got.missingKey("green", variant{}) == nil {
 			t.Fatalf("%q grants trust to a profile that is not eligible", text)
 		}
 	})

@@ -79,9 +79,9 @@ func checkOrigin(ctx context.Context, git workspace.Git) error {
 func noPrompts(ctx context.Context, git workspace.Git) ([]string, error) {
 	env := []string{"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "GCM_INTERACTIVE=never", "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force"}
 	ssh, err := git.Config(ctx, "core.sshCommand")
-	if command := lookup(git.Env, "GIT_SSH_COMMAND"); command != "" {
+	if command := getVariable(git.Env, "GIT_SSH_COMMAND"); command != "" {
 		ssh = command
-	} else if ssh == "" && lookup(git.Env, "GIT_SSH") == "" {
+	} else if ssh == "" && getVariable(git.Env, "GIT_SSH") == "" {
 		ssh = "ssh"
 	}
 	// Another program may not know the option. Of two values ssh takes the first.

@@ -41,7 +41,7 @@ func decodeText(data []byte) (string, error) {
 
 const nameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-_"
 
-// isName reports whether text is safe as it stands in a path, a branch name and a command.
-func isName(text string) bool {
+// isSafeName reports whether text is safe as it stands in a path, a branch name and a command.
+func isSafeName(text string) bool {
 	return text != "" && len(text) <= 80 && text[0] != '-' && strings.Trim(text, nameCharacters) == ""
 }

@@ -13,7 +13,7 @@ import (
 
 const trustFile = ".floorgate/local.toml"
 
-// trust is the operator's word on this machine.
+// trust is the content of the trust file, in which the operator lets a variant skip its confirmation gates.
 type trust struct {
 	Version *int `toml:"version"`
 	Shell   struct {
@@ -34,8 +34,8 @@ func parseTrust(text string) (trust, error) {
 	return t, nil
 }
 
-// lacks names the first of the three keys that is missing. With all three it returns nil.
-func (t trust) lacks(name string, v variant) error {
+// missingKey names the first of the three keys that trust needs and that is not set. With all three it returns nil.
+func (t trust) missingKey(name string, v variant) error {
 	switch {
 	case !t.Shell.ExplicitlyTrusted:
 		return errors.New("it lacks explicitly_trusted = true under [shell]")
@@ -60,7 +60,7 @@ func checkTrust(ctx context.Context, repo workspace.Repository, name string, v v
 	if err != nil {
 		return err
 	}
-	return t.lacks(name, v)
+	return t.missingKey(name, v)
 }
 
 // checkLocal makes sure that the trust file cannot have come from a commit, or reach one.
@@ -71,8 +71,8 @@ func checkLocal(ctx context.Context, repo workspace.Repository) error {
 		if err != nil {
 			return errors.Unwrap(err)
 		}
-		if info.Mode()&fs.ModeSymlink != 0 || info.Mode().IsRegular() && hasOtherNames(info) {
-			return errors.New("it is a link, or lies behind one")
+		if info.Mode()&fs.ModeSymlink != 0 || info.Mode().IsRegular() && hasHardLinks(info) {
+			return errors.New("it is a link, or its folder is one")
 		}
 	}
 	// On a Mac, a tracked Local.toml is the same file.

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 const (
@@ -25,15 +27,11 @@ type variant struct {
 	gates         []string
 }
 
-func allGates() []string {
-	return []string{"force_push", "hard_reset", "forced_branch_delete", "git_folder_delete"}
-}
-
 func builtInVariants() map[string]variant {
 	return map[string]variant{
-		Fixit:     {inPlace: true, gates: allGates()},
-		"green":   {trustEligible: true, gates: allGates()},
-		"rewrite": {fullStore: true, gates: allGates()},
+		Fixit:     {inPlace: true, gates: gateconfig.Confirmations()},
+		"green":   {trustEligible: true, gates: gateconfig.Confirmations()},
+		"rewrite": {fullStore: true, gates: gateconfig.Confirmations()},
 	}
 }
 
@@ -73,16 +71,16 @@ func parseVariants(text string) (map[string]variant, error) {
 	}
 	variants := builtInVariants()
 	for _, name := range slices.Sorted(maps.Keys(file.Variants)) {
-		if !isName(name) || len(name) > 40 {
+		if !isSafeName(name) || len(name) > 40 {
 			return nil, fmt.Errorf("the variant name %.60q is not 1 to 40 lower-case letters, digits, hyphens and underscores", name)
 		}
 		base, builtIn := variants[name]
 		if !builtIn {
-			base = variant{gates: allGates()}
+			base = variant{gates: gateconfig.Confirmations()}
 		}
-		v, err := file.Variants[name].over(base)
+		v, err := file.Variants[name].applyTo(base)
 		if err == nil && builtIn {
-			err = v.keeps(base)
+			err = v.checkNotWeaker(base)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("variants.%s: %w", name, err)
@@ -92,8 +90,8 @@ func parseVariants(text string) (map[string]variant, error) {
 	return variants, checkVersion(file.Version)
 }
 
-// over returns v with the profile's settings.
-func (p profile) over(v variant) (variant, error) {
+// applyTo returns v with the profile's settings.
+func (p profile) applyTo(v variant) (variant, error) {
 	if p.TrustEligible != nil {
 		v.trustEligible = *p.TrustEligible
 	}
@@ -101,18 +99,19 @@ func (p profile) over(v variant) (variant, error) {
 		v.gates = *p.Gates
 	}
 	for _, gate := range v.gates {
-		if !slices.Contains(allGates(), gate) {
-			return v, fmt.Errorf("unknown confirmation gate %.60q: use %s", gate, strings.Join(allGates(), ", "))
+		if !slices.Contains(gateconfig.Confirmations(), gate) {
+			return v, fmt.Errorf("unknown confirmation gate %.60q: use %s", gate, strings.Join(gateconfig.Confirmations(), ", "))
 		}
 	}
 	if len(v.gates) == 0 {
-		return v, breach{confirmationGates, errors.New("confirmation_gates is empty. Only the trust file skips them all, so name at least one")}
+		return v, floorViolation{confirmationGates, errors.New("confirmation_gates is empty. Only the trust file skips them all, so name at least one")}
 	}
 	return v, cmp.Or(
 		choose(&v.inPlace, "workspace", p.Workspace, "in_place", "worktree"),
 		choose(&v.fullStore, "object_store", p.ObjectStore, "full", "shared"))
 }
 
+// choose sets a switch from a key that has two allowed values, if the key is given.
 func choose(setting *bool, key string, value *string, on, off string) error {
 	if value == nil {
 		return nil
@@ -123,10 +122,10 @@ func choose(setting *bool, key string, value *string, on, off string) error {
 	return nil
 }
 
-// keeps checks that v is at least as strict as the built-in variant.
-func (v variant) keeps(builtIn variant) error {
+// checkNotWeaker checks that v is at least as strict as the built-in variant.
+func (v variant) checkNotWeaker(builtIn variant) error {
 	weaker := func(f floor, key string) error {
-		return breach{f, fmt.Errorf("%s would weaken a built-in variant. Remove that key, or give the variant a new name", key)}
+		return floorViolation{f, fmt.Errorf("%s would weaken a built-in variant. Remove that key, or give the variant a new name", key)}
 	}
 	switch {
 	case builtIn.fullStore && !v.fullStore:

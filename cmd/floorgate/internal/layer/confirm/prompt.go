@@ -20,7 +20,7 @@ func (s Store) Prompt(id string, keyboard io.Reader, screen io.Writer, now func(
 	if _, err := fmt.Fprint(screen, request.text(), "Allow it once? [y/N] "); err != nil {
 		return fmt.Errorf("the call could not be shown: %w", err)
 	}
-	answer, _ := bufio.NewReader(io.LimitReader(keyboard, 1024)).ReadString('\n') // no answer is a no
+	answer, _ := bufio.NewReader(io.LimitReader(keyboard, 1024)).ReadString('\n') // a failed read counts as "no"
 	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
 		return errors.New("not confirmed")
 	}

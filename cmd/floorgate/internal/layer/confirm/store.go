@@ -23,7 +23,7 @@ const (
 
 	requestLifetime = 24 * time.Hour
 	maxFileBytes    = 2 << 20
-	maxPruned       = 1000 // files looked at by one hook
+	maxPruned       = 1000 // the most files that one call of the hook checks for expiry
 	idLength        = 12
 	version         = 1
 )
@@ -41,8 +41,8 @@ func (r Request) digest() string {
 	return hex.EncodeToString(sum[:])
 }
 
-// ID returns the name under which the operator finds the request. A confirmation is bound to the whole
-// digest, so two requests with one id cannot share it.
+// ID returns the name under which the operator finds the request. A confirmation is checked against the
+// whole digest, so it does not cover another request with the same id.
 func (r Request) ID() string { return r.digest()[:idLength] }
 
 // A Store is the folder of requests and confirmations. It holds commands, so it is private to the user.
@@ -109,11 +109,11 @@ func (s Store) Offer(r Request, now time.Time) error {
 // Find returns the request that waits under an id.
 func (s Store) Find(id string, now time.Time) (Request, error) {
 	if len(id) != idLength || strings.Trim(id, "0123456789abcdef") != "" {
-		return Request{}, fmt.Errorf("%.40q is no id: an id is the %d hex digits in the gate's refusal", id, idLength)
+		return Request{}, fmt.Errorf("%.40q is not an id: an id is the %d hex digits in the gate's refusal", id, idLength)
 	}
 	r, err := s.read(id, "request", requestLifetime, now)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("no request %s waits in %s: let the agent try the call again", id, s.Dir)
+		err = fmt.Errorf("no request %s is waiting in %s: let the agent try the call again", id, s.Dir)
 	}
 	return r.Request, err
 }
@@ -123,35 +123,36 @@ func (s Store) Grant(r Request, now time.Time) error {
 	if err := s.write(r, "granted", now); err != nil {
 		return err
 	}
-	_ = os.Remove(s.path(r.ID(), "request")) // else it is pruned
+	_ = os.Remove(s.path(r.ID(), "request")) // if this fails, prune removes it later
 	return nil
 }
 
-// grant returns the file that marks a request's confirmation as spent, if it has a confirmation.
-func (s Store) grant(r Request, now time.Time) (marker string, ok bool) {
+// spentMarker returns the file whose existence means that the request's confirmation was used. ok is false if
+// the request has no confirmation.
+func (s Store) spentMarker(r Request, now time.Time) (marker string, ok bool) {
 	g, err := s.read(r.ID(), "granted", Lifetime, now)
 	return s.path(r.ID(), fmt.Sprint(g.Time.UnixNano(), ".spent")), err == nil && g.Request.digest() == r.digest()
 }
 
-// Granted reports whether a request has a confirmation that is still to be spent.
+// Granted reports whether a request has a confirmation that has not been used.
 func (s Store) Granted(r Request, now time.Time) bool {
-	marker, ok := s.grant(r, now)
+	marker, ok := s.spentMarker(r, now)
 	_, err := os.Lstat(marker)
 	return ok && errors.Is(err, fs.ErrNotExist)
 }
 
-// Spend uses up a request's confirmation. Of any number of callers one succeeds, and none waits. An
-// exclusive create decides, since a removal that races with another can succeed twice on some systems.
+// Spend uses up a request's confirmation. If several hooks try at once, exactly one succeeds: the one that
+// creates the marker. Removing a file would not do, since on some systems two removals can both succeed.
 func (s Store) Spend(r Request, now time.Time) bool {
-	marker, ok := s.grant(r, now)
+	marker, ok := s.spentMarker(r, now)
 	if !ok || smallfile.Create(marker, nil) != nil {
 		return false
 	}
-	_ = os.Remove(s.path(r.ID(), "granted")) // the marker outlives it
+	_ = os.Remove(s.path(r.ID(), "granted")) // if this fails, the marker still prevents a second use
 	return true
 }
 
-// prune removes the files that no longer count. What it misses, a later hook finds.
+// prune removes expired files. A later call of the hook finds any that it misses.
 func (s Store) prune(now time.Time) {
 	dir, err := os.Open(s.Dir)
 	if err != nil {

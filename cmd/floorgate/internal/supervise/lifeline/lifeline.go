@@ -2,7 +2,7 @@
 //
 // The supervisor holds the only write end of a pipe, so the read end reaches its end of file however the
 // supervisor dies. The program gets the read end as descriptor 3. Few programs ever look at it, so a
-// shim reads it too, from a session of its own, and then ends the program's process group.
+// watcher process reads it too, from a session of its own, and then ends the program's process group.
 //
 // Call [Open], then [Line.Run], then [Line.Close]. The helper command that Open is given must call
 // [Watch] for the argument [WatchRole] and [Become] for [StartRole].
@@ -14,7 +14,7 @@ const (
 	StartRole = "start"
 )
 
-// A Program is what runs on the line. It shares the supervisor's standard streams and terminal.
+// A Program is the command that [Line.Run] starts. It shares the supervisor's standard streams and terminal.
 type Program struct {
 	Path string
 	Args []string // with the program's name first

@@ -18,34 +18,34 @@ const Supported = true
 // A Line is the supervisor's side of a lifeline.
 type Line struct {
 	helper      []string
-	shim        *exec.Cmd
+	watcher     *exec.Cmd
 	read, write *os.File // the lifeline itself
-	report      *os.File // on which the program's process tells the shim its id
+	report      *os.File // on which the program's process tells the watcher its id
 }
 
-// Open makes the pipe and starts the shim, which keeps the held files open for as long as it lives.
+// Open makes the pipe and starts the watcher, which keeps the held files open for as long as it lives.
 func Open(helper []string, held ...*os.File) (*Line, error) {
 	read, write, errLine := os.Pipe()
 	reported, report, errReport := os.Pipe()
 	defer closeAll(reported)
-	shim := exec.Command(helper[0], append(slices.Clone(helper[1:]), WatchRole)...)
-	shim.Dir, shim.Stdin, shim.ExtraFiles = "/", reported, append([]*os.File{read}, held...)
-	shim.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // out of reach of whatever hits the supervisor's group
+	watcher := exec.Command(helper[0], append(slices.Clone(helper[1:]), WatchRole)...)
+	watcher.Dir, watcher.Stdin, watcher.ExtraFiles = "/", reported, append([]*os.File{read}, held...)
+	watcher.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // out of reach of whatever hits the supervisor's group
 	err := errors.Join(errLine, errReport)
 	if err == nil {
-		err = shim.Start()
+		err = watcher.Start()
 	}
 	if err != nil {
 		closeAll(read, write, report)
 		return nil, err
 	}
-	return &Line{helper: helper, shim: shim, read: read, write: write, report: report}, nil
+	return &Line{helper: helper, watcher: watcher, read: read, write: write, report: report}, nil
 }
 
-// Close dismisses the shim.
+// Close ends the watcher and closes the pipe.
 func (l *Line) Close() {
-	_ = l.shim.Process.Kill() // it may have gone already
-	_ = l.shim.Wait()
+	_ = l.watcher.Process.Kill() // it may have gone already
+	_ = l.watcher.Wait()
 	closeAll(l.read, l.write, l.report)
 }
 

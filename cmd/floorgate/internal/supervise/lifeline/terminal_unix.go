@@ -44,7 +44,7 @@ func foreground(fd int) group {
 func ownGroup() group { return group(syscall.Getpgrp()) }
 
 // attributes lends the terminal from the start if it is the standard input. Otherwise it stays with the
-// rest of the pipeline until the program reaches for it, and Ctrl-Z has to be relayed.
+// rest of the pipeline until the program tries to use it, and Ctrl-Z has to be relayed.
 func (t *terminal) attributes(relay chan<- os.Signal) *syscall.SysProcAttr {
 	if t.fd >= 0 && foreground(syscall.Stdin) == ownGroup() {
 		t.lend()
@@ -64,7 +64,7 @@ func (t *terminal) lend() {
 
 func (t *terminal) give(to group) { _ = unix.IoctlSetPointerInt(t.fd, unix.TIOCSPGRP, int(to)) }
 
-// reclaim takes the terminal from the program or from a dead job of its, but not from the operator's shell.
+// reclaim takes the terminal from the program or from one of its jobs that has died, but never from the operator's shell.
 func (t *terminal) reclaim(leader group) {
 	if holder := foreground(t.fd); t.lent && holder > 1 && (holder == leader || !holder.signal(0)) {
 		t.give(ownGroup())

@@ -21,7 +21,7 @@ type State string
 // The states.
 const (
 	Running     State = "running"
-	Uncommitted State = "uncommitted" // it holds files, or worktrees, that no commit does
+	Uncommitted State = "uncommitted" // it holds changed or untracked files, or another worktree
 	Unmerged    State = "unmerged"    // it holds commits that the operator's branches and tags do not
 	Finished    State = "finished"    // removing it loses nothing
 )
@@ -68,7 +68,7 @@ func (w *Workspace) State(ctx context.Context) (State, error) {
 	if !exists(w.Common) {
 		return "", fmt.Errorf("its repository is no longer at %s", w.Source)
 	}
-	if loose, err := w.hasLooseFiles(ctx); loose || err != nil {
+	if uncommitted, err := w.hasUncommitted(ctx); uncommitted || err != nil {
 		return Uncommitted, err
 	}
 	tips, err := w.newTips(ctx)
@@ -76,7 +76,7 @@ func (w *Workspace) State(ctx context.Context) (State, error) {
 		return Finished, err
 	}
 	// This also fails for a commit that the operator's repository has never seen.
-	missing, err := w.in(w.Common).feed(ctx, strings.Join(tips, "\n")+"\n",
+	missing, err := w.in(w.Common).runWithInput(ctx, strings.Join(tips, "\n")+"\n",
 		"rev-list", "--objects", "--max-count=1", "--stdin", "--not", "--exclude="+branchPrefix+"*", "--branches", "--tags", "--remotes")
 	if err != nil || missing != "" {
 		return Unmerged, context.Cause(ctx)
@@ -89,7 +89,7 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-func (w *Workspace) hasLooseFiles(ctx context.Context) (bool, error) {
+func (w *Workspace) hasUncommitted(ctx context.Context) (bool, error) {
 	entries, err := os.ReadDir(w.dir)
 	stray := slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
 		return !slices.Contains([]string{recordName, treeName, mirrorName, ".DS_Store"}, e.Name())
@@ -123,7 +123,7 @@ func (w *Workspace) worktrees(ctx context.Context) (map[string]string, error) {
 	return trees, err
 }
 
-// newTips returns what the run made that would go with the workspace.
+// newTips returns the commits at the tips of the refs that the run made or moved. Removing the workspace drops those refs.
 func (w *Workspace) newTips(ctx context.Context) ([]string, error) {
 	if !exists(w.GitDir()) {
 		return nil, nil
@@ -157,7 +157,7 @@ func (w *Workspace) Clean(ctx context.Context) (State, error) {
 	return state, os.RemoveAll(w.dir)
 }
 
-// removeTree forces nothing, so git too refuses to lose a change, a submodule or a branch that is in use.
+// removeTree does not force the removal, so git itself still refuses to lose a change, a submodule or a branch that is in use.
 func (w *Workspace) removeTree(ctx context.Context) error {
 	git := w.in(w.GitDir())
 	trees, err := w.worktrees(ctx)

@@ -39,7 +39,7 @@ func Detach(env []string) []string {
 
 // Run returns git's output without its last line break.
 func (g Git) Run(ctx context.Context, args ...string) (string, error) {
-	return g.feed(ctx, "", args...)
+	return g.runWithInput(ctx, "", args...)
 }
 
 // Lines returns git's output as lines.
@@ -56,7 +56,8 @@ func (g Git) Config(ctx context.Context, key string) (string, error) {
 	return g.Run(ctx, "config", "--default=", "--get", key)
 }
 
-func (g Git) feed(ctx context.Context, input string, args ...string) (string, error) {
+// runWithInput is [Git.Run] with text for standard input.
+func (g Git) runWithInput(ctx context.Context, input string, args ...string) (string, error) {
 	var stdout, stderr boundedBuffer
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = g.Dir, strings.NewReader(input), &stdout, &stderr
@@ -84,7 +85,7 @@ type Repository struct {
 	Git
 	Common string // the folder of its objects, refs and configuration
 	Hooks  string // the folder of its own hooks
-	Prefix string // the way from Dir to where the operator stands
+	Prefix string // the operator's working folder, relative to Dir
 }
 
 // Find returns the repository around dir.

@@ -44,7 +44,7 @@ type record struct {
 	Source  string `json:"source"` // the operator's work tree
 	Common  string `json:"common"` // and its git folder
 	Mirror  bool   `json:"mirror"`
-	// Start is what the refs pointed to before the run, with the commit that it started from first.
+	// Start lists the commits that existed at the tips of refs before the run. The first is where the run started.
 	Start []string `json:"start"`
 }
 

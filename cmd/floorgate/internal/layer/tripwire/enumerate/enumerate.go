@@ -13,8 +13,8 @@ import (
 
 // A Target is one thing that a command deletes.
 type Target struct {
-	Path string // absolute, a word in the sense of package word
-	Name string // if set, a glob: only what has such a name, at any depth below Path, is meant
+	Path string // absolute; it may hold the marks of package word for globs and unknown parts
+	Name string // if set, only entries that match this glob are deleted, at any depth below Path
 }
 
 // A Tally counts entries.
@@ -29,7 +29,7 @@ func (t Tally) Entries() int { return t.Files + t.Folders + t.Links }
 // A Result is what was found.
 type Result struct {
 	Tally
-	Targets      []string // free of links but for the last name, which may be a glob
+	Targets      []string // with links resolved, except in the last name, which may be a glob
 	Missing      []string // targets that do not exist
 	Samples      []string
 	Repositories []string // the folders that hold a .git, up to [MaxRepositories] and one more
@@ -38,12 +38,12 @@ type Result struct {
 	Incomplete bool
 }
 
-// A Stop is something that must be reported before a delete can go ahead.
+// A Stop is what the docs call a hard stop: the user must hear of it before the delete can go ahead.
 type Stop struct {
 	Kind Kind
 	Path string
 	To   string // where a link leads in the end
-	Text string // what a link holds, or why a part cannot be read
+	Text string // a link's own text, or why a folder cannot be read
 }
 
 // Kind is the kind of a stop.
@@ -53,7 +53,7 @@ type Kind uint8
 const (
 	Escape     Kind = iota + 1 // a link that leaves the targets, or through which one is reached
 	Unreadable                 // a folder that cannot be listed
-	Unresolved                 // a target that the command's text does not fix
+	Unresolved                 // a target that cannot be worked out from the command's text
 )
 
 // Bounds on what is kept, so that memory does not grow with the number of files.
@@ -66,7 +66,8 @@ const (
 // RecheckSteps bounds a [Recheck]. A file is one step, and a folder or a link is ten.
 const RecheckSteps = 200_000
 
-const slowStep = 10
+// costlySteps is the price of listing a folder or following a link.
+const costlySteps = 10
 
 // All enumerates the targets of a command that runs in dir. It calls progress, unless that is nil, every
 // few thousand entries.
@@ -75,15 +76,15 @@ func All(disk Filesystem, dir string, targets []Target, progress func(Tally)) Re
 	return w.run(dir, targets)
 }
 
-// Recheck is a quick [All] for the stops alone. It takes the levels nearest the targets first, and ends
-// after [RecheckSteps].
+// Recheck looks only for stops, and is quick enough for the hook. It lists shallow folders first, and gives
+// up after [RecheckSteps].
 func Recheck(disk Filesystem, dir string, targets []Target) Result {
 	w := walk{disk: disk, limit: RecheckSteps}
 	return w.run(dir, targets)
 }
 
-// Behind counts what lies at the end of a link, up to a bound. It reports whether that is all.
-func Behind(disk Filesystem, s Stop) (t Tally, complete bool) {
+// CountBehind counts what a link leads to. If that is too much or partly unreadable, complete is false.
+func CountBehind(disk Filesystem, s Stop) (t Tally, complete bool) {
 	w := walk{disk: disk, sizes: true, limit: RecheckSteps / 10}
 	m := w.run(s.To, []Target{{Path: s.To}})
 	return m.Tally, !m.Incomplete && !slices.ContainsFunc(m.Stops, func(s Stop) bool { return s.Kind != Escape })
@@ -93,16 +94,16 @@ func Behind(disk Filesystem, s Stop) (t Tally, complete bool) {
 type walk struct {
 	Result
 	disk     Filesystem
-	dir      string // the command's, free of links
-	sizes    bool
+	dir      string // the command's working folder, with links resolved
+	sizes    bool   // add up the sizes of files, and keep samples
 	progress func(Tally)
 
-	limit, steps int      // no limit if 0
-	queue        []func() // with a limit, the folders that wait for their turn
+	limit, steps int      // steps allowed (0 for any number) and steps taken
+	queue        []func() // the folders still to be listed, if there is a limit
 
 	roots   []root
-	rootsIn map[string][]int // by folder
-	stopped map[string]bool
+	rootsIn map[string][]int // for each folder, the indexes of its roots
+	stopped map[string]bool  // the paths in Stops
 }
 
 func (w *walk) run(dir string, targets []Target) Result {
@@ -129,13 +130,14 @@ func (w *walk) run(dir string, targets []Target) Result {
 	return w.Result
 }
 
+// spend counts steps, and reports whether the walk may go on.
 func (w *walk) spend(steps int) bool {
 	w.steps += steps
 	w.Incomplete = w.Incomplete || w.limit > 0 && w.steps > w.limit
 	return !w.Incomplete
 }
 
-func (w *walk) stop(s Stop) {
+func (w *walk) addStop(s Stop) {
 	if w.stopped[s.Path] {
 		return
 	}
@@ -144,38 +146,38 @@ func (w *walk) stop(s Stop) {
 	}
 }
 
-// unreadable records an error, unless it only says that there is nothing at the path.
-func (w *walk) unreadable(p string, err error) {
+// noteUnreadable turns an error into a stop, unless it only says that the path does not exist.
+func (w *walk) noteUnreadable(p string, err error) {
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		return
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}
-	w.stop(Stop{Kind: Unreadable, Path: p, Text: err.Error()})
+	w.addStop(Stop{Kind: Unreadable, Path: p, Text: err.Error()})
 }
 
-// each visits the entries of a folder.
-func (w *walk) each(dir string, visit func(p string, mode fs.FileMode)) {
-	if !w.spend(slowStep) {
+// list calls visit for each entry of a folder.
+func (w *walk) list(dir string, visit func(p string, mode fs.FileMode)) {
+	if !w.spend(costlySteps) {
 		return
 	}
-	w.unreadable(dir, w.disk.Each(dir, func(e fs.DirEntry) bool {
+	w.noteUnreadable(dir, w.disk.Each(dir, func(e fs.DirEntry) bool {
 		visit(join(dir, e.Name()), e.Type())
 		return w.spend(1)
 	}))
 }
 
-// descend is each, now or after the folders that are nearer to the targets.
+// descend lists dir now or, if the walk has a limit, queues it behind shallower folders.
 func (w *walk) descend(dir string, visit func(p string, mode fs.FileMode)) {
 	if w.limit == 0 {
-		w.each(dir, visit)
+		w.list(dir, visit)
 	} else {
-		w.queue = append(w.queue, func() { w.each(dir, visit) })
+		w.queue = append(w.queue, func() { w.list(dir, visit) })
 	}
 }
 
-// count takes in an entry that is deleted, and all that it holds.
+// count adds an entry that would be deleted to the result, with everything in it.
 func (w *walk) count(p string, mode fs.FileMode) {
 	if path.Base(p) == ".git" && len(w.Repositories) <= MaxRepositories {
 		w.Repositories = append(w.Repositories, parent(p))
@@ -184,8 +186,8 @@ func (w *walk) count(p string, mode fs.FileMode) {
 	switch {
 	case isLink:
 		w.Links++
-		if s := w.link(p, text); !w.covered(s.To, len(w.roots)) {
-			w.stop(s)
+		if s := w.followLink(p, text); !w.isDeleted(s.To, len(w.roots)) {
+			w.addStop(s)
 		}
 	case mode.IsDir():
 		w.Folders++
@@ -207,7 +209,7 @@ func (w *walk) countFile(p string) {
 	if info, err := w.disk.Lstat(p); err == nil {
 		w.Bytes += info.Size()
 	} else {
-		w.unreadable(parent(p), err)
+		w.noteUnreadable(parent(p), err)
 	}
 	// Each file has the same chance to be a sample, and the same tree gives the same ones.
 	if len(w.Samples) < maxSamples {
@@ -217,9 +219,9 @@ func (w *walk) countFile(p string) {
 	}
 }
 
-// link follows a link as far as it leads.
-func (w *walk) link(p, text string) Stop {
-	w.spend(slowStep)
+// followLink returns the stop for the link at p, with its final destination. The caller decides if it counts.
+func (w *walk) followLink(p, text string) Stop {
+	w.spend(costlySteps)
 	s := Stop{Kind: Escape, Path: p, To: path.Clean(text), Text: text}
 	if !filepath.IsAbs(text) {
 		s.To = join(parent(p), text)

@@ -61,8 +61,8 @@ func (Disk) Each(dir string, visit func(fs.DirEntry) bool) error {
 	}
 }
 
-// linkText returns what a link or a junction holds. Windows marks the placeholders of OneDrive, Dropbox and
-// iCloud as it marks junctions, but they name no other path, and are no links.
+// linkText returns the path that a link or a junction points to. Windows gives the placeholders of OneDrive,
+// Dropbox and iCloud the same mode as a junction. They point nowhere, so they do not count as links.
 func linkText(disk Filesystem, path string, mode fs.FileMode) (string, bool) {
 	if mode&(fs.ModeSymlink|fs.ModeIrregular) == 0 {
 		return "", false

@@ -12,11 +12,11 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// A root is the entries of one folder that a name or a glob selects.
+// A root is where a delete starts: the entries of one folder that match a name or a glob.
 type root struct {
-	dir  string // free of links
+	dir  string // with links resolved
 	name string
-	deep bool // the name is sought at any depth
+	deep bool // the name matches at any depth below dir
 }
 
 // maxRoots bounds the folders that the globs of one command may lead to.
@@ -39,51 +39,52 @@ func (w *walk) resolve(t Target) {
 		p = p[:i]
 	}
 	if !word.Known(p) || word.IsFound(p) || !filepath.IsAbs(p) {
-		w.stop(Stop{Kind: Unresolved, Path: word.Show(t.Path)})
+		w.addStop(Stop{Kind: Unresolved, Path: word.Show(t.Path)})
 		return
 	}
 	if t.Name != "" {
 		p += "/"
 	}
 	volume, found := filepath.ToSlash(filepath.VolumeName(p)), len(w.roots)
-	w.from(volume+"/", strings.Split(p[len(volume):], "/"), t.Name)
+	w.resolveBelow(volume+"/", strings.Split(p[len(volume):], "/"), t.Name)
 	if len(w.roots) == found {
 		w.Missing = append(w.Missing, t.Path)
 	}
 }
 
-// from resolves rest below dir, which is free of links.
-func (w *walk) from(dir string, rest []string, sought string) {
+// resolveBelow follows the names in rest from dir, whose links are resolved already, and adds the roots
+// that they lead to. searchName is [Target.Name].
+func (w *walk) resolveBelow(dir string, rest []string, searchName string) {
 	if !w.spend(1) {
 		return
 	}
 	if len(rest) == 0 {
-		if sought == "" {
-			w.add(root{dir: parent(dir), name: path.Base(dir)})
+		if searchName == "" {
+			w.addRoot(root{dir: parent(dir), name: path.Base(dir)})
 		} else {
-			w.add(root{dir: dir, name: sought, deep: true})
+			w.addRoot(root{dir: dir, name: searchName, deep: true})
 		}
 		return
 	}
 	switch name, rest := rest[0], rest[1:]; {
 	case name == "" || name == ".":
-		w.from(dir, rest, sought)
+		w.resolveBelow(dir, rest, searchName)
 	case name == "..":
-		w.from(parent(dir), rest, sought)
+		w.resolveBelow(parent(dir), rest, searchName)
 	case len(rest) == 0:
-		w.add(root{dir: dir, name: name})
+		w.addRoot(root{dir: dir, name: name})
 	case len(name) > 1 && strings.Trim(name, word.Star+word.StarDot) == "": // as zsh reads **
-		w.add(root{dir: dir, name: firstName(rest), deep: true})
+		w.addRoot(root{dir: dir, name: firstName(rest), deep: true})
 	case word.IsGlob(name):
-		w.each(dir, func(p string, mode fs.FileMode) {
+		w.list(dir, func(p string, mode fs.FileMode) {
 			if (root{name: name}).selects(path.Base(p)) {
-				w.enter(p, mode, rest, sought)
+				w.enter(p, mode, rest, searchName)
 			}
 		})
 	default:
 		info, err := w.disk.Lstat(join(dir, name))
-		if w.unreadable(dir, err); err == nil {
-			w.enter(join(dir, name), info.Mode(), rest, sought)
+		if w.noteUnreadable(dir, err); err == nil {
+			w.enter(join(dir, name), info.Mode(), rest, searchName)
 		}
 	}
 }
@@ -95,39 +96,39 @@ func firstName(names []string) string {
 	return names[0]
 }
 
-// enter goes into a folder on the way to a target. A link there is a stop, unless it is one of the
-// system's own at the top level or merely another way to the command's directory.
-func (w *walk) enter(p string, mode fs.FileMode, rest []string, sought string) {
+// enter goes into a folder on the way to a target. A link on the way is a stop, with two exceptions: a link
+// directly under /, such as a Mac's /tmp, and one from outside that leads to the working folder or above it.
+func (w *walk) enter(p string, mode fs.FileMode, rest []string, searchName string) {
 	if text, ok := linkText(w.disk, p, mode); ok {
-		s := w.link(p, text)
+		s := w.followLink(p, text)
 		info, err := w.disk.Lstat(s.To)
-		if w.unreadable(p, err); err != nil || !info.IsDir() {
+		if w.noteUnreadable(p, err); err != nil || !info.IsDir() {
 			return
 		}
 		if parent(p) != "/" && (within(p, w.dir) || !within(w.dir, s.To)) {
-			w.stop(s)
+			w.addStop(s)
 		}
 		p, mode = s.To, info.Mode()
 	}
 	if mode.IsDir() {
-		w.from(p, rest, sought)
+		w.resolveBelow(p, rest, searchName)
 	}
 }
 
-func (w *walk) add(r root) {
+func (w *walk) addRoot(r root) {
 	if r.name == "/" {
 		r.name = word.StarDot
 	}
 	if len(w.roots) == maxRoots {
-		w.stop(Stop{Kind: Unreadable, Path: r.dir, Text: "the command has too many targets"})
+		w.addStop(Stop{Kind: Unreadable, Path: r.dir, Text: "the command has too many targets"})
 		w.Incomplete = true
 		return
 	}
 	w.roots = append(w.roots, r)
 }
 
-// covered reports whether one of the first n roots deletes a path.
-func (w *walk) covered(p string, n int) bool {
+// isDeleted reports whether one of the first n roots deletes a path.
+func (w *walk) isDeleted(p string, n int) bool {
 	var names []string
 	for dir := parent(p); dir != p; p, dir = dir, parent(dir) {
 		names = append(names, path.Base(p))
@@ -140,7 +141,7 @@ func (w *walk) covered(p string, n int) bool {
 	return false
 }
 
-// visitRoot counts what a root selects and no earlier root did.
+// visitRoot counts what root i selects, except what an earlier root has counted.
 func (w *walk) visitRoot(i int) {
 	r := w.roots[i]
 	shown := join(r.dir, r.name)
@@ -150,7 +151,7 @@ func (w *walk) visitRoot(i int) {
 	var visit func(p string, mode fs.FileMode)
 	visit = func(p string, mode fs.FileMode) {
 		switch selected := r.selects(path.Base(p)); {
-		case !selected && (!r.deep || !mode.IsDir()), i > 0 && w.covered(p, i):
+		case !selected && (!r.deep || !mode.IsDir()), i > 0 && w.isDeleted(p, i):
 		case selected:
 			w.count(p, mode)
 		default:
@@ -158,11 +159,11 @@ func (w *walk) visitRoot(i int) {
 		}
 	}
 	if r.deep || word.IsGlob(r.name) {
-		w.each(r.dir, visit)
+		w.list(r.dir, visit)
 	} else if info, err := w.disk.Lstat(shown); errors.Is(err, fs.ErrNotExist) {
 		w.Missing = append(w.Missing, shown)
 		return
-	} else if w.unreadable(r.dir, err); err == nil && w.spend(slowStep) {
+	} else if w.noteUnreadable(r.dir, err); err == nil && w.spend(costlySteps) {
 		visit(shown, info.Mode())
 	}
 	if !slices.Contains(w.Targets[max(0, len(w.Targets)-100):], shown) {

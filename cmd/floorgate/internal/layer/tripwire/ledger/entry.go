@@ -15,13 +15,14 @@ import (
 type Entry struct {
 	ID      string
 	Written time.Time // the file's modification time, whatever its text says
-	Command string    // the first that a label calls one; see [Entry.Names]
+	Command string    // for display: the first line labelled Command. [Entry.Names] does the matching
 	Folder  string    // empty if it names none
 	Targets []string
 
-	accepted map[string]string // nil if it is hand-written
-	text     string            // if it is hand-written
-	listing  string            // the lines of text that can list a link
+	// Of an entry that [Dir.Add] wrote: each accepted path, and where it leads. It is nil for any other.
+	accepted map[string]string
+	// Of a hand-written entry: its whole text, and the lines of it that can list a link.
+	text, listing string
 }
 
 // Parse reads an entry that [Dir.Add] or a person wrote.
@@ -41,7 +42,7 @@ func Parse(data []byte) (Entry, error) {
 	return parseHandWritten(text), nil
 }
 
-// decode follows a byte order mark, since Windows PowerShell writes UTF-16. Other bytes stay as they are.
+// decode reads UTF-16 if a byte order mark says so, since Windows PowerShell writes that. Other bytes stay as they are.
 func decode(data []byte) (string, error) {
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil || strings.Contains(text, "\x00") {
@@ -58,7 +59,7 @@ func parseRecord(text string) Entry {
 	e := Entry{accepted: map[string]string{}}
 	for line := range strings.Lines(text) {
 		label, rest, _ := strings.Cut(line, ": ")
-		values := append(spans(rest), "", "")
+		values := append(readCodeSpans(rest), "", "")
 		switch label {
 		case "- Command":
 			e.Command = values[0]
@@ -73,7 +74,7 @@ func parseRecord(text string) Entry {
 	return e
 }
 
-// Names reports whether the entry names this very command, and not only a longer one.
+// Names reports whether the entry names exactly this command. Being part of a longer one is not enough.
 func (e Entry) Names(command string) bool {
 	if command == "" {
 		return false
@@ -82,13 +83,13 @@ func (e Entry) Names(command string) bool {
 		return e.Command == command
 	}
 	command = withUnixLineEnds(command)
-	return occurs(e.text, command, func(before, after string) bool {
+	return occursWhere(e.text, command, func(before, after string) bool {
 		return inBackticks(before, after) || standsAlone(before, after)
 	})
 }
 
-// Lists reports whether the entry lists a path under one of its spellings. If it also says where the path
-// leads, that must be one of the destinations.
+// Lists reports whether the entry lists a path, written in any of the given ways. If the entry says where the
+// path leads, that must be one of the destinations. A line that repeats the command does not count.
 func (e Entry) Lists(command string, spellings, destinations []string) bool {
 	if e.accepted != nil {
 		return slices.ContainsFunc(spellings, func(p string) bool {
@@ -97,7 +98,7 @@ func (e Entry) Lists(command string, spellings, destinations []string) bool {
 		})
 	}
 	return slices.ContainsFunc(spellings, func(p string) bool {
-		return occurs(e.listing, p, func(before, after string) bool {
+		return occursWhere(e.listing, p, func(before, after string) bool {
 			line := lastLine(before) + p + firstLine(after)
 			return wholePath(before, after) && !strings.Contains(line, firstLine(command)) && leadsTo(firstLine(after), destinations)
 		})

@@ -15,7 +15,7 @@ func parseHandWritten(text string) Entry {
 	var listing strings.Builder
 	for line := range strings.Lines(text) {
 		label, value, _ := cutLabel(line)
-		if quoted := spans(value); len(quoted) > 0 && value[0] == '`' {
+		if quoted := readCodeSpans(value); len(quoted) > 0 && value[0] == '`' {
 			value = quoted[0]
 		}
 		switch label {
@@ -36,14 +36,15 @@ func parseHandWritten(text string) Entry {
 	return e
 }
 
-// isFullPath tells a working folder from the name of the folder that is to be deleted.
+// isFullPath reports whether p starts at a root or at ~. After "Folder:", a relative path is more likely the
+// target of the delete than the working folder.
 func isFullPath(p string) bool {
 	return strings.IndexAny(p, `/\~`) == 0 || len(p) > 2 && (p[1:3] == `:\` || p[1:3] == ":/")
 }
 
 const maxLabel = 60
 
-// cutLabel parts a line such as "- **Command:** text". The label comes back as plain words in lower case.
+// cutLabel splits a line such as "- **Command:** text" into its label, in lower case without markup, and its value.
 func cutLabel(line string) (label, value string, ok bool) {
 	label, value, ok = strings.Cut(withoutBullet(line), ":")
 	plain := func(r rune) bool {
@@ -70,11 +71,11 @@ func withoutBullet(line string) string {
 	}
 }
 
-// maxOccurrences bounds the places at which one text is looked at.
+// maxOccurrences is the number of matches that [occursWhere] tries.
 const maxOccurrences = 200
 
-// occurs reports whether part stands in text at a place that fits.
-func occurs(text, part string, fits func(before, after string) bool) bool {
+// occursWhere reports whether text contains part at a place where fits accepts the text before and after it.
+func occursWhere(text, part string, fits func(before, after string) bool) bool {
 	for from, n := 0, 0; n < maxOccurrences && part != ""; n++ {
 		i := strings.Index(text[from:], part)
 		if i < 0 {
@@ -95,8 +96,8 @@ func firstLine(text string) string {
 	return line
 }
 
-// afterToken drops the approving comment, with which a person may have noted the command.
-func afterToken(rest string) string {
+// withoutToken drops a leading "# tripwire-approved:ID", which a person may have copied along with the command.
+func withoutToken(rest string) string {
 	comment, ok := strings.CutPrefix(strings.TrimLeft(rest, " \t"), "#")
 	if comment = strings.TrimLeft(comment, " "); !ok || !strings.HasPrefix(comment, TokenMark) {
 		return rest
@@ -104,43 +105,43 @@ func afterToken(rest string) string {
 	return comment[strings.IndexAny(comment+" ", " \t`"):]
 }
 
-// inBackticks reports whether what lies between before and after is a whole code span.
+// inBackticks reports whether a match is a whole Markdown code span, given the text around it.
 func inBackticks(before, after string) bool {
-	before, after = strings.TrimRight(lastLine(before), " "), strings.TrimLeft(afterToken(firstLine(after)), " ")
+	before, after = strings.TrimRight(lastLine(before), " "), strings.TrimLeft(withoutToken(firstLine(after)), " ")
 	runs := strings.FieldsFunc(before, func(r rune) bool { return r != '`' })
 	return strings.HasSuffix(before, "`") && strings.HasPrefix(after, "`") && len(runs)%2 == 1
 }
 
-// standsAlone reports whether what lies between before and after is the rest of a line, after a label at
-// most, and does not continue the line above.
+// standsAlone reports whether a match fills its line, apart from a bullet or a label, and does not continue
+// a command on the line above.
 func standsAlone(before, after string) bool {
 	head := lastLine(before)
 	above := strings.TrimRight(strings.TrimSuffix(before[:len(before)-len(head)], "\n"), " \t")
 	continues := slices.ContainsFunc([]string{` \`, " `", "&&", "||", " |"}, func(end string) bool { return strings.HasSuffix(above, end) })
 	_, value, labelled := cutLabel(head)
-	if strings.TrimSpace(afterToken(firstLine(after))) != "" {
+	if strings.TrimSpace(withoutToken(firstLine(after))) != "" {
 		return false
 	}
 	return labelled && withoutBullet(value+" ") == "" || withoutBullet(head) == "" && !continues
 }
 
-// wholePath reports whether what lies between before and after is not just a part of a longer path.
+// wholePath reports whether a match is a whole path and not a piece of a longer one.
 func wholePath(before, after string) bool {
 	left, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(before, "./"))
 	right, _ := utf8.DecodeRuneInString(strings.TrimPrefix(strings.TrimPrefix(after, "/"), ".") + "\n")
-	return (before == "" || delimits(left)) && delimits(right)
+	return (before == "" || endsPath(left)) && endsPath(right)
 }
 
-func delimits(r rune) bool {
+func endsPath(r rune) bool {
 	return unicode.IsSpace(r) || strings.ContainsRune("`\"'“”‘’()[]|,;:*→", r)
 }
 
-// leadsTo reports whether the rest of a line has no arrow, or one to one of the destinations.
+// leadsTo checks the text after a listed path. If an arrow follows, it must point to one of the destinations.
 func leadsTo(rest string, destinations []string) bool {
-	rest = strings.TrimLeftFunc(rest, func(r rune) bool { return r != '→' && delimits(r) || r == '/' })
+	rest = strings.TrimLeftFunc(rest, func(r rune) bool { return r != '→' && endsPath(r) || r == '/' })
 	for _, arrow := range [...]string{"->", "→", "=>"} {
 		if to, ok := strings.CutPrefix(rest, arrow); ok {
-			return slices.ContainsFunc(destinations, func(d string) bool { return occurs(to, d, wholePath) })
+			return slices.ContainsFunc(destinations, func(d string) bool { return occursWhere(to, d, wholePath) })
 		}
 	}
 	return true

@@ -18,7 +18,7 @@ const (
 	MaxHandWrittenBytes = 256 << 10
 )
 
-// A Dir is the folder of a ledger. The empty one holds nothing.
+// A Dir is the folder of a ledger. The empty string means that there is no ledger.
 type Dir string
 
 // Find returns the ledger that the --ledger flag names, or else the one in the home folder, if there is a home.
@@ -83,9 +83,6 @@ func (d Dir) Add(id string, r Record) error {
 	text := r.markdown(id)
 	if len(text) > MaxBytes {
 		return fmt.Errorf("the entry would be larger than %d MiB: delete in smaller steps", MaxBytes>>20)
-	}
-	if err := os.MkdirAll(string(d), 0o700); err != nil {
-		return err
 	}
 	err := smallfile.Create(d.Path(id), []byte(text))
 	if errors.Is(err, fs.ErrExist) {

@@ -13,7 +13,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// List describes each entry in one line, oldest first. fresh returns why an entry of that age approves nothing.
+// List describes each entry in one line, oldest first. fresh returns nil for an entry that has not expired.
 func (d Dir) List(now time.Time, fresh func(written, now time.Time) error) ([]string, error) {
 	ids, err := d.ids()
 	type row struct {

@@ -30,7 +30,7 @@ func (r Record) DefaultID() string {
 	return fmt.Sprintf("%s-%x", r.Time.UTC().Format("20060102-150405"), digest[:3])
 }
 
-// Accepted is a link, with where it leads, or another part that the user has agreed to.
+// Accepted is a hard stop that the user has agreed to. For a link, To is where it leads.
 type Accepted struct{ Path, To string }
 
 // markdown puts free text in indented blocks and fields in code spans, so that neither is ever read as a
@@ -38,13 +38,13 @@ type Accepted struct{ Path, To string }
 func (r Record) markdown(id string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s\n# Deletion %s\n\n- Written: %s\n", versionLine, id, r.Time.UTC().Format(time.RFC3339))
-	fmt.Fprintf(&b, "- Command: %s\n- Folder: %s\n", span(r.Command), span(r.Folder))
+	fmt.Fprintf(&b, "- Command: %s\n- Folder: %s\n", codeSpan(r.Command), codeSpan(r.Folder))
 	for _, target := range r.Targets {
-		fmt.Fprintf(&b, "- Target: %s\n", span(target))
+		fmt.Fprintf(&b, "- Target: %s\n", codeSpan(target))
 	}
 	for _, a := range r.Accepted {
-		if fmt.Fprintf(&b, "- Accepted: %s", span(a.Path)); a.To != "" {
-			fmt.Fprintf(&b, " -> %s", span(a.To))
+		if fmt.Fprintf(&b, "- Accepted: %s", codeSpan(a.Path)); a.To != "" {
+			fmt.Fprintf(&b, " -> %s", codeSpan(a.To))
 		}
 		b.WriteString("\n")
 	}
@@ -64,8 +64,8 @@ func replaceControl(r rune) rune {
 	return r
 }
 
-// span writes text in backticks: as it is if it is one plain line, else as a quoted Go string.
-func span(text string) string {
+// codeSpan writes text in backticks: as it is if it is one plain line, else as a quoted Go string.
+func codeSpan(text string) string {
 	quoted := strconv.Quote(text)
 	if text == "" || text[0] == '"' || strings.Contains(text, "`") || strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(quoted) != `"`+text+`"` {
 		text = strings.ReplaceAll(quoted, "`", `\x60`)
@@ -73,8 +73,8 @@ func span(text string) string {
 	return "`" + text + "`"
 }
 
-// spans is the reverse of span, for each one on a line.
-func spans(line string) (texts []string) {
+// readCodeSpans returns the texts that [codeSpan] wrote on a line.
+func readCodeSpans(line string) (texts []string) {
 	parts := strings.Split(line, "`")
 	for i := 1; i < len(parts)-1; i += 2 {
 		text := parts[i]

@@ -47,7 +47,7 @@ func (m Manifest) namesStop(paths []string, stop enumerate.Stop) bool {
 	})
 }
 
-// digest names the list of hard stops, so that accepting it accepts none that appears later.
+// digest identifies this exact list of hard stops, so --accept-all does not cover one that appears later.
 func (m Manifest) digest() string {
 	h := sha256.New()
 	for _, stop := range m.Stops {

@@ -13,48 +13,49 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// Bounds on one question to git.
+// Bounds on one run of git.
 const (
 	gitDeadline  = 30 * time.Second
 	maxGitOutput = 16 << 20
 )
 
-// A Repository is a folder in a git work tree, which is only ever asked questions.
-type Repository string
+// A repository is a folder in a git work tree. None of its methods changes anything.
+type repository string
 
 // path leaves a ".." in place, since the folder may be reached through a link.
-func (r Repository) path(name string) string { return strings.TrimSuffix(string(r), "/") + "/" + name }
+func (r repository) path(name string) string { return strings.TrimSuffix(string(r), "/") + "/" + name }
 
-// capped is a buffer that refuses to grow past maxGitOutput.
-type capped struct{ text strings.Builder }
+// A boundedBuffer refuses to grow past maxGitOutput.
+type boundedBuffer struct{ text strings.Builder }
 
-func (c *capped) Write(p []byte) (int, error) {
+func (c *boundedBuffer) Write(p []byte) (int, error) {
 	if c.text.Len()+len(p) > maxGitOutput {
 		return 0, errors.New("too much output")
 	}
 	return c.text.Write(p)
 }
 
-// ask runs git without the programs that a repository's own configuration can make it start.
-func (r Repository) ask(args ...string) (string, error) {
-	var inert []string
+// gitWithoutFilters runs git with the repository's filters and file monitor switched off. Through them, its
+// configuration could start any program.
+func (r repository) gitWithoutFilters(args ...string) (string, error) {
+	var overrides []string
 	filters, _ := r.git(nil, "config", "--null", "--name-only", "--get-regexp", `^filter\.`) // it fails if there are none
 	for _, key := range append(splitOn(filters, "\x00"), "core.fsmonitor") {
-		n := strconv.Itoa(len(inert) / 2)
-		inert = append(inert, "GIT_CONFIG_KEY_"+n+"="+key, "GIT_CONFIG_VALUE_"+n+"=")
+		n := strconv.Itoa(len(overrides) / 2)
+		overrides = append(overrides, "GIT_CONFIG_KEY_"+n+"="+key, "GIT_CONFIG_VALUE_"+n+"=")
 	}
-	return r.git(append(inert, "GIT_CONFIG_COUNT="+strconv.Itoa(len(inert)/2)), args...)
+	return r.git(append(overrides, "GIT_CONFIG_COUNT="+strconv.Itoa(len(overrides)/2)), args...)
 }
 
-func (r Repository) git(env []string, args ...string) (string, error) {
+func (r repository) git(env []string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), gitDeadline)
 	defer cancel()
-	var out, complaint capped
+	var out, stderr boundedBuffer
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", string(r), "-c", "core.fsmonitor=", "-c", "protocol.allow=never", "--no-optional-locks"}, args...)...)
 	cmd.Env = append(append(cmd.Environ(), "LC_ALL=C", "GIT_NO_LAZY_FETCH=1"), env...)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &out, &complaint, time.Second
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &out, &stderr, time.Second
 	if err := cmd.Run(); err != nil {
-		if line, _, _ := strings.Cut(complaint.text.String(), "\n"); line != "" {
+		if line, _, _ := strings.Cut(stderr.text.String(), "\n"); line != "" {
 			return "", fmt.Errorf("git: %s", line)
 		}
 		return "", fmt.Errorf("git: %w", err)
@@ -69,11 +70,11 @@ func splitOn(text, separator string) []string {
 	return strings.Split(strings.TrimSuffix(text, separator), separator)
 }
 
-// Unsaved is the work in a repository that exists nowhere else.
-type Unsaved struct{ Changed, Untracked, Unpushed, Stashes int }
+// unsavedWork is the work in a repository that exists nowhere else.
+type unsavedWork struct{ Changed, Untracked, Unpushed, Stashes int }
 
-// Changes counts the changed and untracked files under paths, which may be globs, or under the whole folder.
-func (r Repository) Changes(paths ...string) (Unsaved, error) {
+// changes counts the changed and untracked files under paths, which may be globs, or under the whole folder.
+func (r repository) changes(paths ...string) (unsavedWork, error) {
 	args := []string{"status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=all", "--"}
 	for _, p := range paths {
 		if word.IsGlob(p) {
@@ -82,8 +83,8 @@ func (r Repository) Changes(paths ...string) (Unsaved, error) {
 			args = append(args, ":(literal)"+p)
 		}
 	}
-	status, err := r.ask(args...)
-	var u Unsaved
+	status, err := r.gitWithoutFilters(args...)
+	var u unsavedWork
 	for line := range strings.Lines(status) {
 		if strings.HasPrefix(line, "??") {
 			u.Untracked++
@@ -94,9 +95,9 @@ func (r Repository) Changes(paths ...string) (Unsaved, error) {
 	return u, err
 }
 
-// Unsaved is Changes for the whole repository, with the commits that no remote has and the stashes.
-func (r Repository) Unsaved() (Unsaved, error) {
-	u, err := r.Changes()
+// allUnsaved counts the changes in the whole repository, the commits that no remote has and the stashes.
+func (r repository) allUnsaved() (unsavedWork, error) {
+	u, err := r.changes()
 	if err != nil {
 		return u, err
 	}
@@ -111,10 +112,10 @@ func (r Repository) Unsaved() (Unsaved, error) {
 	return u, err
 }
 
-// Cleaned returns what git clean would remove, by its dry run. The options are those that choose files.
-func (r Repository) Cleaned(options, paths []string) ([]enumerate.Target, error) {
+// cleanTargets returns what git clean would remove, by its dry run. The options are those that choose files.
+func (r repository) cleanTargets(options, paths []string) ([]enumerate.Target, error) {
 	args := append(append([]string{"clean"}, options...), "--dry-run", "--")
-	report, err := r.ask(append(args, paths...)...)
+	report, err := r.gitWithoutFilters(append(args, paths...)...)
 	var targets []enumerate.Target
 	for _, line := range splitOn(report, "\n") {
 		name, ok := strings.CutPrefix(line, "Would remove ")
@@ -128,15 +129,15 @@ func (r Repository) Cleaned(options, paths []string) ([]enumerate.Target, error)
 	return targets, err
 }
 
-// Overwritten returns the files that a hard reset to a revision would change.
-func (r Repository) Overwritten(revision string) ([]enumerate.Target, error) {
+// resetTargets returns the files that a hard reset to a revision would change.
+func (r repository) resetTargets(revision string) ([]enumerate.Target, error) {
 	top, err := r.git(nil, "rev-parse", "--show-toplevel")
 	if err != nil {
 		return nil, err
 	}
-	r = Repository(strings.TrimSuffix(top, "\n"))
-	// Unlike git diff, the plumbing never refreshes the index. It lists a file that was only touched, too.
-	names, err := r.ask("diff-index", "--name-only", "-z", "--ignore-submodules", "--end-of-options", revision, "--")
+	r = repository(strings.TrimSuffix(top, "\n"))
+	// Unlike git diff, diff-index never writes the index. In return it also lists files that were only touched.
+	names, err := r.gitWithoutFilters("diff-index", "--name-only", "-z", "--ignore-submodules", "--end-of-options", revision, "--")
 	var targets []enumerate.Target
 	for _, name := range splitOn(names, "\x00") {
 		targets = append(targets, enumerate.Target{Path: r.path(name)})

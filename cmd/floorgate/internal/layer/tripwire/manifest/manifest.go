@@ -20,13 +20,13 @@ type Manifest struct {
 	enumerate.Result
 	command, dir string
 	plan         tripwire.Plan
-	gitTargets   []string
-	unsaved      []string          // one line for each repository
-	behind       map[string]string // what lies at the end of a link
-	spellings    func(path string) []string
+	gitTargets   []string                   // what git clean would remove
+	unsaved      []string                   // one line for each repository with unsaved work
+	behind       map[string]string          // for each link's destination, how much is there
+	spellings    func(path string) []string // the ways to write a path: absolute, relative, with ~
 }
 
-// maxBehind bounds the links whose far side is counted.
+// maxBehind is the number of links for which the manifest counts what they lead to.
 const maxBehind = 20
 
 // Of enumerates what a command can reach.
@@ -49,7 +49,7 @@ func Of(c tripwire.Call, progress Progress) (Manifest, error) {
 	m.Stops = append(m.Stops, failures...)
 	for _, stop := range m.Stops {
 		if stop.Kind == enumerate.Escape && len(m.behind) < maxBehind && m.behind[stop.To] == "" {
-			m.behind[stop.To] = describeBehind(enumerate.Behind(disk, stop))
+			m.behind[stop.To] = describeBehind(enumerate.CountBehind(disk, stop))
 		}
 	}
 	m.findUnsaved()
@@ -61,13 +61,13 @@ func (m *Manifest) askGit() (targets []enumerate.Target, failures []enumerate.St
 	for _, loss := range m.plan.Git {
 		var found []enumerate.Target
 		var err error
-		switch repository := Repository(loss.Dir); {
+		switch repo := repository(loss.Dir); {
 		case !word.Exact(loss.Dir):
 			failures = append(failures, enumerate.Stop{Kind: enumerate.Unresolved, Path: word.Show(loss.Dir)})
 		case loss.Revision != "":
-			found, err = repository.Overwritten(loss.Revision)
+			found, err = repo.resetTargets(loss.Revision)
 		default:
-			found, err = repository.Cleaned(loss.Options, loss.Paths)
+			found, err = repo.cleanTargets(loss.Options, loss.Paths)
 		}
 		if err != nil {
 			failures = append(failures, enumerate.Stop{Kind: enumerate.Unreadable, Path: loss.Dir, Text: err.Error()})
@@ -85,7 +85,7 @@ func (m *Manifest) askGit() (targets []enumerate.Target, failures []enumerate.St
 	return targets, failures
 }
 
-// maxPathspecs bounds the targets that are named to git. With more, all of the work tree is asked about.
+// maxPathspecs is the most targets that are passed to git status. With more, it reports on the whole work tree.
 const maxPathspecs = 200
 
 // findUnsaved asks each repository inside the targets, and each one around them, what it would lose.
@@ -95,7 +95,7 @@ func (m *Manifest) findUnsaved() {
 			m.unsaved = append(m.unsaved, "and more repositories, which were not asked")
 			break
 		}
-		u, err := Repository(dir).Unsaved()
+		u, err := repository(dir).allUnsaved()
 		m.noteUnsaved(m.relative(dir), u, err)
 	}
 	around := map[string][]string{}
@@ -109,7 +109,7 @@ func (m *Manifest) findUnsaved() {
 		if len(paths) > maxPathspecs {
 			paths, scope = nil, "in all of "
 		}
-		u, err := Repository(top).Changes(paths...)
+		u, err := repository(top).changes(paths...)
 		m.noteUnsaved(scope+word.Show(top), u, err)
 	}
 }
@@ -123,10 +123,10 @@ func workTree(dir string) string {
 	return ""
 }
 
-func (m *Manifest) noteUnsaved(name string, u Unsaved, err error) {
+func (m *Manifest) noteUnsaved(name string, u unsavedWork, err error) {
 	if err != nil {
 		m.unsaved = append(m.unsaved, name+": not known ("+word.Show(err.Error())+")")
-	} else if u != (Unsaved{}) {
+	} else if u != (unsavedWork{}) {
 		m.unsaved = append(m.unsaved, name+": "+describeUnsaved(u))
 	}
 }

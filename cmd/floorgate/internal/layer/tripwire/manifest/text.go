@@ -9,7 +9,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// maxListed bounds each list but that of the stops.
+// maxListed is the longest list that is printed. Hard stops are always printed in full.
 const maxListed = 20
 
 // summary gives the count and the size in one line.
@@ -53,14 +53,14 @@ func (m Manifest) notes() (notes []string) {
 	if m.plan.Remote {
 		notes = append(notes, "A delete is meant for another machine. What it reaches there is not listed.")
 	} else if len(m.plan.Targets)+len(m.plan.Git) == 0 {
-		notes = append(notes, "The text holds "+m.plan.What+", but no files could be read from it. If it does run, what it destroys is not listed.")
+		notes = append(notes, "The text holds "+m.plan.What+", but its targets could not be worked out. What it would destroy is not listed.")
 	}
 	if m.plan.UpperBound {
 		notes = append(notes, "Not all the tests and filters of the command were applied, so it may delete less than this.")
 	}
 	for _, loss := range m.plan.Git {
 		if loss.Revision != "" && loss.Revision != "HEAD" {
-			return append(notes, "The reset also moves the branch to "+word.Show(loss.Revision)+". Commits that it leaves are not listed.")
+			return append(notes, "The reset also moves the branch to "+word.Show(loss.Revision)+". Commits that drop off the branch are not listed.")
 		}
 	}
 	return notes
@@ -114,7 +114,7 @@ func describeBehind(t enumerate.Tally, complete bool) string {
 	return " (behind it: " + plural(t.Files, "file") + ", " + size(t.Bytes) + ")"
 }
 
-func describeUnsaved(u Unsaved) string {
+func describeUnsaved(u unsavedWork) string {
 	var parts []string
 	nouns := [...]string{"changed file", "untracked path", "unpushed commit", "stashed change"}
 	for i, n := range [...]int{u.Changed, u.Untracked, u.Unpushed, u.Stashes} {

@@ -19,26 +19,26 @@ const (
 )
 
 const (
-	// These two leave half of the promised three seconds to a busy machine.
+	// The program must be gone within three seconds. These two take half, and leave the rest for a busy machine.
 	terminateGrace = time.Second
 	hangUpGrace    = 500 * time.Millisecond
 
 	pollInterval = 10 * time.Millisecond
 )
 
-// Become tells the shim this process's id and then turns into the program. In that order, there is no
-// moment at which the program runs and the shim does not know of it. It returns only on a failure.
+// Become tells the watcher this process's id and then turns into the program. In that order, there is no
+// moment at which the program runs and the watcher does not know of it. It returns only on a failure.
 func Become(path string, args []string) error {
 	report := os.NewFile(reportFD, "lifeline")
 	if _, err := fmt.Fprintln(report, os.Getpid()); errors.Join(err, report.Close()) != nil {
-		return errors.New("the lifeline's shim is not running")
+		return errors.New("the lifeline's watcher is not running")
 	}
 	return syscall.Exec(path, args, os.Environ())
 }
 
-// Watch is the shim. It waits for the supervisor's death and ends the program's group, if a program was
-// started. Meanwhile it calls cut, which cannot delay that.
-func Watch(cut func()) {
+// Watch is the watcher. It waits for the supervisor's death and ends the program's group, if a program was
+// started. It calls onDeath at the same time, so a slow onDeath delays nothing.
+func Watch(onDeath func()) {
 	signal.Ignore(syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
 	var leader group
 	if _, err := fmt.Fscanln(os.Stdin, &leader); err != nil || leader <= 1 || !awaitEnd(lineFD) {
@@ -46,7 +46,7 @@ func Watch(cut func()) {
 	}
 	var ending sync.WaitGroup
 	ending.Go(leader.end)
-	cut()
+	onDeath()
 	ending.Wait()
 }
 
@@ -70,8 +70,8 @@ type group int
 // signal reports whether the group had a member to take the signal.
 func (g group) signal(s syscall.Signal) bool { return syscall.Kill(-int(g), s) == nil }
 
-// end asks, then hangs up, then kills. An interactive shell ignores the first, but hands the second on to
-// its jobs, which have groups of their own.
+// end sends SIGTERM, then SIGHUP, then SIGKILL. An interactive shell ignores the first, but passes the second
+// on to its jobs, which have groups of their own.
 func (g group) end() {
 	_ = g.survives(syscall.SIGTERM, terminateGrace) && g.survives(syscall.SIGHUP, hangUpGrace) && g.signal(syscall.SIGKILL)
 }
