@@ -17,7 +17,7 @@ import (
 
 // The limits on a document.
 const (
-	MaxSize  = 16 << 20 // bytes
+	MaxSize  = 32 << 20 // bytes
 	MaxDepth = 200      // arrays and objects inside one another
 )
 

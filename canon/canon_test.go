@@ -42,8 +42,10 @@ func TestRefusals(t *testing.T) {
 		`"\ud800\u0041"`:                 "half of a surrogate pair",
 		"\"caf\xe9\"":                    "column 5: byte 0xe9 is not valid UTF-8",
 		"\"\xed\xa0\x80\"":               "not valid UTF-8",
-		"\xff\xfe\"\x00\x00\xd8\"\x00":   "invalid UTF-16",
-		"\xff\xfe1\x002":                 "invalid UTF-16",
+		"\xff\xfe\"\x00\x00\xd8\"\x00":   "save it as UTF-8",
+		"\xff\xfe1\x002":                 "save it as UTF-8",
+		"1\x00":                          "save it as UTF-8",
+		"\xff\xfe\x00\x001\x00\x00\x00":  "save it as UTF-8",
 		"\"a\nb\"":                       "must be escaped",
 		`"C:\Users"`:                     "invalid escape",
 		`"\u+123"`:                       "invalid escape",
@@ -59,7 +61,7 @@ func TestRefusals(t *testing.T) {
 		"1e+":                            "expected a digit",
 		strings.Repeat("9", maxDigits+1): "longer than 4300 digits",
 		strings.Repeat("[", 1<<20):       "column 201: nested more than 200 deep",
-		strings.Repeat(" ", MaxSize+1):   "larger than 16 MiB",
+		strings.Repeat(" ", MaxSize+1):   "larger than 32 MiB",
 	} {
 		if got, err := Form([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Form(%.40q) = %.40s, %v; want an error with %q", text, got, err, want)
@@ -76,22 +78,18 @@ func TestDeepestDocument(t *testing.T) {
 
 func TestSavedFilesReadAsTheCleanOne(t *testing.T) {
 	const want = `{"a":"\u00e9\ud83d\ude00"}`
-	for _, bom := range []string{"", "\ufeff"} {
-		text := bom + "{\r\n\t\"a\": \"é😀\"\r\n}\r\n"
-		files := [][]byte{[]byte(text)}
-		for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
-			for _, units := range []any{utf16.Encode([]rune(text)), []rune(text)} {
-				file, err := binary.Append(nil, order, units)
-				if err != nil {
-					t.Fatal(err)
-				}
-				files = append(files, file)
-			}
+	const text = "{\r\n\t\"a\": \"é😀\"\r\n}\r\n"
+	files := [][]byte{[]byte(text), []byte("\ufeff" + text)}
+	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+		file, err := binary.Append(nil, order, utf16.Encode([]rune("\ufeff"+text)))
+		if err != nil {
+			t.Fatal(err)
 		}
-		for _, file := range files {
-			if got, err := Form(file); err != nil || string(got) != want {
-				t.Errorf("Form(%q) = %s, %v; want %s", file, got, err, want)
-			}
+		files = append(files, file)
+	}
+	for _, file := range files {
+		if got, err := Form(file); err != nil || string(got) != want {
+			t.Errorf("Form(%q) = %s, %v; want %s", file, got, err, want)
 		}
 	}
 }

@@ -2,19 +2,23 @@ package canon
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Parse reads one JSON value from the contents of a file, which may be UTF-8,
-// UTF-16 or UTF-32, with or without a byte order mark. The value is made of
+// or UTF-16 with a byte order mark. The value is made of
 // map[string]any, []any, string, [encoding/json.Number], bool and nil. Numbers
 // have their canonical spelling.
 func Parse(text []byte) (any, error) {
 	if len(text) > MaxSize {
 		return nil, fmt.Errorf("the document is larger than %d MiB", MaxSize>>20)
 	}
-	text, err := ToUTF8(text)
+	text, err := toUTF8(text)
 	if err != nil {
 		return nil, err
 	}
@@ -27,6 +31,17 @@ func Parse(text []byte) (any, error) {
 		return nil, p.unexpected("the end of the document")
 	}
 	return value, nil
+}
+
+// toUTF8 follows a byte order mark. The decoder writes U+FFFD for damaged UTF-16,
+// which would give different files one fingerprint, so that is refused.
+func toUTF8(saved []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
+	wasUTF16 := !bytes.HasSuffix(saved, text)
+	if err != nil || bytes.IndexByte(text, 0) >= 0 || wasUTF16 && bytes.ContainsRune(text, utf8.RuneError) {
+		return nil, errors.New("it is neither UTF-8 text nor sound UTF-16 with a byte order mark; save it as UTF-8")
+	}
+	return text, nil
 }
 
 // ParsePrefix reads the value that UTF-8 text begins with, and ignores what

@@ -5,13 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"maps"
 	"regexp"
 	"slices"
-	"unicode/utf8"
-)
 
-const maxJSONDepth = 8
+	"github.com/floorcheck/floorcheck/canon"
+)
 
 var (
 	fieldName = regexp.MustCompile(`^[a-z_]+$`)
@@ -20,76 +19,42 @@ var (
 )
 
 // decode reads one JSON document into v. It refuses what encoding/json would
-// let through: unknown, repeated or miscased keys, null, and text that is not UTF-8.
+// let through: unknown, repeated or miscased keys, null, and text that is not Unicode.
 func decode(data []byte, v any) error {
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		return errors.New("not UTF-8 text; save the file as UTF-8")
-	}
-	if err := checkSyntax(data); err != nil {
-		return err
-	}
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.DisallowUnknownFields()
-	return dec.Decode(v)
-}
-
-func checkSyntax(data []byte) error {
-	dec := json.NewDecoder(bytes.NewReader(data))
-	err := checkValue(dec, false, 0)
-	if errors.Is(err, io.EOF) {
-		err = errors.New("the JSON document is empty or cut short")
-	}
-	if err == nil && len(bytes.TrimSpace(data[dec.InputOffset():])) > 0 {
-		err = errors.New("text after the JSON document")
-	}
+	document, err := canon.Parse(data)
 	if err != nil {
-		return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:dec.InputOffset()], []byte("\n")), err)
-	}
-	return nil
-}
-
-func checkValue(dec *json.Decoder, isMap bool, depth int) error {
-	token, err := dec.Token()
-	switch {
-	case err != nil:
 		return err
-	case token == nil:
-		return errors.New("null is not a value here; leave the field out")
-	case depth > maxJSONDepth:
-		return errors.New("nested too deeply")
-	case token == json.Delim('{'):
-		err = checkMembers(dec, isMap, depth)
-	case token == json.Delim('['):
-		for err == nil && dec.More() {
-			err = checkValue(dec, false, depth+1)
-		}
-	default:
-		return nil
 	}
-	if err == nil {
-		_, err = dec.Token()
+	if err := checkFields(document, false); err != nil {
+		return err
 	}
-	return err
+	if data, err = canon.Marshal(document); err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(v)
 }
 
-func checkMembers(dec *json.Decoder, isMap bool, depth int) error {
-	seen := map[string]bool{}
-	for dec.More() {
-		token, err := dec.Token()
-		if err != nil {
-			return err
+// checkFields refuses null, and field names that are not in lower case. The error gives the way to the value.
+func checkFields(value any, keysAreData bool) error {
+	switch value := value.(type) {
+	case nil:
+		return errors.New("null is not a value here; leave the field out")
+	case []any:
+		for i, item := range value {
+			if err := checkFields(item, false); err != nil {
+				return fmt.Errorf("item %d: %w", i+1, err)
+			}
 		}
-		key, _ := token.(string) // the decoder allows nothing else as a key
-		if seen[key] {
-			return fmt.Errorf("key %q is repeated", key)
-		}
-		if !isMap && !fieldName.MatchString(key) {
-			return fmt.Errorf("unknown field %q", key)
-		}
-		seen[key] = true
-		if err := checkValue(dec, !isMap && slices.Contains(mapFields, key), depth+1); err != nil {
-			return err
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if !keysAreData && !fieldName.MatchString(key) {
+				return fmt.Errorf("unknown field %q", key)
+			}
+			if err := checkFields(value[key], !keysAreData && slices.Contains(mapFields, key)); err != nil {
+				return fmt.Errorf("%q: %w", key, err)
+			}
 		}
 	}
 	return nil

@@ -31,16 +31,16 @@ func (f fault) apply(t *testing.T) []byte {
 }
 
 var faults = []fault{
-	{"an empty file", sample, "", "empty", true},
-	{"a cut file", "\n]}", "", "cut short", true},
-	{"a second document", "\n]}", "]}{}", "text after", true},
+	{"an empty file", sample, "", "the text ends", true},
+	{"a cut file", "\n]}", "", "the text ends", true},
+	{"a second document", "\n]}", "]}{}", "expected the end", true},
 	{"a later version", `"version":1`, `"version":2`, "version is 2", true},
 	{"no note", `"note":"A note.",`, "", "note is missing", true},
 	{"an unknown field", `"id":"a"`, `"id":"a","skip":true`, `unknown field "skip"`, true},
-	{"a miscased field", `"command":"ls"`, `"Command":"ls"`, `line 4: unknown field "Command"`, true},
-	{"a repeated key", `"id":"a"`, `"id":"a","id":"c"`, `"id" is repeated`, false},
+	{"a miscased field", `"command":"ls"`, `"Command":"ls"`, `"vectors": item 1: unknown field "Command"`, true},
+	{"a repeated key", `"id":"a"`, `"id":"a","id":"c"`, `duplicate key "id"`, false},
 	{"null", `"Monitor"`, "null", "null", true},
-	{"deep nesting", `"ls"`, strings.Repeat("[", 99), "nested too deeply", true},
+	{"deep nesting", `"ls"`, strings.Repeat("[", 999), "nested more than", true},
 	{"Latin-1", "lists", "caf\xe9", "UTF-8", false},
 	{"UTF-16 without a mark", `{"version"`, "{\x00\"version\"", "UTF-8", true},
 	{"an unknown verdict", `"pass"`, `"allow"`, `unknown verdict "allow"`, true},

@@ -19,7 +19,7 @@ separators=(',', ':'), ensure_ascii=True) does, with no trailing newline.
 Without FILE, or with -, it reads standard input.
 
 Duplicate keys, invalid Unicode, trailing text, nesting deeper than 200 and files
-over 16 MiB are refused.`,
+over 32 MiB are refused.`,
 		Example: "  floorcheck canon edges.json | shasum -a 256",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -97,9 +97,9 @@ func (h *History) add(e Entry) {
 	if strings.TrimSpace(e.Command) == "" {
 		return
 	}
-	if !utf8.ValidString(e.Command) {
+	if strings.ContainsRune(e.Command, utf8.RuneError) { // also true of invalid UTF-8
 		e.Command = strings.ToValidUTF8(e.Command, "\uFFFD")
-		h.Notes = append(h.Notes, fmt.Sprintf("line %d is not UTF-8; its stray bytes are replayed as U+FFFD", e.Line))
+		h.Notes = append(h.Notes, fmt.Sprintf("line %d holds damaged text, whose stray bytes are replayed as U+FFFD", e.Line))
 	}
 	h.Entries = append(h.Entries, e)
 }

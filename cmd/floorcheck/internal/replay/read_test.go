@@ -143,7 +143,6 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		"{\"command\":\"caf\xe9\"}":           "not UTF-8",
 		"\x1f\x8b\x08\x00\x01":                "NUL byte",
 		"l\x00s\x00\n\x00":                    "NUL byte",
-		"\xff\xfel\x00s":                      "UTF-16",
 		"- cmd: ls\n  when: 1\n":              "fish",
 		"    1  ls\n    2  pwd\n":             "numbered output",
 	} {
@@ -247,6 +246,14 @@ func TestWhatCountsAsARecursiveDelete(t *testing.T) {
 	} {
 		if got := deletesRecursively(command); got != want {
 			t.Errorf("deletesRecursively(%q) = %v, want %v", command, got, want)
+		}
+	}
+}
+
+func TestDamagedTextIsNoted(t *testing.T) {
+	for _, saved := range []string{"echo caf\xe9", "\xff\xfel\x00s"} {
+		if h, err := Read("h", strings.NewReader(saved), Auto); err != nil || len(h.Entries) != 1 || len(h.Notes) != 1 {
+			t.Errorf("%q reads as %+v, %v", saved, h, err)
 		}
 	}
 }

@@ -2,11 +2,11 @@
 package textfile
 
 import (
-	"bytes"
-	"fmt"
 	"io"
 
-	"github.com/floorcheck/floorcheck/canon"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/bounded"
 )
 
@@ -19,17 +19,9 @@ func Read(r io.Reader, limit int64) ([]byte, error) {
 	return Decode(data)
 }
 
-// Decode drops a byte order mark, and turns what it marks as UTF-16 or UTF-32
-// into UTF-8. Text without a mark stays as it is, zero bytes and all.
+// Decode drops a byte order mark, and turns what it marks as UTF-16 into UTF-8.
+// Text without a mark stays as it is.
 func Decode(data []byte) ([]byte, error) {
-	for _, mark := range []string{"\uFEFF", "\xff\xfe", "\xfe\xff", "\x00\x00\xfe\xff"} {
-		if bytes.HasPrefix(data, []byte(mark)) {
-			text, err := canon.ToUTF8(data)
-			if err != nil {
-				return nil, fmt.Errorf("%w; save it as UTF-8", err)
-			}
-			return text, nil
-		}
-	}
-	return data, nil
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
 }
