@@ -18,9 +18,9 @@ import (
 func Compare(subject string, page *published.Page, gate *Gate) Result {
 	findings := edgesFindings(page, gate.Edges)
 	if gate.Vocabulary == nil {
-		const reason = "the binary carries no vocabulary document"
+		const reason = "The binary carries no vocabulary document."
 		findings = append(findings, uncheckedWords(reason)...)
-		return Unfinished(Constants, subject, summarize(findings, gate.Edges)+"; "+reason, findings)
+		return Unfinished(Constants, subject, summarize(findings, gate.Edges)+" "+reason, findings)
 	}
 	findings = append(findings, wordFindings(page, gate)...)
 	return Conclude(Constants, subject, summarize(findings, gate.Edges), findings)
@@ -29,7 +29,7 @@ func Compare(subject string, page *published.Page, gate *Gate) Result {
 // CompareEdges holds an edges document against a page. Shapes, tiers and
 // vocabularies are not in that document, so they are listed as not checked.
 func CompareEdges(subject string, page *published.Page, edges *Edges) Result {
-	findings := append(edgesFindings(page, edges), uncheckedWords("only a gate binary carries them")...)
+	findings := append(edgesFindings(page, edges), uncheckedWords("An edges document does not hold these. Only a gate binary does.")...)
 	return Conclude(Constants, subject, summarize(findings, edges), findings)
 }
 
@@ -39,9 +39,9 @@ func summarize(findings []Finding, edges *Edges) string {
 		ids[f.Status] = append(ids[f.Status], f.ID)
 	}
 	if ids[Fail] != nil {
-		return "the gate and the page differ in " + strings.Join(ids[Fail], ", ")
+		return "The gate and the page differ in: " + strings.Join(ids[Fail], ", ") + "."
 	}
-	return fmt.Sprintf("%s match the page (%s)", strings.Join(ids[Pass], ", "), edges.Fingerprint)
+	return fmt.Sprintf("These match the page: %s. The fingerprint is %s.", strings.Join(ids[Pass], ", "), edges.Fingerprint)
 }
 
 const restoreOrEdit = "If you maintain the gate and meant the change, "
@@ -53,11 +53,24 @@ func edgesFindings(page *published.Page, edges *Edges) []Finding {
 		fingerprint.Detail = "These are not the edges that the page vouches for. Check that the page and the gate are of one release."
 		fingerprint.Fix = fmt.Sprintf("%sset edges.fingerprint on the page to %q.", restoreOrEdit, edges.Fingerprint)
 	}
-	counts, _ := json.Marshal(edges.Counts) // three integers always encode
-	return []Finding{
-		fingerprint,
-		agreement("counts", page.Meta.Counts, edges.Counts, fmt.Sprintf("set _meta.counts on the page to %s.", counts)),
+	return []Finding{fingerprint, countsFinding(page, edges)}
+}
+
+// countsFinding holds the page's counts to the edges, and its number of shapes also to its own list.
+func countsFinding(page *published.Page, edges *Edges) Finding {
+	counts, listed := edges.Counts, len(page.Shapes)
+	if edges.shapes == nil {
+		counts.Shapes = listed
 	}
+	text, _ := json.Marshal(counts) // three integers always encode
+	if counts.Shapes != listed {
+		return Finding{
+			ID: "counts", Status: Fail, Failure: Drift,
+			Detail: fmt.Sprintf("The page lists %d shapes, and the edges have %d: %s.", listed, counts.Shapes, strings.Join(edges.shapes, ", ")),
+			Fix:    fmt.Sprintf("%slist each shape on the page, and set _meta.counts to %s.", restoreOrEdit, text),
+		}
+	}
+	return agreement("counts", page.Meta.Counts, counts, fmt.Sprintf("set _meta.counts on the page to %s.", text))
 }
 
 func uncheckedWords(reason string) []Finding {

@@ -48,7 +48,7 @@ func TestCompare(t *testing.T) {
 		{func(p *page) { p.AskEscalation.AddedClasses, p.Receipts.Fields = nil, nil }, "", ""},
 		{func(p *page) { p.Edges.Fingerprint += "0" }, "fingerprint", `on the page to "` + carrierFingerprint + `"`},
 		{func(p *page) { p.Meta.Counts.Patterns++ }, "counts", `{"patterns":5,"shapes":6,"safe_roots":2}`},
-		{func(p *page) { p.Shapes = p.Shapes[1:] }, "shapes tiers", "rm_recursive_force"},
+		{func(p *page) { p.Shapes = p.Shapes[1:] }, "counts shapes tiers", "rm_recursive_force"},
 		{func(p *page) { p.Shapes[2].ID = "format" }, "shapes tiers", "format"},
 		{func(p *page) { p.Shapes[3].Tier = "hard block" }, "tiers", "hard_block_unconditional"},
 		{func(p *page) { p.Shapes[1].Tier = "a warning" }, "tiers", "unknown: a warning"},
@@ -86,6 +86,32 @@ func TestShapesOfTheEdgesAreComparedToo(t *testing.T) {
 	page.Edges.Fingerprint = gate.Edges.Fingerprint
 	if got := idsWith(Fail, Compare("gate", page, gate)); got != "shapes" {
 		t.Errorf("%q failed, want shapes", got)
+	}
+}
+
+func TestThePageCountsTheShapesThatItLists(t *testing.T) {
+	const flat, keyed = `["a","b","c","d","e","f"]`, `{"a":[],"b":[],"c":[],"d":[],"e":[],"f":[]}`
+	for _, tt := range []struct {
+		table          string
+		count          int
+		failed, advice string
+	}{
+		{flat, 6, "", ""},
+		{flat, 7, "counts", `"shapes":6`},
+		{keyed, 6, "counts", "list each shape"},
+		{keyed, 7, "counts", "list each shape"},
+	} {
+		edges, err := ParseEdges([]byte(strings.Replace(otherEdges, `unconditional":[]`, `unconditional":`+tt.table, 1)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		page := carrierPage(t)
+		page.Edges.Fingerprint, page.Meta.Counts = edges.Fingerprint, edges.Counts
+		page.Meta.Counts.Shapes = tt.count
+		result := CompareEdges("edges", page, edges)
+		if got, fix := idsWith(Fail, result), result.Findings[1].Fix; got != tt.failed || !strings.Contains(fix, tt.advice) {
+			t.Errorf("%s with a count of %d: %q failed, with the advice %q", tt.table, tt.count, got, fix)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,7 +30,8 @@ type Edges struct {
 	// Canonical is the document in canonical form, and Fingerprint its digest.
 	Canonical   []byte
 	Fingerprint string
-	Counts      published.Counts
+	// Counts has no number of shapes if the edges hold their patterns in one list.
+	Counts published.Counts
 
 	SafeRootPrefixes, SafeRootExact []string
 	MaxCommandBytes, ReparseDepth   int
@@ -115,10 +117,9 @@ func (e *Edges) readTables(document map[string]any) error {
 	case map[string]any:
 		e.shapes = append(slices.Sorted(maps.Keys(others)), "rm_recursive_force")
 		e.Counts.Shapes = 1 + len(others)
-	case []any:
-		e.Counts.Shapes = 1 + len(others)
+	case []any: // a list does not say which of its entries belong to one shape
 	default:
-		return fmt.Errorf("intrinsic_unconditional must be an object or a list, with an entry for each shape")
+		return errors.New("intrinsic_unconditional must be an object or a list")
 	}
 	e.Counts.Patterns = countStrings(document["rm_recursive_force"]) + countStrings(document["intrinsic_unconditional"])
 	return nil

@@ -25,6 +25,6 @@ func ExampleCompareEdges() {
 	fmt.Println(result.Status, "-", result.Summary)
 	fmt.Println("exit code", verify.ExitCode([]verify.Result{result}))
 	// Output:
-	// fail - the gate and the page differ in fingerprint, counts
+	// fail - The gate and the page differ in: fingerprint, counts.
 	// exit code 1
 }
