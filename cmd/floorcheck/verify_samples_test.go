@@ -47,6 +47,8 @@ func TestSigstoreConformance(t *testing.T) {
 			switch {
 			case unusable[name] != "":
 				wantVerdict(t, 2, "floorcheck: the "+unusable[name]+" is not", args...)
+			case name == "bundle-unknown-version_fail":
+				wantVerdict(t, 2, "cannot be judged", args...)
 			case strings.HasSuffix(name, "_fail"):
 				wantVerdict(t, 1, "the Sigstore bundle does not verify", args...)
 			default:

@@ -1,10 +1,12 @@
 package codesign
 
 import (
+	"bytes"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	_ "embed" // for the root certificate
 	"encoding/asn1"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -44,24 +46,46 @@ var (
 	}
 )
 
+// kernelExtensionMark lets a Developer ID certificate sign kernel extensions too. It restricts nothing.
+var kernelExtensionMark = asn1.ObjectIdentifier{1, 2, 840, 113635, 100, 6, 1, 18}
+
 // checkChain requires the signer to hold the role, under a trusted root, at the given time.
+// A critical extension that is unknown here may restrict a sound chain, which then cannot be judged.
 func (t trust) checkChain(message *pkcs7.PKCS7, r role, at time.Time) error {
-	leaf := message.GetOnlySigner()
-	leaf.UnhandledCriticalExtensions = slices.DeleteFunc(leaf.UnhandledCriticalExtensions, r.leafMark.Equal)
-	intermediates := x509.NewCertPool()
+	leaf, intermediates := message.GetOnlySigner(), x509.NewCertPool()
+	critical := map[*x509.Certificate][]asn1.ObjectIdentifier{}
 	for _, c := range message.Certificates {
+		critical[c], c.UnhandledCriticalExtensions = c.UnhandledCriticalExtensions, nil
 		intermediates.AddCert(c)
 	}
 	chains, err := leaf.Verify(x509.VerifyOptions{
 		Roots: t.roots, Intermediates: intermediates, CurrentTime: at, KeyUsages: []x509.ExtKeyUsage{r.usage},
 	})
+	if _, noIssuer := errors.AsType[x509.UnknownAuthorityError](err); noIssuer && slices.ContainsFunc(message.Certificates, issuedWithSHA1) {
+		return fmt.Errorf("%w: a certificate of the chain is signed with SHA-1", ErrUnsupported)
+	}
 	if err != nil {
 		return fmt.Errorf("the certificate %q has no valid chain to Apple's root: %w", leaf.Subject.CommonName, err)
 	}
-	if !slices.ContainsFunc(chains, r.heldBy) {
+	i := slices.IndexFunc(chains, r.heldBy)
+	if i < 0 {
 		return fmt.Errorf("%q is not %s", leaf.Subject.CommonName, r.name)
 	}
+	for _, c := range chains[i] {
+		if unknown := slices.DeleteFunc(critical[c], r.knows); len(unknown) > 0 {
+			return fmt.Errorf("%w: the certificate %q has the unknown critical extension %v", ErrUnsupported, c.Subject.CommonName, unknown[0])
+		}
+	}
 	return nil
+}
+
+// issuedWithSHA1 leaves out a root, whose own signature is never checked.
+func issuedWithSHA1(c *x509.Certificate) bool {
+	return c.SignatureAlgorithm == x509.SHA1WithRSA && !bytes.Equal(c.RawIssuer, c.RawSubject)
+}
+
+func (r role) knows(extension asn1.ObjectIdentifier) bool {
+	return slices.ContainsFunc([]asn1.ObjectIdentifier{r.leafMark, r.issuerMark, kernelExtensionMark}, extension.Equal)
 }
 
 func (r role) heldBy(chain []*x509.Certificate) bool {

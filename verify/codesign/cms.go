@@ -8,6 +8,7 @@ import (
 	"encoding/asn1"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/smallstep/pkcs7"
@@ -36,7 +37,7 @@ func (t trust) verifyCMS(cms, directory []byte) (*x509.Certificate, time.Time, e
 	}
 	message.Content = directory
 	if err := checkSignature(message); err != nil {
-		return nil, time.Time{}, fmt.Errorf("the CMS signature does not sign the code directory: %w", err)
+		return nil, time.Time{}, fmt.Errorf("the CMS signature over the code directory does not verify: %w", err)
 	}
 	stamped, err := t.timestampOf(message)
 	if err != nil {
@@ -70,6 +71,9 @@ func checkSignature(message *pkcs7.PKCS7) error {
 	err := message.Verify()
 	if mismatch := new(pkcs7.MessageDigestMismatchError); errors.As(err, &mismatch) {
 		return errors.New("it signs other content")
+	}
+	if err != nil && strings.HasPrefix(err.Error(), "pkcs7: unsupported") {
+		return fmt.Errorf("%w: %w", ErrUnsupported, err)
 	}
 	return err
 }

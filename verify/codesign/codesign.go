@@ -72,7 +72,7 @@ func (t trust) verify(file []byte, policy Policy) ([]Slice, error) {
 	if err := policy.Validate(); err != nil {
 		return nil, err
 	}
-	images, err := parseFile(file)
+	images, err := readImages(file)
 	if err != nil {
 		return nil, err
 	}
@@ -80,13 +80,13 @@ func (t trust) verify(file []byte, policy Policy) ([]Slice, error) {
 	seals := make([]seal, len(images))
 	for i, image := range images {
 		if seals[i], err = checkIntegrity(image); err != nil {
-			return nil, fmt.Errorf("%s: %w", image.arch(), err)
+			return nil, fmt.Errorf("%s: %w", image.arch, err)
 		}
 	}
 	verified := make([]Slice, len(images))
 	for i, image := range images {
 		if verified[i], err = t.verifySlice(image, seals[i], policy); err != nil {
-			return nil, fmt.Errorf("%s: %w", image.arch(), err)
+			return nil, fmt.Errorf("%s: %w", image.arch, err)
 		}
 	}
 	return verified, nil
@@ -111,7 +111,7 @@ func (t trust) verifySlice(image image, s seal, policy Policy) (Slice, error) {
 		return Slice{}, fmt.Errorf("the signing identifier is %q, which is not among %q", directory.identifier, policy.Identifiers)
 	}
 	return Slice{
-		Arch: image.arch(), Identifier: directory.identifier, Signer: leaf.Subject.CommonName,
+		Arch: image.arch, Identifier: directory.identifier, Signer: leaf.Subject.CommonName,
 		CDHash: fmt.Sprintf("%.20x", directory.sum(directory.raw)), Timestamp: stamped, Signed: image.code,
 	}, nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"crypto/x509"
+	"encoding/asn1"
 	"encoding/binary"
 	"encoding/pem"
 	"errors"
@@ -60,6 +61,13 @@ func TestOnlyATimestampOutlivesTheCertificate(t *testing.T) {
 	wantError(t, err, "expired")
 }
 
+func TestACertificateMayAlsoSignKernelExtensions(t *testing.T) {
+	signer := root.grant(developerID, asn1.ObjectIdentifier{1, 2, 840, 113635, 100, 6, 1, 18})
+	if _, err := root.trust().verify(signedBy(signer), policy); err != nil {
+		t.Error(err)
+	}
+}
+
 func flipped(file []byte, offset int) []byte {
 	file = bytes.Clone(file)
 	file[offset] ^= 1
@@ -107,7 +115,7 @@ func TestRejects(t *testing.T) {
 		{"hidden slice", withWord(fat, 4, 1), "between them"},
 		{"overlapping slices", withWord(withWord(fat, 36, 256), 40, len(good)), "overlap"},
 		{"mislabelled slice", withWord(fat, 8, cpuARM), "another architecture"},
-		{"slice past the end", withWord(fat, 40, 0xffffffff), "out of bounds"},
+		{"slice past the end", withWord(fat, 40, 0xffffffff), "truncated"},
 		{"repeated slot", withWord(good, signature+20, slotDirectory), "repeated"},
 		{"blob past the end", withWord(good, signature+16, 0xfffffffc), "out of bounds"},
 		{"short code limit", field(32, 4096), "does not cover"},
@@ -123,6 +131,8 @@ func TestRejects(t *testing.T) {
 		{"renamed after signing", after(func(b map[uint32][]byte) { b[slotDirectory][88]++ }), "signs other content"},
 		{"another team in the directory", signed(func(p *program) { p.team = "ZZZZZ99999" }), "names team"},
 		{"another root", signedBy(stranger.grant(developerID)), "no valid chain"},
+		{"another root and an unknown extension", signedBy(stranger.grant(developerID, asn1.ObjectIdentifier{1, 2, 3, 4})), "no valid chain"},
+		{"only for kernel extensions", signedBy(root.grant(role{usage: developerID.usage, issuerMark: developerID.issuerMark}, kernelExtensionMark)), "not a Developer ID"},
 		{"unmarked leaf", signedBy(root.grant(role{usage: developerID.usage, issuerMark: developerID.issuerMark})), "not a Developer ID"},
 		{"unmarked issuer", signedBy(root.grant(role{usage: developerID.usage, leafMark: developerID.leafMark})), "not a Developer ID"},
 		{"not for code", signedBy(root.grant(role{"", x509.ExtKeyUsageServerAuth, developerID.leafMark, developerID.issuerMark})), "key usage"},
@@ -150,16 +160,18 @@ func TestRejects(t *testing.T) {
 }
 
 func TestUnsupportedFormsAreNamed(t *testing.T) {
+	thin := signed()
 	for want, file := range map[string][]byte{
-		"64-bit offsets":  withWord(universal(signed()), 0, magicFat64),
-		"32-bit":          withWord(signed(), 0, 0xcefaedfe),
-		"more than one":   after(func(b map[uint32][]byte) { b[slotAlternate] = b[slotDirectory] }),
-		"hash type 1":     field(36, 20<<24|1<<16|12),
-		"pages of 2^0":    field(36, 32<<24|2<<16),
-		"scattered":       field(44, 1),
-		"version 0x30000": field(8, 0x30000),
-		"app bundle":      before(func(d []byte) { d[be(d, 16)-3*32]++ }),
-		"not SHA-2":       signed(func(p *program) { p.digest = pkcs7.OIDDigestAlgorithmSHA1 }),
+		"64-bit offsets":             append(words(binary.BigEndian, magicFat64, 1, cpuARM, 0, 0, 40, 0, len(thin), 0, 0), thin...),
+		"32-bit":                     padded(words(binary.LittleEndian, 0xfeedface, 7), 28),
+		"critical extension 1.2.3.4": signedBy(root.grant(developerID, asn1.ObjectIdentifier{1, 2, 3, 4})),
+		"more than one":              after(func(b map[uint32][]byte) { b[slotAlternate] = b[slotDirectory] }),
+		"hash type 1":                field(36, 20<<24|1<<16|12),
+		"pages of 2^0":               field(36, 32<<24|2<<16),
+		"scattered":                  field(44, 1),
+		"version 0x30000":            field(8, 0x30000),
+		"app bundle":                 before(func(d []byte) { d[be(d, 16)-3*32]++ }),
+		"not SHA-2":                  signed(func(p *program) { p.digest = pkcs7.OIDDigestAlgorithmSHA1 }),
 	} {
 		_, err := root.trust().verify(file, policy)
 		if wantError(t, err, want); !errors.Is(err, ErrUnsupported) {

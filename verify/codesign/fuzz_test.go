@@ -21,7 +21,7 @@ func selfMade(t testing.TB) ([]byte, image, seal, trust) {
 		}
 	}
 	file := must(os.ReadFile(name))
-	m := must(parseImage(file))
+	m := must(readImages(file))[0]
 	s := must(checkIntegrity(m))
 	trusted := (&holder{chain: must(parseCMS(s.cms)).Certificates}).trust()
 	trusted.now = time.Time{}.Add(time.Hour) // only the timestamp can make the chain valid

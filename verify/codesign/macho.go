@@ -2,153 +2,101 @@ package codesign
 
 import (
 	"cmp"
+	"debug/macho"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/floorcheck/floorcheck/verify/internal/executable"
 )
-
-const (
-	magicFat   = 0xcafebabe
-	magicFat64 = 0xcafebabf
-	magic32    = 0xfeedface
-	magic64    = 0xfeedfacf
-
-	commandSegment   = 0x19
-	commandSignature = 0x1d
-
-	maxSlices = 16
-)
-
-// An image is one Mach-O slice, cut at the start of its signature.
-type image struct {
-	cpu, subtype uint64
-	code         []byte
-	signature    []byte // nil when the slice has none
-	infoPlist    []byte // the __TEXT,__info_plist section, or nil
-}
-
-func (m image) arch() string {
-	switch {
-	case m.cpu == 0x01000007:
-		return "x86_64"
-	case m.cpu == 0x0100000c && m.subtype == 2:
-		return "arm64e"
-	case m.cpu == 0x0100000c:
-		return "arm64"
-	}
-	return fmt.Sprintf("cpu %#x", m.cpu)
-}
 
 // subtypeMask drops the capability bits of a CPU subtype.
 const subtypeMask = 0x00ffffff
 
-func parseFile(file []byte) ([]image, error) {
-	if len(file) >= 8 {
-		switch be(file, 0) {
-		case magicFat:
-			return parseUniversal(file)
-		case magicFat64:
-			return nil, fmt.Errorf("%w: a universal file with 64-bit offsets", ErrUnsupported)
-		}
-	}
-	m, err := parseImage(file)
-	return []image{m}, err
+// An image is one Mach-O slice, cut at the start of its signature.
+type image struct {
+	arch      string
+	code      []byte
+	signature []byte // nil when the slice has none
+	infoPlist []byte // the __TEXT,__info_plist section, or nil
 }
 
-// parseUniversal accounts for every byte. The table of slices is unsigned, so
-// it must not hide a slice, or describe one as another architecture.
-func parseUniversal(file []byte) ([]image, error) {
-	count := be(file, 4)
-	if count == 0 || count > maxSlices {
-		return nil, fmt.Errorf("not a Mach-O file: a universal header with %d slices", count)
+// readImages returns the slices of a file, in the order of their offsets.
+func readImages(file []byte) (images []image, err error) {
+	programs, err := executable.ReadMachO(file)
+	if errors.Is(err, executable.ErrForeign) {
+		return nil, errors.New("not a Mach-O file, so it has no Apple signature")
 	}
-	table, err := span(file, 8, 20*count, "the table of slices")
+	if err == nil && programs[0].Entry != nil {
+		slices.SortFunc(programs, func(a, b executable.MachO) int { return cmp.Compare(a.Entry.Start, b.Entry.Start) })
+		err = checkTable(file, programs)
+	}
 	if err != nil {
 		return nil, err
 	}
-	entries := slices.SortedFunc(slices.Chunk(table, 20), func(a, b []byte) int { return cmp.Compare(be(a, 8), be(b, 8)) })
-	var images []image
-	end := 8 + 20*count
-	for _, entry := range entries {
-		offset, size := be(entry, 8), be(entry, 12)
-		content, err := span(file, offset, size, "a slice")
+	for _, program := range programs {
+		m, err := imageOf(program)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", archOf(program), err)
 		}
-		if offset < end || !allZero(file[end:offset]) {
-			return nil, errors.New("the slices overlap, or unsigned data lies between them")
-		}
-		m, err := parseImage(content)
-		if err != nil {
-			return nil, fmt.Errorf("the slice at offset %d: %w", offset, err)
-		}
-		if m.cpu != be(entry, 0) || m.subtype != be(entry, 4)&subtypeMask {
-			return nil, fmt.Errorf("the table of slices lists the %s slice as another architecture", m.arch())
-		}
-		images, end = append(images, m), offset+size
-	}
-	if end != uint64(len(file)) {
-		return nil, errors.New("unsigned data follows the last slice")
+		images = append(images, m)
 	}
 	return images, nil
 }
 
-func parseImage(b []byte) (image, error) {
-	switch {
-	case len(b) >= 32 && (le(b, 0) == magic32 || be(b, 0) == magic32 || be(b, 0) == magic64):
-		return image{}, fmt.Errorf("%w: 32-bit or big-endian code", ErrUnsupported)
-	case len(b) < 32 || le(b, 0) != magic64:
-		return image{}, errors.New("not a Mach-O file, so it has no Apple signature")
+// checkTable accounts for every byte of a universal file. Its table is unsigned,
+// so it must not hide a slice, or describe one as another architecture.
+func checkTable(file []byte, programs []executable.MachO) error {
+	if be(file, 0) != uint64(macho.MagicFat) {
+		return fmt.Errorf("%w: a universal file with 64-bit offsets", ErrUnsupported)
 	}
-	commands, err := span(b, 32, le(b, 20), "the list of load commands")
-	if err != nil {
-		return image{}, err
+	end := programs[0].Entry.TableEnd
+	for _, p := range programs {
+		switch {
+		case p.Entry.Start < end || !allZero(file[end:p.Entry.Start]):
+			return errors.New("the slices overlap the table, or unsigned data lies between them")
+		case p.Cpu != p.Entry.Cpu || (p.SubCpu^p.Entry.SubCpu)&subtypeMask != 0:
+			return fmt.Errorf("the table of slices lists the %s slice as another architecture", archOf(p))
+		}
+		end = p.Entry.End
 	}
-	m := image{cpu: le(b, 4), subtype: le(b, 8) & subtypeMask, code: b}
-	for range le(b, 16) {
-		if len(commands) < 8 || le(commands, 4) < 8 {
-			return image{}, errors.New("a load command is cut short")
-		}
-		command, err := span(commands, 0, le(commands, 4), "a load command")
-		if err != nil {
-			return image{}, err
-		}
-		if err := m.load(b, command); err != nil {
-			return image{}, err
-		}
-		commands = commands[len(command):]
-	}
-	if uint64(len(m.code)) < 32+le(b, 20) {
-		return image{}, errors.New("the signature does not cover the load commands")
-	}
-	return m, nil
-}
-
-func (m *image) load(b, command []byte) (err error) {
-	switch le(command, 0) {
-	case commandSignature:
-		if m.signature != nil || len(command) != 16 {
-			return errors.New("the signature's load command is repeated or malformed")
-		}
-		offset, size := le(command, 8), le(command, 12)
-		if m.signature, err = span(b, offset, size, "the signature"); err != nil {
-			return err
-		}
-		if offset+size != uint64(len(b)) {
-			return errors.New("unsigned data follows the signature")
-		}
-		m.code = b[:offset:offset]
-	case commandSegment:
-		for section := range slices.Chunk(command[min(72, len(command)):], 80) {
-			if len(section) == 80 && name(section[:16]) == "__info_plist" && name(section[16:32]) == "__TEXT" {
-				m.infoPlist, err = span(b, le(section, 48), binary.LittleEndian.Uint64(section[40:]), "the Info.plist section")
-				return err
-			}
-		}
+	if end != uint64(len(file)) {
+		return errors.New("unsigned data follows the last slice")
 	}
 	return nil
 }
 
-func name(field []byte) string { return strings.TrimRight(string(field), "\x00") }
+func imageOf(p executable.MachO) (m image, err error) {
+	const headerSize = 32
+	m = image{arch: archOf(p), code: p.Bytes}
+	switch s := p.Signature; {
+	case p.Magic != macho.Magic64 || p.ByteOrder != binary.LittleEndian:
+		return m, fmt.Errorf("%w: 32-bit or big-endian code", ErrUnsupported)
+	case s == nil:
+		return m, nil
+	case s.End != uint64(len(p.Bytes)):
+		return m, errors.New("unsigned data follows the signature")
+	case s.Start < headerSize+uint64(p.Cmdsz):
+		return m, errors.New("the signature does not cover the load commands")
+	default:
+		m.code, m.signature = p.Bytes[:s.Start:s.Start], p.Bytes[s.Start:]
+	}
+	if s := p.Section("__info_plist"); s != nil && s.Seg == "__TEXT" {
+		m.infoPlist, err = span(p.Bytes, uint64(s.Offset), s.Size, "the Info.plist section")
+	}
+	return m, err
+}
+
+// archOf uses Apple's names.
+func archOf(p executable.MachO) string {
+	switch {
+	case p.Cpu == macho.CpuAmd64:
+		return "x86_64"
+	case p.Cpu == macho.CpuArm64 && p.SubCpu&subtypeMask == 2:
+		return "arm64e"
+	case p.Cpu == macho.CpuArm64:
+		return "arm64"
+	}
+	return fmt.Sprintf("cpu %#x", uint32(p.Cpu))
+}

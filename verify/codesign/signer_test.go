@@ -22,6 +22,12 @@ const (
 	team     = "ABCDE12345"
 	cpuIntel = 0x01000007
 	cpuARM   = 0x0100000c
+
+	magicFat         = 0xcafebabe
+	magicFat64       = 0xcafebabf
+	magic64          = 0xfeedfacf
+	commandSegment   = 0x19
+	commandSignature = 0x1d
 )
 
 // must unwraps the results of fixture builders, which fail only when the test itself is wrong.
@@ -44,7 +50,7 @@ func issue(parent *holder, template x509.Certificate, mark asn1.ObjectIdentifier
 	template.SerialNumber = must(rand.Int(rand.Reader, big.NewInt(1<<62)))
 	template.NotBefore, template.NotAfter = time.Now().AddDate(-1, 0, 0), time.Now().AddDate(1, 0, 0)
 	if mark != nil {
-		template.ExtraExtensions = []pkix.Extension{{Id: mark, Critical: !template.IsCA, Value: asn1.NullBytes}}
+		template.ExtraExtensions = append(template.ExtraExtensions, pkix.Extension{Id: mark, Critical: !template.IsCA, Value: asn1.NullBytes})
 	}
 	issuer, issuerKey, chain := &template, key, []*x509.Certificate(nil)
 	if parent != nil {
@@ -58,10 +64,16 @@ func authority(name string) x509.Certificate {
 	return x509.Certificate{Subject: pkix.Name{CommonName: name}, IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign}
 }
 
-func (h *holder) grant(r role) *holder {
+// grant issues a certificate for the role, with further critical extensions.
+func (h *holder) grant(r role, critical ...asn1.ObjectIdentifier) *holder {
+	var extensions []pkix.Extension
+	for _, id := range critical {
+		extensions = append(extensions, pkix.Extension{Id: id, Critical: true, Value: asn1.NullBytes})
+	}
 	return issue(issue(h, authority("intermediate"), r.issuerMark), x509.Certificate{
-		Subject:     pkix.Name{CommonName: "Test Signer", OrganizationalUnit: []string{team}},
-		ExtKeyUsage: []x509.ExtKeyUsage{r.usage},
+		Subject:         pkix.Name{CommonName: "Test Signer", OrganizationalUnit: []string{team}},
+		ExtKeyUsage:     []x509.ExtKeyUsage{r.usage},
+		ExtraExtensions: extensions,
 	}, r.leafMark)
 }
 
@@ -125,7 +137,7 @@ func (p program) code() (code []byte, room int) {
 	section := slices.Concat(padded([]byte("__info_plist"), 16), padded([]byte("__TEXT"), 16), words(little, 0, 0, len(p.plist), 0, start))
 	return slices.Concat(
 		words(little, magic64, int(p.cpu), 0, 2, 2, start-32, 0, 0),
-		padded(words(little, commandSegment, 152), 72), padded(section, 80),
+		padded(words(little, commandSegment, 152), 64), words(little, 1, 0), padded(section, 80),
 		words(little, commandSignature, 16, end, room), p.plist, p.body,
 	), room
 }
@@ -185,7 +197,7 @@ func (p program) build() []byte {
 func universal(images ...[]byte) []byte {
 	table, content := words(binary.BigEndian, magicFat, len(images)), []byte(nil)
 	for _, m := range images {
-		table = append(table, words(binary.BigEndian, int(le(m, 4)), int(le(m, 8)), 256+len(content), len(m), 0)...)
+		table = append(table, words(binary.BigEndian, int(binary.LittleEndian.Uint32(m[4:])), int(binary.LittleEndian.Uint32(m[8:])), 256+len(content), len(m), 0)...)
 		content = append(content, m...)
 	}
 	return append(padded(table, 256), content...)

@@ -16,10 +16,9 @@ func span(b []byte, offset, size uint64, what string) ([]byte, error) {
 	return b[offset : offset+size : offset+size], nil
 }
 
-// be and le read a 32-bit field of a header whose length has been checked.
-// They widen it, so that sums and products of two fields cannot overflow.
+// be reads a 32-bit field of a header whose length has been checked.
+// It widens it, so that sums and products of two fields cannot overflow.
 func be(header []byte, at int) uint64 { return uint64(binary.BigEndian.Uint32(header[at:])) }
-func le(header []byte, at int) uint64 { return uint64(binary.LittleEndian.Uint32(header[at:])) }
 
 func cString(b []byte, offset uint64, what string) (string, error) {
 	if offset < uint64(len(b)) {

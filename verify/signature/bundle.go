@@ -13,6 +13,9 @@ import (
 // ErrNotLogged means that the policy requires a log entry and the bundle has none.
 var ErrNotLogged = errors.New("the bundle has no transparency log entry")
 
+// ErrUnsupported means a format of bundle that this package cannot judge.
+var ErrUnsupported = errors.New("unsupported bundle")
+
 func parseBundle(text []byte) (*bundle.Bundle, error) {
 	if len(text) > MaxInput {
 		return nil, tooLarge("bundle")
@@ -25,7 +28,9 @@ func parseBundle(text []byte) (*bundle.Bundle, error) {
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, errors.New("the bundle is empty")
 	case bytes.Contains(text, []byte(`"base64Signature"`)):
-		return nil, errors.New("the bundle is in cosign's old format: convert it with cosign bundle create")
+		return nil, fmt.Errorf("%w: it is in cosign's old format; convert it with cosign bundle create", ErrUnsupported)
+	case errors.Is(err, bundle.ErrUnsupportedMediaType):
+		return nil, fmt.Errorf("%w: %w", ErrUnsupported, err)
 	}
 	return nil, fmt.Errorf("the bundle is not a valid Sigstore bundle: %w", err)
 }

@@ -100,7 +100,7 @@ func requirements(p Policy) [][]verify.VerifierOption {
 }
 
 // Verify checks that the bundle, in JSON, signs the artifact and meets the
-// policy. Any error means that it does not.
+// policy. Any error but [ErrUnsupported] means that it does not.
 func (v *Verifier) Verify(artifact, bundleJSON []byte) (signer Signer, err error) {
 	// The bundle is a stranger's input to a large tree of parsers.
 	defer func() {

@@ -32,31 +32,31 @@ type Slice struct {
 
 // Slices returns the programs in a file, at least one.
 func Slices(file []byte) (found []Slice, err error) {
-	defer func() {
-		// The standard library's readers are not hardened against crafted files.
-		if cause := recover(); cause != nil {
-			found, err = nil, fmt.Errorf("the binary is damaged: %v", cause)
-		}
-	}()
+	defer recoverDamage(&err)
 	var read func([]byte) (Slice, error)
-	switch magic := string(file[:min(len(file), 4)]); {
+	switch magic := magicOf(file); {
 	case magic == "":
 		return nil, fmt.Errorf("the file is empty, so it is %w", ErrForeign)
 	case strings.HasPrefix(magic, "#!"):
 		return nil, fmt.Errorf("it is a script, %w", ErrForeign)
-	case magic == universal32 || magic == universal64:
-		return readUniversal(file)
 	case magic == elf.ELFMAG:
 		read = readELF
 	case strings.HasPrefix(magic, "MZ"):
 		read = readPE
-	case slices.Contains(machOMagics, magic):
-		read = readMachO
 	default:
-		return nil, ErrForeign
+		return machOSlices(file)
 	}
 	slice, err := read(file)
 	return []Slice{slice}, err
+}
+
+func magicOf(file []byte) string { return string(file[:min(len(file), 4)]) }
+
+// recoverDamage is deferred, because the standard library's readers may panic on a crafted file.
+func recoverDamage(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the binary is damaged: %v", cause)
+	}
 }
 
 func damaged(err error) error {
@@ -69,11 +69,12 @@ func damaged(err error) error {
 // A layout collects what a file's headers say about it.
 type layout struct {
 	file      []byte
-	mapped    []span
+	mapped    []Span
 	truncated bool
 }
 
-type span struct{ start, end uint64 }
+// A Span is a range of offsets.
+type Span struct{ Start, End uint64 }
 
 // holds records that the file must have size bytes at offset, and that the first
 // inMemory of them are mapped.
@@ -84,7 +85,7 @@ func (l *layout) holds(offset, size, inMemory uint64) {
 	case offset > length || size > length-offset:
 		l.truncated = true
 	default:
-		l.mapped = append(l.mapped, span{offset, offset + min(size, inMemory)})
+		l.mapped = append(l.mapped, Span{offset, offset + min(size, inMemory)})
 	}
 }
 
@@ -93,20 +94,20 @@ func (l *layout) slice(name string, limit uint64) (Slice, error) {
 	if l.truncated {
 		return Slice{}, errTruncated
 	}
-	slices.SortFunc(l.mapped, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-	var merged []span
+	slices.SortFunc(l.mapped, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+	var merged []Span
 	for _, s := range l.mapped {
 		switch last := len(merged) - 1; {
-		case s.start >= min(s.end, limit):
-		case last >= 0 && s.start <= merged[last].end:
-			merged[last].end = max(merged[last].end, s.end)
+		case s.Start >= min(s.End, limit):
+		case last >= 0 && s.Start <= merged[last].End:
+			merged[last].End = max(merged[last].End, s.End)
 		default:
 			merged = append(merged, s)
 		}
 	}
 	slice := Slice{Name: name}
 	for _, s := range merged {
-		slice.Mapped = append(slice.Mapped, l.file[s.start:min(s.end, limit)])
+		slice.Mapped = append(slice.Mapped, l.file[s.Start:min(s.End, limit)])
 	}
 	return slice, nil
 }

@@ -88,6 +88,10 @@ func (e *evidence) verifyBundle(ctx context.Context, s Sigstore, artifact []byte
 		return false
 	}
 	signer, err := verifier.Verify(artifact, bundle)
+	if errors.Is(err, signature.ErrUnsupported) {
+		e.giveUp("sigstore", "this form of Sigstore bundle cannot be judged", err, "")
+		return false
+	}
 	if err != nil {
 		e.fail("sigstore", "the Sigstore bundle does not verify", err, s.hint(err))
 		return false
