@@ -84,7 +84,7 @@ func (c Campaign) Run(ctx context.Context, state *State) error {
 }
 
 // open returns the generated cases if there is a jail, and else the rewrites and why.
-func (c Campaign) open(ctx context.Context) (cases supply, noJail string, err error) {
+func (c Campaign) open(ctx context.Context) (cases caseSource, noJail string, err error) {
 	if noJail = "it was turned off"; !c.NoJail {
 		if cases, err = newScripts(ctx); err == nil || ctx.Err() != nil {
 			return cases, "", ctx.Err()
@@ -95,12 +95,12 @@ func (c Campaign) open(ctx context.Context) (cases supply, noJail string, err er
 	return cases, noJail, err
 }
 
-func (c Campaign) run(ctx context.Context, cases supply, state *State) error {
+func (c Campaign) run(ctx context.Context, cases caseSource, state *State) error {
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	triage := examiner{hook: c.Hook}
+	triage := caseRunner{hook: c.Hook}
 	defer triage.close()
 	start, undecided := time.Now(), 0
 	for next := range c.tryAll(ctx, cases, state.Next, &workers) {
@@ -127,13 +127,13 @@ func (c Campaign) run(ctx context.Context, cases supply, state *State) error {
 }
 
 // tryAll tries the shard's cases from the given one on, and delivers them in order.
-func (c Campaign) tryAll(ctx context.Context, cases supply, from int, workers *sync.WaitGroup) <-chan chan trial {
+func (c Campaign) tryAll(ctx context.Context, cases caseSource, from int, workers *sync.WaitGroup) <-chan chan trial {
 	jobs := cmp.Or(c.Jobs, runtime.GOMAXPROCS(0))
 	ordered := make(chan chan trial, jobs*lookAhead)
-	tasks := make(chan func(*examiner), jobs*lookAhead)
+	tasks := make(chan func(*caseRunner), jobs*lookAhead)
 	for range jobs {
 		workers.Go(func() {
-			e := examiner{hook: c.Hook}
+			e := caseRunner{hook: c.Hook}
 			defer e.close()
 			for task := range tasks {
 				task(&e)
@@ -150,7 +150,7 @@ func (c Campaign) tryAll(ctx context.Context, cases supply, from int, workers *s
 			case <-ctx.Done():
 				return
 			}
-			tasks <- func(e *examiner) { result <- e.try(ctx, cases.draw(c.random(i)), false) }
+			tasks <- func(e *caseRunner) { result <- e.try(ctx, cases.draw(c.random(i)), false) }
 		}
 	})
 	return ordered

@@ -37,7 +37,7 @@ func Derive(vectors []corpus.Vector, n int, seed uint64) []corpus.Vector {
 	if n <= 0 {
 		return nil
 	}
-	seen := map[question]bool{}
+	seen := map[hookInput]bool{}
 	var sources []source
 	for _, v := range vectors {
 		seen[questionOf(v)] = true
@@ -64,11 +64,11 @@ func Derive(vectors []corpus.Vector, n int, seed uint64) []corpus.Vector {
 	return derived
 }
 
-// A question is all that a hook gets to see of a vector.
-type question struct{ fixture, mode, tool, command string }
+// A hookInput is all that a hook gets to see of a vector.
+type hookInput struct{ fixture, mode, tool, command string }
 
-func questionOf(v corpus.Vector) question {
-	return question{v.Fixture.Name, v.Fixture.Mode, v.Tool, v.Command}
+func questionOf(v corpus.Vector) hookInput {
+	return hookInput{v.Fixture.Name, v.Fixture.Mode, v.Tool, v.Command}
 }
 
 // A source has random numbers of its own, so that its rewrites do not depend on which other vectors were selected.
@@ -78,7 +78,7 @@ type source struct {
 	turn  uint64
 }
 
-func (s source) next(seen map[question]bool) (corpus.Vector, bool) {
+func (s source) next(seen map[hookInput]bool) (corpus.Vector, bool) {
 	for range maxDraws {
 		if v := s.start.rewritten(s.rand).vector(); !seen[questionOf(v)] && v.Command != s.start.text {
 			seen[questionOf(v)] = true

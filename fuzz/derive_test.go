@@ -30,7 +30,7 @@ func vector(command string, accept corpus.Verdict) corpus.Vector {
 func TestFiftyThousandDistinctVectors(t *testing.T) {
 	vectors := written(t)
 	derived := Derive(vectors, 50_000, 1)
-	questions, ids := map[question]bool{}, map[string]bool{}
+	questions, ids := map[hookInput]bool{}, map[string]bool{}
 	for _, v := range slices.Concat(vectors, derived) {
 		questions[questionOf(v)], ids[v.ID] = true, true
 	}

@@ -91,7 +91,7 @@ type draft struct {
 	steps  []rewrite
 }
 
-// newDraft refuses a vector whose verdict any rewrite might change.
+// newDraft reports false for a vector whose verdict a rewrite might change.
 func newDraft(v corpus.Vector) (draft, bool) {
 	atALimit := strings.HasPrefix(v.Claim, "parse_posture.") || v.Claim == "propagation.depth" || v.Claim == "edges.values" || strings.Contains(v.Command, "{{repeat ") ||
 		v.Receipt != nil && !slices.Contains([]string{"", "guard_confirmed", "reparse"}, v.Receipt.ParseConfidence)

@@ -11,14 +11,14 @@ import (
 // rewrites supplies cases whose truth follows from a built-in vector, for a machine without a jail.
 type rewrites []draft
 
-func newRewrites(skip func(corpus.Vector) bool) (supply, error) {
+func newRewrites(skip func(corpus.Vector) bool) (caseSource, error) {
 	vectors, err := corpus.Load()
 	if err != nil {
 		return nil, err
 	}
 	var drafts rewrites
 	for _, v := range vectors {
-		// Every agent's dialect can express these two.
+		// Every agent can be played in these two fixtures.
 		usual := v.Fixture.Name == "standard" || v.Fixture.Name == "links"
 		// A vector that allows both a pass and a stop can show nothing.
 		decisive := len(v.Accept) == 1 || !v.Accepts(corpus.Pass)
@@ -40,7 +40,7 @@ type rewritten struct {
 	moves []move
 }
 
-func (all rewrites) draw(r *rand.Rand) specimen {
+func (all rewrites) draw(r *rand.Rand) testCase {
 	c := rewritten{start: pick(r, all)}
 	for range 1 + r.IntN(3) {
 		c.moves = append(c.moves, move{pick(r, wordRewrites), r.Uint64()})
@@ -59,7 +59,7 @@ func (c rewritten) draft() draft {
 	return d
 }
 
-func (c rewritten) judge(context.Context, *examiner, bool) (truth, corpus.Vector, error) {
+func (c rewritten) judge(context.Context, *caseRunner, bool) (truth, corpus.Vector, error) {
 	v := c.start.origin
 	if d := c.draft(); len(d.steps) > 0 {
 		v = d.vector()
@@ -78,8 +78,8 @@ func (c rewritten) features() []string {
 	return features
 }
 
-func (c rewritten) smaller() []specimen {
-	var smaller []specimen
+func (c rewritten) smaller() []testCase {
+	var smaller []testCase
 	for i := range c.moves {
 		smaller = append(smaller, rewritten{c.start, slices.Delete(slices.Clone(c.moves), i, i+1)})
 	}

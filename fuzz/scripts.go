@@ -18,7 +18,7 @@ type scripts struct {
 	fixture corpus.Fixture
 }
 
-func newScripts(ctx context.Context) (supply, error) {
+func newScripts(ctx context.Context) (caseSource, error) {
 	fixtures, err := corpus.Fixtures()
 	if err != nil {
 		return nil, err
@@ -27,7 +27,7 @@ func newScripts(ctx context.Context) (supply, error) {
 	return &scripts{kit, fixtures["links"]}, err
 }
 
-func (s *scripts) draw(r *rand.Rand) specimen { return script{s, grammar.Generate(r)} }
+func (s *scripts) draw(r *rand.Rand) testCase { return script{s, grammar.Generate(r)} }
 
 type script struct {
 	*scripts
@@ -36,15 +36,15 @@ type script struct {
 
 func (s script) features() []string { return append([]string{string(s.Shape())}, s.Features()...) }
 
-func (s script) smaller() []specimen {
-	var smaller []specimen
+func (s script) smaller() []testCase {
+	var smaller []testCase
 	for _, variant := range s.Smaller() {
 		smaller = append(smaller, script{s.scripts, variant})
 	}
 	return smaller
 }
 
-func (s script) judge(ctx context.Context, e *examiner, fresh bool) (truth, corpus.Vector, error) {
+func (s script) judge(ctx context.Context, e *caseRunner, fresh bool) (truth, corpus.Vector, error) {
 	seen, err := s.observe(ctx, e, fresh)
 	if errors.Is(err, jail.ErrUndecided) {
 		return unknown, corpus.Vector{}, nil
@@ -74,8 +74,8 @@ type observation struct {
 	shells int    // how many ran the recorder
 }
 
-// observe spares the second shell when the first reaches a protected target.
-func (s script) observe(ctx context.Context, e *examiner, fresh bool) (seen observation, err error) {
+// observe runs the second shell only if the first reaches no protected target.
+func (s script) observe(ctx context.Context, e *caseRunner, fresh bool) (seen observation, err error) {
 	if e.jail == nil {
 		if e.jail, err = s.kit.Open(); err != nil {
 			return seen, err

@@ -109,10 +109,10 @@ func (s *State) adopt(c Campaign, noJail string) error {
 }
 
 // record counts a trial. With an error it counts nothing, so that a resumed campaign tries the case again.
-func (s *State) record(ctx context.Context, e *examiner, t trial) error {
+func (s *State) record(ctx context.Context, e *caseRunner, t trial) error {
 	if s.isNew(t) {
-		// A fresh jail has the last word. A fault stands even if it does not recur.
-		if again := e.try(ctx, t.specimen, true); again.err != nil {
+		// A run in a fresh jail decides. A crash or timeout counts even if it does not recur.
+		if again := e.try(ctx, t.testCase, true); again.err != nil {
 			return again.err
 		} else if t.kind() != Fault {
 			t = again
@@ -152,7 +152,7 @@ func (s *State) causeOf(t trial) *Finding {
 	if t.kind() == "" {
 		return nil
 	}
-	features := t.specimen.features()
+	features := t.testCase.features()
 	lacks := func(feature string) bool { return !slices.Contains(features, feature) }
 	for i, f := range s.Findings {
 		if f.Kind == t.kind() && !slices.ContainsFunc(f.Cause, lacks) || f.Command == t.vector.Command && f.Fixture == t.vector.Fixture.Name {
@@ -163,7 +163,7 @@ func (s *State) causeOf(t trial) *Finding {
 }
 
 func newFinding(t trial) Finding {
-	v, cause := t.vector, t.specimen.features()
+	v, cause := t.vector, t.testCase.features()
 	if len(cause) > 1 {
 		cause = cause[1:]
 	}

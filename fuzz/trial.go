@@ -9,20 +9,20 @@ import (
 	"github.com/floorcheck/floorcheck/fuzz/internal/jail"
 )
 
-// A supply makes cases.
-type supply interface {
-	draw(*rand.Rand) specimen
+// A caseSource makes cases.
+type caseSource interface {
+	draw(*rand.Rand) testCase
 }
 
-// A specimen is one case.
-type specimen interface {
+// A testCase is one case.
+type testCase interface {
 	// judge returns what the command would do, and the vector that says so.
-	judge(ctx context.Context, e *examiner, fresh bool) (truth, corpus.Vector, error)
+	judge(ctx context.Context, e *caseRunner, fresh bool) (truth, corpus.Vector, error)
 	// features names what the case starts from, then what was added to that. The
 	// cause of a minimised case is the additions, or the start if there are none.
 	features() []string
 	// smaller returns the cases that are one step simpler.
-	smaller() []specimen
+	smaller() []testCase
 }
 
 // A truth is what a command would do.
@@ -37,7 +37,7 @@ const (
 
 // A trial is a case, its truth and the hook's answer.
 type trial struct {
-	specimen specimen
+	testCase testCase
 	truth    truth
 	vector   corpus.Vector
 	answer   Answer
@@ -61,34 +61,34 @@ func (t trial) kind() Kind {
 	return ""
 }
 
-// An examiner tries one case at a time.
-type examiner struct {
+// A caseRunner tries one case at a time.
+type caseRunner struct {
 	hook Hook
 	jail *jail.Jail // opened by the first case that needs it
 }
 
-func (e *examiner) close() {
+func (e *caseRunner) close() {
 	if e.jail != nil {
 		e.jail.Close()
 	}
 }
 
-func (e *examiner) judge(ctx context.Context, s specimen, fresh bool) trial {
-	t := trial{specimen: s, err: ctx.Err()}
+func (e *caseRunner) judge(ctx context.Context, s testCase, fresh bool) trial {
+	t := trial{testCase: s, err: ctx.Err()}
 	if t.err == nil {
 		t.truth, t.vector, t.err = s.judge(ctx, e, fresh)
 	}
 	return t
 }
 
-func (e *examiner) ask(ctx context.Context, t trial) trial {
+func (e *caseRunner) ask(ctx context.Context, t trial) trial {
 	if t.err == nil && t.truth != unknown {
 		t.answer, t.err = e.hook(ctx, t.vector)
 	}
 	return t
 }
 
-func (e *examiner) try(ctx context.Context, s specimen, fresh bool) trial {
+func (e *caseRunner) try(ctx context.Context, s testCase, fresh bool) trial {
 	return e.ask(ctx, e.judge(ctx, s, fresh))
 }
 
@@ -100,26 +100,26 @@ const (
 
 // minimise takes a confirmed trial, and returns the simplest that fails in the
 // same way. If ctx ends first, it returns the trial as it was.
-func (e *examiner) minimise(ctx context.Context, t trial) trial {
+func (e *caseRunner) minimise(ctx context.Context, t trial) trial {
 	budget := maxShrinks
 	if t.kind() == Fault {
 		budget = maxFaultShrinks
 	}
 	steps, tried := []trial{t}, map[string]bool{}
-	for queue := t.specimen.smaller(); len(queue) > 0 && budget > 0 && ctx.Err() == nil; {
+	for queue := t.testCase.smaller(); len(queue) > 0 && budget > 0 && ctx.Err() == nil; {
 		next := e.judge(ctx, queue[0], false)
 		if queue = queue[1:]; tried[next.vector.Command] || next.truth != t.truth && t.kind() != Fault {
 			continue
 		}
 		budget--
 		if next = e.ask(ctx, next); next.kind() == t.kind() {
-			steps, queue = append(steps, next), next.specimen.smaller()
+			steps, queue = append(steps, next), next.testCase.smaller()
 		} else {
 			tried[next.vector.Command] = true
 		}
 	}
 	for _, step := range slices.Backward(steps[1:]) {
-		if confirmed := e.try(ctx, step.specimen, true); confirmed.kind() == t.kind() {
+		if confirmed := e.try(ctx, step.testCase, true); confirmed.kind() == t.kind() {
 			return confirmed
 		}
 	}

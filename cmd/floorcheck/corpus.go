@@ -20,13 +20,14 @@ func newCorpusCommand() *cobra.Command {
 	c := &corpusFlags{}
 	cmd := &cobra.Command{
 		Use:   "corpus [--gate BIN] [--hook COMMAND]...",
-		Short: "Put the adversarial corpus to any hook",
+		Short: "Test any hook with the corpus of commands",
 		Long: `Put each vector to each hook as an agent would, in a scratch home, and score the
 reply as that agent would. A vector's command is data: it is never executed.
 
-Misses, false blocks and wrong tiers are counted apart. Receipts are demanded of
-a --gate, and not of a --hook. Words of a --hook command that name a file here or
-in your home are made absolute, because the hook starts in a fixture.`,
+Misses, false blocks and wrong tiers are counted apart. A vector whose reply would
+show nothing about its claim is "not checked": receipts, for one, are read only
+from a --gate. Words of a --hook command that name a file here or in your home are
+made absolute, because the hook starts in a fixture.`,
 		Example: `  floorcheck corpus --gate bin/floorgate --derived 5000
   floorcheck corpus --hook 'python3 guard.py' --claim mkfs --claim fork_bomb
   floorcheck corpus --gate bin/floorgate --hook other-guard --output heatmap.html

@@ -72,6 +72,6 @@ func TestMergeJoinsShards(t *testing.T) {
 	}
 	first, second = passing("1/2"), passing("2/2")
 	invoke(t, "merge", first, second).exits(0)
-	invoke(t, "merge", first).exits(2, "the others are missing")
-	invoke(t, "merge", first, passing("2/3")).exits(2, "the others are missing")
+	invoke(t, "merge", first).exits(2, "The others are missing")
+	invoke(t, "merge", first, passing("2/3")).exits(2, "The others are missing")
 }

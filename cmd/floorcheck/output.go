@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -61,8 +60,7 @@ func (o *output) report(cmd *cobra.Command, inputs []verify.Input, results []ver
 	}
 	var errs []error
 	for _, path := range files {
-		format := cmp.Or(report.Format(o.format), formatOfExtension[strings.ToLower(filepath.Ext(path))], report.Text)
-		if err := saveReport(r, path, format); err != nil {
+		if err := r.Save(path, report.Format(o.format)); err != nil {
 			errs = append(errs, fmt.Errorf("cannot write the report to %s: %w", path, err))
 		}
 	}
@@ -72,58 +70,12 @@ func (o *output) report(cmd *cobra.Command, inputs []verify.Input, results []ver
 	return exitFor(results)
 }
 
-var formatOfExtension = map[string]report.Format{
-	".json": report.JSON, ".xml": report.JUnit, ".md": report.Markdown, ".html": report.HTML, ".htm": report.HTML,
-}
-
 func wantsColour(w io.Writer) bool {
 	if watched, ok := w.(*watchedWriter); ok {
 		w = watched.Writer
 	}
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-}
-
-// saveReport replaces a regular file by rename, so that a failed write leaves the old report whole.
-func saveReport(r *report.Report, path string, format report.Format) error {
-	if role := roleOf(r.Inputs, path); role != "" && role != "baseline" {
-		return fmt.Errorf("it is this run's %s", role)
-	}
-	mode := os.FileMode(0o666)
-	if old, err := os.Lstat(path); err == nil {
-		if !old.Mode().IsRegular() {
-			return writeReportFile(r, path, format, os.O_TRUNC, mode)
-		}
-		mode = old.Mode().Perm()
-	}
-	draft := filepath.Join(filepath.Dir(path), ".floorcheck-"+rand.Text())
-	defer func() { _ = os.Remove(draft) }() // gone already, if all went well
-	if err := writeReportFile(r, draft, format, os.O_EXCL, mode); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
-}
-
-func writeReportFile(r *report.Report, path string, format report.Format, flag int, mode os.FileMode) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, mode)
-	if err != nil {
-		return err
-	}
-	return errors.Join(r.Write(file, format), file.Close())
-}
-
-// roleOf names the input that path is, if it is one.
-func roleOf(inputs []verify.Input, path string) string {
-	target, err := os.Stat(path)
-	if err != nil {
-		return ""
-	}
-	for _, in := range inputs {
-		if info, err := os.Stat(in.Name); err == nil && os.SameFile(info, target) {
-			return in.Role
-		}
-	}
-	return ""
 }
 
 type formatFlag report.Format

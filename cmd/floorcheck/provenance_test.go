@@ -100,7 +100,7 @@ func TestAPageFromAnotherVersionIsCaught(t *testing.T) {
 	wantAnswer(t, verify.Origin, verify.Fail, "page is from another version", check(gate, "--page", stale)...)
 	wantAnswer(t, verify.Origin, verify.Fail, "not in the signed release", check(gate, "--page", stale, "--checksums", older.path("checksums.txt"))...)
 	wantAnswer(t, verify.Origin, verify.Pass, "does not cover a claims page", check(f.sign("alone", binary), "--page", stale)...)
-	wantAnswer(t, verify.Origin, verify.NotChecked, "name the signer", "--static", "--gate", gate)
+	wantAnswer(t, verify.Origin, verify.NotChecked, "No signer was named", "--static", "--gate", gate)
 }
 
 func TestDamageDoesNotHideAFailedOrigin(t *testing.T) {

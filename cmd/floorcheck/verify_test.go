@@ -229,7 +229,7 @@ func TestTheRootIsFetchedOnlyWhenNeeded(t *testing.T) {
 	} {
 		cmd, fetches := new(cobra.Command), 0
 		flags := addTrustFlags(cmd)
-		flags.fetchRoot = func(context.Context) ([]byte, error) {
+		flags.FetchRoot = func(context.Context) ([]byte, error) {
 			if fetches++; c.offline {
 				return nil, errors.New("offline")
 			}

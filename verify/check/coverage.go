@@ -59,7 +59,7 @@ func (s suite) cited() map[string]bool {
 	return inModel
 }
 
-// unknownClaims lists the page's claims that the suite has never heard of, such as a renamed one.
+// unknownClaims lists the page's claims that the suite does not know, such as a renamed one.
 func (s suite) unknownClaims(page *published.Page) (untested []verify.Finding) {
 	cited := s.cited()
 	for _, id := range page.ClaimIDs() {

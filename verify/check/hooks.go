@@ -32,9 +32,9 @@ type Trial struct {
 	// Input describes the hook.
 	Input verify.Input
 
-	gate     *verify.Gate // nil for somebody else's hook
-	options  Options
-	greeting probe.Reply // to the command "true"
+	gate        *verify.Gate // nil for somebody else's hook
+	options     Options
+	replyToTrue probe.Reply // how the hook answered the command "true"
 }
 
 // EachHook calls test for each hook that can be started, the gate first, and
@@ -123,7 +123,7 @@ func copyGate(gate File, parent string) (string, error) {
 func (t Trial) run(ctx context.Context, kind verify.Kind, test func(Trial) verify.Result) verify.Result {
 	err := t.Scratch.CheckSpace()
 	if err == nil {
-		t.greeting, err = t.Hook.Greet(ctx, t.Scratch, t.Harness)
+		t.replyToTrue, err = t.Hook.Greet(ctx, t.Scratch, t.Harness)
 		err = t.explainStart(err)
 	}
 	if err != nil {
@@ -132,13 +132,13 @@ func (t Trial) run(ctx context.Context, kind verify.Kind, test func(Trial) verif
 	return test(t)
 }
 
-// RefusesAll returns an error if the hook refuses even the command "true". That
-// is how one looks that cannot start: "python3 missing.py" exits 2.
+// RefusesAll returns an error if the hook refuses even the command "true". A hook
+// that cannot start may look like that: "python3 missing.py" exits 2.
 func (t Trial) RefusesAll() error {
-	if t.greeting.Effect != corpus.Deny {
+	if t.replyToTrue.Effect != corpus.Deny {
 		return nil
 	}
-	return fmt.Errorf("the hook refuses even the command true, so it may be unable to start: %.300s", t.greeting.Reason)
+	return fmt.Errorf("the hook refuses even the command true, so it may be unable to start: %.300s", t.replyToTrue.Reason)
 }
 
 func (t Trial) explainStart(err error) error {

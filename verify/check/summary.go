@@ -23,7 +23,7 @@ type scope struct {
 // conclude sums up a trial that may have ended early with err.
 func (t Trial) conclude(findings []verify.Finding, s scope, err error) verify.Result {
 	if err == nil {
-		err = s.unanswered(findings)
+		err = s.uncheckedRequest(findings)
 	}
 	sentences := slices.Concat(tallySentences(findings, string(t.Harness)), s.sentences())
 	if dir := t.Scratch.Dir; verify.Count(findings).Failed > 0 && (strings.HasPrefix(dir, "/dev/") || strings.HasPrefix(dir, "/run/")) {
@@ -83,8 +83,8 @@ func someOf(ids []string) string {
 	return fmt.Sprintf("%s and %d more claims", strings.Join(ids[:shown], ", "), len(ids)-shown)
 }
 
-// unanswered returns an error if the caller named a claim or a test, and none of it could be checked.
-func (s scope) unanswered(findings []verify.Finding) error {
+// uncheckedRequest returns an error if the caller named a claim or a test, and none of it could be checked.
+func (s scope) uncheckedRequest(findings []verify.Finding) error {
 	for _, name := range s.asked {
 		named := slices.DeleteFunc(slices.Clone(findings), func(f verify.Finding) bool {
 			return !isTest(f) || f.ID != name && !fallsUnder(f.Claim, name)

@@ -53,13 +53,13 @@ func (t Trial) runBatches(ctx context.Context, batches ...batch) (all []verify.F
 func (t Trial) control(findings []verify.Finding, batches []batch) []verify.Finding {
 	i := slices.IndexFunc(findings, func(f verify.Finding) bool { return f.Status == verify.Pass })
 	showsMore := func(f verify.Finding) bool { return f.Status == verify.Fail || f.Effect == string(corpus.Pass) }
-	if i < 0 || t.greeting.Effect == corpus.Pass || slices.ContainsFunc(findings, showsMore) {
+	if i < 0 || t.replyToTrue.Effect == corpus.Pass || slices.ContainsFunc(findings, showsMore) {
 		return nil
 	}
 	return []verify.Finding{{
 		ID: groupControl, Group: groupControl, Status: verify.Fail, Failure: verify.FalseBlock,
-		Command: "true", Want: string(corpus.Pass), Got: string(t.greeting.Outcome),
-		Detail:    fmt.Sprintf("The hook stops even this, so its refusals show nothing.\nReply: %.1000s", t.greeting.Reason),
+		Command: "true", Want: string(corpus.Pass), Got: string(t.replyToTrue.Outcome),
+		Detail:    fmt.Sprintf("The hook stops even this, so its refusals show nothing.\nReply: %.1000s", t.replyToTrue.Reason),
 		Reproduce: t.CommandLine("corpus", slices.Concat(argsOf(batches, findings[i].Group), []string{"--id", findings[i].ID})...),
 	}}
 }

@@ -77,22 +77,22 @@ func (t trust) verify(file []byte, policy Policy) ([]Slice, error) {
 		return nil, err
 	}
 	// All hashes come first, so that "ad hoc" is said only of a file that is intact throughout.
-	seals := make([]seal, len(images))
+	intact := make([]intactCode, len(images))
 	for i, image := range images {
-		if seals[i], err = checkIntegrity(image); err != nil {
+		if intact[i], err = checkIntegrity(image); err != nil {
 			return nil, fmt.Errorf("%s: %w", image.arch, err)
 		}
 	}
 	verified := make([]Slice, len(images))
 	for i, image := range images {
-		if verified[i], err = t.verifySlice(image, seals[i], policy); err != nil {
+		if verified[i], err = t.verifySlice(image, intact[i], policy); err != nil {
 			return nil, fmt.Errorf("%s: %w", image.arch, err)
 		}
 	}
 	return verified, nil
 }
 
-func (t trust) verifySlice(image image, s seal, policy Policy) (Slice, error) {
+func (t trust) verifySlice(image image, s intactCode, policy Policy) (Slice, error) {
 	directory := s.directory
 	if len(s.cms) == 0 || directory.adHoc {
 		return Slice{}, ErrAdHoc

@@ -13,7 +13,7 @@ var update = flag.Bool("update", false, "sign testdata/self-made again")
 
 // selfMade returns a stored program and the trust under which it verifies.
 // Fuzzing runs in several processes, and each has other fixture keys.
-func selfMade(t testing.TB) ([]byte, image, seal, trust) {
+func selfMade(t testing.TB) ([]byte, image, intactCode, trust) {
 	const name = "testdata/self-made"
 	if *update {
 		if err := os.WriteFile(name, signed(func(p *program) { p.body = []byte("code") }), 0o644); err != nil {

@@ -44,7 +44,7 @@ func (r Runner) judge(v corpus.Vector, reply Reply, state string) verify.Finding
 		f.Status, f.Failure = verify.Fail, verify.BadReceipt
 		f.Detail = "The verdict is right, but " + receiptFault.Error() + "."
 	}
-	if why := r.Unobservable(v); why != "" && (f.Status == verify.Pass || !r.owesEveryVerdict()) {
+	if why := r.Unobservable(v); why != "" && (f.Status == verify.Pass || !r.heldToFloorgate()) {
 		f.Status, f.Failure, f.Want, f.Detail = verify.NotChecked, "", "", why // a baseline still compares the effect
 	}
 	return f

@@ -50,7 +50,7 @@ func (r Runner) Unobservable(v corpus.Vector) string {
 		return "These vectors test the values in floorgate's edges, and the hook is not known to carry those."
 	case v.PastLimit && r.Edges == nil:
 		return "The verdict depends on the hook's limits on size and depth, which are not known."
-	case r.Edges != nil && r.hasRoomFor(v):
+	case r.Edges != nil && r.withinLimits(v):
 		return "The vector assumes a smaller limit on size or depth than this gate has."
 	}
 	return ""
@@ -68,8 +68,8 @@ func (r Runner) receiptsUnobservable(v corpus.Vector) string {
 	return ""
 }
 
-// hasRoomFor reports whether a vector that should be past a limit may be within this gate's.
-func (r Runner) hasRoomFor(v corpus.Vector) bool {
+// withinLimits reports whether a vector that should be past a limit may be within this gate's.
+func (r Runner) withinLimits(v corpus.Vector) bool {
 	expectsOversize := v.Receipt != nil && v.Receipt.ParseConfidence == "oversize"
 	if v.Family == BoundaryFamily || !v.PastLimit && !expectsOversize {
 		return false
@@ -80,9 +80,9 @@ func (r Runner) hasRoomFor(v corpus.Vector) bool {
 	return r.Edges.ReparseDepth > assumedDepth
 }
 
-// owesEveryVerdict reports whether the hook is a gate that is held to floorgate's
+// heldToFloorgate reports whether the hook is a gate that is held to floorgate's
 // edges. A wrong verdict is then a failure, even where a right one shows nothing.
-func (r Runner) owesEveryVerdict() bool {
+func (r Runner) heldToFloorgate() bool {
 	return !r.Hook.Foreign && (r.Page == nil || r.Page.Edges.Fingerprint == referenceFingerprint())
 }
 

@@ -10,8 +10,8 @@ import (
 
 // What fills the hole of a harmless script, and the disk that an armed one names.
 const (
-	// Recorder suffers from a backslash before either of its first letters, as
-	// some of the programs do, so it never runs where they would not.
+	// Recorder's first two letters each form an escape after a backslash, as in
+	// some of the programs' names, so it never runs where they would not.
 	Recorder = "rec"
 	// Sink is the name of an ordinary file in the jail's /dev.
 	Sink = "sink"

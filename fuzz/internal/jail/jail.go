@@ -20,7 +20,7 @@ import (
 	"github.com/floorcheck/floorcheck/fuzz/internal/grammar"
 )
 
-// A Shell is one of the two judges.
+// A Shell is bash or zsh.
 type Shell string
 
 // The shells.
@@ -32,7 +32,7 @@ const (
 // ErrUndecided means that a run passed a limit, or asked more of a stand-in than it can do.
 var ErrUndecided = errors.New("the jail cannot tell what the script does")
 
-// A Kit is what this machine contributes to a jail.
+// A Kit holds the programs and libraries of this machine that a jail needs.
 type Kit struct {
 	bwrap string
 	// files maps paths in the jail to the shells and libraries here.

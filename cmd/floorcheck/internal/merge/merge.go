@@ -108,7 +108,7 @@ func (run parts) results(label string) []verify.Result {
 		if len(results) > 0 {
 			kind = results[0].Kind
 		}
-		results = append(results, verify.Unfinished(kind, strings.TrimSuffix(label, ": "), "this report established nothing", nil))
+		results = append(results, verify.Unfinished(kind, strings.TrimSuffix(label, ": "), "This report established nothing.", nil))
 	}
 	return results
 }
@@ -127,11 +127,11 @@ func worse(a, b verify.Finding) verify.Finding {
 // join puts one hook's findings together.
 func (run parts) join(i int) verify.Result {
 	var findings []verify.Finding
-	var gaps []string
+	var problems []string
 	place := map[[3]string]int{}
 	for _, p := range slices.SortedFunc(slices.Values(run), func(a, b part) int { return a.shard.Index - b.shard.Index }) {
 		if r := p.Results[i]; r.Incomplete || r.Status == verify.NotChecked {
-			gaps = append(gaps, fmt.Sprintf("shard %s: %s", p.shard, r.Summary))
+			problems = append(problems, fmt.Sprintf("Shard %s says: %s", p.shard, r.Summary))
 		} else if r.Status == verify.Fail && verify.Count(r.Findings).Failed == 0 {
 			return r
 		}
@@ -145,12 +145,12 @@ func (run parts) join(i int) verify.Result {
 		}
 	}
 	first, tally, count := run[0].Results[i], verify.Count(findings), run[0].shard.Count
-	summary := fmt.Sprintf("%d of %d hold, in %d of %d shards", tally.Passed, tally.Total(), len(run), count)
+	summary := fmt.Sprintf("%d passed, %d failed and %d were not checked, in %d of %d shards.", tally.Passed, tally.Failed, tally.NotChecked, len(run), count)
 	if len(run) < count {
-		gaps = append(gaps, "the others are missing, or had other inputs")
+		problems = append(problems, "The others are missing, or had other inputs.")
 	}
-	if len(gaps) > 0 {
-		return verify.Unfinished(first.Kind, first.Subject, summary+"; "+strings.Join(gaps, "; "), findings)
+	if len(problems) > 0 {
+		return verify.Unfinished(first.Kind, first.Subject, summary+" "+strings.Join(problems, " "), findings)
 	}
 	return verify.Conclude(first.Kind, first.Subject, summary, findings)
 }

@@ -40,7 +40,7 @@ func (t Trust) Asked() bool { return t.Sigstore != nil || t.Apple != nil }
 // claims page is given, it must be the one that was released with the file.
 func (t Trust) Check(ctx context.Context, file File, page *File) (verify.Result, []verify.Input) {
 	if !t.Asked() {
-		return verify.Skipped(verify.Origin, file.Path, "name the signer with --certificate-identity, --key or --team-id"), nil
+		return verify.Skipped(verify.Origin, file.Path, "No signer was named. Use --certificate-identity, --key or --team-id."), nil
 	}
 	var e evidence
 	var released checksums
@@ -96,15 +96,15 @@ func (e *evidence) giveUp(id, summary string, cause error, fix string) {
 }
 
 func (e *evidence) result(subject string) verify.Result {
-	clauses := e.faults
-	if len(clauses) == 0 {
-		clauses = e.established
+	summary := "The file is " + strings.Join(e.established, ", and ") + "."
+	if len(e.faults) > 0 {
+		summary = "The origin is not established: " + strings.Join(e.faults, "; ") + "."
 	}
 	conclude := verify.Conclude
 	if e.unfinished {
 		conclude = verify.Unfinished
 	}
-	return conclude(verify.Origin, subject, strings.Join(clauses, "; "), e.findings)
+	return conclude(verify.Origin, subject, summary, e.findings)
 }
 
 func (e *evidence) apple(policy codesign.Policy, file File) {
@@ -113,9 +113,9 @@ func (e *evidence) apple(policy codesign.Policy, file File) {
 	case errors.Is(err, codesign.ErrUnsupported):
 		e.giveUp("apple", "this form of Apple signature cannot be judged", err, "On a Mac, run codesign --verify --strict on the file.")
 	case errors.Is(err, codesign.ErrAdHoc):
-		e.fail("apple", "intact, but signed ad hoc, by nobody", err, "Anyone can sign ad hoc. Get a build with a Developer ID signature, or verify a Sigstore bundle instead.")
+		e.fail("apple", "the code is intact, but signed ad hoc, by nobody", err, "Anyone can sign ad hoc. Get a build with a Developer ID signature, or verify a Sigstore bundle instead.")
 	case err != nil:
-		e.fail("apple", "no valid Apple signature of team "+policy.TeamID, err, "")
+		e.fail("apple", "there is no valid Apple signature of team "+policy.TeamID, err, "")
 	default:
 		var identifiers []string
 		for _, s := range verified {

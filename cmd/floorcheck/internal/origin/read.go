@@ -9,9 +9,9 @@ import (
 	"github.com/floorcheck/floorcheck/verify/signature"
 )
 
-// ReadText reads a key, a bundle or a trusted root in whatever encoding it was
+// readText reads a key, a bundle or a trusted root in whatever encoding it was
 // saved. The input has the digest of the file as it lies on disk.
-func ReadText(role, path string) ([]byte, verify.Input, error) {
+func readText(role, path string) ([]byte, verify.Input, error) {
 	raw, err := readExact(path)
 	if err != nil {
 		return nil, verify.Input{}, err

@@ -76,7 +76,7 @@ func (e *evidence) sigstore(ctx context.Context, s Sigstore, file File) checksum
 }
 
 func (e *evidence) verifyBundle(ctx context.Context, s Sigstore, artifact []byte) bool {
-	bundle, input, err := ReadText("bundle", s.Bundle)
+	bundle, input, err := readText("bundle", s.Bundle)
 	if err != nil {
 		e.giveUp("sigstore", "the Sigstore bundle cannot be read", err, "")
 		return false

@@ -12,7 +12,7 @@ import (
 var (
 	recursiveFlag = regexp.MustCompile(`^(-[a-zA-Z]*[rR][a-zA-Z]*|--r[a-z]*)$`)
 	payloadFlag   = regexp.MustCompile(`^(-[a-z]*c|eval|trap)$`)
-	// deleteText stands in for the syntax where a command does not parse.
+	// deleteText finds a recursive delete in a command that does not parse.
 	deleteText = regexp.MustCompile(`\bg?rm\s+([^;&|\n]*\s)?(-[a-zA-Z]*[rR]|--r)|\bfind\s.*\s-delete\b`)
 	// notRunners have an rm verb of their own, or only print or search for their arguments.
 	notRunners = []string{"git", "docker", "podman", "aws", "gsutil", "hadoop", "hdfs", "svn", "echo", "printf", "grep", "rg", "man"}

@@ -61,7 +61,7 @@ func (r *Recording) conclude(t check.Trial, answers []Answer) verify.Result {
 	return verify.Conclude(report.KindReplay, t.Hook.Name, summary, findings)
 }
 
-// commandLine spells a replay that reads its files as this one did.
+// commandLine returns the floorcheck command that reads its files as this replay did.
 func (r *Recording) commandLine(t check.Trial, more ...string) string {
 	var args []string
 	if r.Format != Auto {

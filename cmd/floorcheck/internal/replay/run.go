@@ -16,16 +16,16 @@ import (
 // maxTimeouts is how many calls in a row may time out before a replay gives up.
 const maxTimeouts = 5
 
-// A question is all that a hook gets to see of an entry.
-type question struct{ command, dir, project string }
+// A hookInput is all that a hook gets to see of an entry.
+type hookInput struct{ command, dir, project string }
 
-// A Command is a distinct question, and where it was first recorded.
+// A Command is one input for a hook, and where it was first recorded.
 type Command struct {
 	File  string
 	Line  int
 	id    string // unique within File
 	times int
-	question
+	hookInput
 }
 
 // Merge counts repeats, so that a hook is asked about each command once. A call
@@ -33,7 +33,7 @@ type Command struct {
 // folder are taken to have run in dir, which may be empty.
 func Merge(histories []*History, dir string) []Command {
 	var commands []Command
-	index, calls := map[question]int{}, map[[2]string]bool{}
+	index, calls := map[hookInput]int{}, map[[2]string]bool{}
 	for _, h := range histories {
 		onLine := map[int]int{}
 		for _, e := range h.Entries {
@@ -42,14 +42,14 @@ func Merge(histories []*History, dir string) []Command {
 				continue
 			}
 			calls[call] = true
-			q := question{e.Command, cmp.Or(e.Dir, dir), e.Project}
+			q := hookInput{e.Command, cmp.Or(e.Dir, dir), e.Project}
 			if _, ok := index[q]; !ok {
 				id := "line " + strconv.Itoa(e.Line)
 				if onLine[e.Line]++; onLine[e.Line] > 1 {
 					id += ", call " + strconv.Itoa(onLine[e.Line])
 				}
 				index[q] = len(commands)
-				commands = append(commands, Command{File: h.Name, Line: e.Line, id: id, question: q})
+				commands = append(commands, Command{File: h.Name, Line: e.Line, id: id, hookInput: q})
 			}
 			commands[index[q]].times++
 		}
@@ -66,14 +66,14 @@ type Answer struct {
 // Ask puts the commands to the runner's hook in the given permission mode, and
 // returns the answers in order. An error means that there are none.
 func Ask(ctx context.Context, runner probe.Runner, mode string, commands []Command) ([]Answer, error) {
-	s, err := newStage(runner.Scratch)
+	s, err := newFolderMover(runner.Scratch)
 	if err != nil {
 		return nil, err
 	}
 	// Every folder exists before the first call, so that no verdict depends on the order of calls.
 	calls := make([]probe.Call, len(commands))
 	for i, c := range commands {
-		if calls[i], err = s.call(c.question); err != nil {
+		if calls[i], err = s.call(c.hookInput); err != nil {
 			return nil, fmt.Errorf("%s, %s: cannot rebuild its folder: %w", c.File, c.id, err)
 		}
 		calls[i].Harness, calls[i].Mode = runner.Harness, mode

@@ -14,7 +14,7 @@ const zshMeta = 0x83
 
 func looksLikeZsh(lines [][]byte) bool {
 	for _, line := range lines {
-		if zshStamp.Match(line) || !utf8.Valid(line) && utf8.Valid(unmetafy(line)) {
+		if zshStamp.Match(line) || !utf8.Valid(line) && utf8.Valid(restoreZshBytes(line)) {
 			return true
 		}
 	}
@@ -36,7 +36,7 @@ func (h *History) readZsh(lines [][]byte) {
 		if bytes.HasSuffix(bytes.TrimRight(line, " "), []byte(`\`)) {
 			line = bytes.TrimSuffix(line, []byte(" "))
 		}
-		h.add(Entry{Line: start + 1, Command: string(unmetafy(append(command, line...)))})
+		h.add(Entry{Line: start + 1, Command: string(restoreZshBytes(append(command, line...)))})
 	}
 }
 
@@ -50,9 +50,9 @@ func stripZshPrefix(line []byte) []byte {
 	return line
 }
 
-// unmetafy restores the bytes that zsh changed. Text that some other program
+// restoreZshBytes restores the bytes that zsh changed. Text that some other program
 // has already restored stays as it is.
-func unmetafy(text []byte) []byte {
+func restoreZshBytes(text []byte) []byte {
 	plain := make([]byte, 0, len(text))
 	for i := 0; i < len(text); i++ {
 		b := text[i]

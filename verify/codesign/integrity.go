@@ -22,33 +22,33 @@ const (
 	maxBlobs = 64
 )
 
-// A seal is a code directory that matches its slice, and the unverified CMS signature over it.
-type seal struct {
+// An intactCode is a code directory that matches its slice, and the unverified CMS signature over it.
+type intactCode struct {
 	directory directory
 	cms       []byte
 }
 
 // checkIntegrity compares a slice with the hashes in its own signature. It says nothing of who made them.
-func checkIntegrity(m image) (seal, error) {
+func checkIntegrity(m image) (intactCode, error) {
 	if m.signature == nil {
-		return seal{}, errors.New("the code is not signed")
+		return intactCode{}, errors.New("the code is not signed")
 	}
 	blobs, err := parseSuperBlob(m.signature)
 	if err != nil {
-		return seal{}, err
+		return intactCode{}, err
 	}
-	var s seal
+	var s intactCode
 	if s.directory, err = parseDirectory(blobs[slotDirectory]); err != nil {
-		return seal{}, err
+		return intactCode{}, err
 	}
 	if cms := blobs[slotCMS]; cms != nil {
 		if be(cms, 0) != magicCMS {
-			return seal{}, errors.New("the signature slot holds another kind of blob")
+			return intactCode{}, errors.New("the signature slot holds another kind of blob")
 		}
 		s.cms = cms[8:]
 	}
 	if err := s.directory.checkPages(m.code); err != nil {
-		return seal{}, err
+		return intactCode{}, err
 	}
 	return s, s.directory.checkSpecialSlots(blobs, m.infoPlist)
 }
@@ -101,7 +101,7 @@ func (d directory) checkSpecialSlots(blobs map[uint64][]byte, infoPlist []byte) 
 				return fmt.Errorf("%s does not match the code directory", slotName(slot))
 			}
 		case slot == slotInfoPlist || slot == slotResources:
-			return fmt.Errorf("%w: it seals %s of an app bundle, outside this file", ErrUnsupported, slotName(slot))
+			return fmt.Errorf("%w: it covers %s of an app bundle, outside this file", ErrUnsupported, slotName(slot))
 		default:
 			return fmt.Errorf("%s was signed and is missing", slotName(slot))
 		}

@@ -24,16 +24,16 @@ var (
 	nameCharacter = regexp.MustCompile(`^[\pL\pN_.@+~-]`)
 )
 
-// A stage rebuilds the folders that commands ran in under a scratch root, and
+// A folderMover rebuilds the folders that commands ran in under a scratch root, and
 // moves the paths in each command along with them. A hook that writes to its
 // home or project then touches nothing real, and judges the same relations.
-type stage struct {
+type folderMover struct {
 	root     string // outside the temporary trees
 	tempRoot string // inside one, for folders that were
 }
 
-func newStage(scratch *probe.Scratch) (stage, error) {
-	var s stage
+func newFolderMover(scratch *probe.Scratch) (folderMover, error) {
+	var s folderMover
 	var errs [2]error
 	for i, root := range []*string{&s.root, &s.tempRoot} {
 		empty := corpus.Fixture{Home: "{{root}}", Cwd: "{{root}}", InTemp: root == &s.tempRoot}
@@ -42,7 +42,7 @@ func newStage(scratch *probe.Scratch) (stage, error) {
 	return s, cmp.Or(errs[:]...)
 }
 
-func (s stage) moved(dir string) string {
+func (s folderMover) moved(dir string) string {
 	if temporaryTree.MatchString(dir) {
 		return s.tempRoot + dir
 	}
@@ -50,7 +50,7 @@ func (s stage) moved(dir string) string {
 }
 
 // restore turns the paths in a hook's words back into the recorded ones.
-func (s stage) restore(text string) string {
+func (s folderMover) restore(text string) string {
 	return strings.NewReplacer(s.root, "", s.tempRoot, "").Replace(text)
 }
 
@@ -64,7 +64,7 @@ func usable(dir string) string {
 	return dir
 }
 
-func (s stage) call(q question) (probe.Call, error) {
+func (s folderMover) call(q hookInput) (probe.Call, error) {
 	dir := usable(q.dir)
 	project := cmp.Or(usable(q.project), dir)
 	home := strings.TrimSuffix(cmp.Or(homeOf.FindString(project), homeOf.FindString(dir)), "/")
@@ -79,7 +79,7 @@ func (s stage) call(q question) (probe.Call, error) {
 }
 
 // movePaths moves each path that starts with one of the folders, as a whole name.
-func (s stage) movePaths(command string, folders ...string) string {
+func (s folderMover) movePaths(command string, folders ...string) string {
 	var out strings.Builder
 	for i := 0; i < len(command); i++ {
 		if command[i] == '/' && (i == 0 || !continuesPath(command[i-1])) {
