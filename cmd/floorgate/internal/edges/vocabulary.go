@@ -3,10 +3,11 @@ package edges
 import (
 	_ "embed"
 	"slices"
+	"sync"
 )
 
 //go:embed vocabulary.json
-var vocabulary string
+var vocabulary []byte
 
 // A Tier is one way in which a shape is stopped.
 type Tier string
@@ -30,15 +31,8 @@ type Vocabulary struct {
 	ReceiptFields   map[string][]string `json:"receipt_fields"`
 }
 
-// LoadVocabulary returns the embedded vocabulary.
-func LoadVocabulary() *Vocabulary {
-	var v Vocabulary
-	read(vocabulary, nil, object{
-		"gate_vocabulary", &v.Version, "shapes", &v.Shapes, "parse_confidence", &v.ParseConfidence,
-		"ask_classes", &v.AskClasses, "added_classes", &v.AddedClasses, "receipt_fields", &v.ReceiptFields,
-	})
-	return &v
-}
+// LoadVocabulary returns the embedded vocabulary, which its callers share.
+var LoadVocabulary = sync.OnceValue(func() *Vocabulary { return decode[Vocabulary](vocabulary) })
 
 // HasTier reports whether the shape has one of the tiers.
 func (v *Vocabulary) HasTier(shape string, tiers ...Tier) bool {

@@ -4,12 +4,11 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/rawjson"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// Words is a table of entries that single spaces separate. It is searched in place, so that a process
-// which lives for a millisecond builds no index.
+// Words is a table in the code of a layer above the floor. Single spaces separate its entries. The floor's own
+// tables are each a [List] in the document.
 type Words string
 
 // Has reports whether w is an entry.
@@ -55,21 +54,4 @@ func (ws Words) Match(text string) bool {
 	return text != "" && ws.Any(func(entry string) bool {
 		return entry[0] == text[0] && word.Match(word.Pattern(entry), text) // no entry starts with a wildcard
 	})
-}
-
-// A Table gives some names their words.
-type Table struct{ entries rawjson.Object }
-
-// Of returns the words of a name, which are empty if it is not listed.
-func (t Table) Of(name string) Words { return Words(t.entries.Get(name).Text()) }
-
-// All yields the names with their words.
-func (t Table) All() iter.Seq2[string, Words] {
-	return func(yield func(string, Words) bool) {
-		for _, entry := range t.entries {
-			if !yield(entry.Key, Words(entry.Text())) {
-				return
-			}
-		}
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
@@ -18,7 +19,7 @@ func candidate(e *edges.Edges, text string) string {
 	}
 	text = word.Literal(text)
 	shape := scan(e, text)
-	for level := 0; level < maxEscapeLevels && shape == "" && strings.Contains(text, `\`); level++ {
+	for level := 0; level < e.Delete.Reading.Limits.EscapeLevels && shape == "" && strings.Contains(text, `\`); level++ {
 		decoded := shell.Unescape(text)
 		if decoded == text {
 			break
@@ -27,9 +28,6 @@ func candidate(e *edges.Edges, text string) string {
 	}
 	return shape
 }
-
-// maxEscapeLevels allows for escapes that are themselves escaped, as in backquotes.
-const maxEscapeLevels = 2
 
 func hasForkBomb(e *edges.Edges, text string) bool {
 	literal := e.Intrinsic.ForkBomb.Literal
@@ -49,12 +47,12 @@ func hasForkBomb(e *edges.Edges, text string) bool {
 // A sighting is what has been seen so far of one would-be command.
 type sighting struct {
 	*edges.Edges
-	finder   bool // lasts through a pipeline
-	remover  bool
-	dd       bool
-	writer   bool // tee
-	redirect bool // the next word is the target of a redirect
-	verbs    edges.Words
+	finder    bool     // lasts through a pipeline
+	recursing []string // the recursive options of the deleter that was named last
+	dd        bool
+	writer    bool // tee
+	redirect  bool // the next word is the target of a redirect
+	verbs     edges.List
 
 	chmod, recursive, open, root bool
 }
@@ -123,17 +121,17 @@ func (s *sighting) word(w string) string {
 	}
 	redirect := s.redirect
 	s.redirect = false
-	switch flag := []shell.Option{{Name: w}}; {
-	case s.remover && (shell.Has(flag, "--recursive") || hasLetter(w, "rR")), s.finder && w == "-delete":
+	switch {
+	case getopt.Spells(w, s.recursing...), s.finder && s.Delete.Find.DeleteActions.Has(w):
 		return RecursiveDelete
 	case s.dd && s.opensDisk(w):
 		return DiskCopy
 	case (redirect || s.writer) && isDisk(s.Edges, path.Clean(w)):
 		return DiskRedirect
-	case s.verbs != "" && s.verbs.Match(strings.ToLower(w)):
+	case s.verbs != nil && s.verbs.Match(strings.ToLower(w)):
 		return MakeFilesystem
 	case s.chmod:
-		s.recursive = s.recursive || shell.Has(flag, "--recursive") || hasLetter(w, "R")
+		s.recursive = s.recursive || getopt.Spells(w, s.Intrinsic.Chmod.RecursiveOptions...)
 		s.open = s.open || worldWritable(w)
 		if s.root = s.root || path.Clean(strings.TrimRight(w, "*")) == "/"; s.recursive && s.open && s.root {
 			return OpenRoot
@@ -153,20 +151,17 @@ func (s *sighting) opensDisk(operand string) bool {
 	return s.Intrinsic.DD.Operands.Has(key) && isDisk(s.Edges, path.Clean(value))
 }
 
-func hasLetter(w, letters string) bool {
-	return len(w) > 1 && w[0] == '-' && w[1] != '-' && strings.ContainsAny(w, letters)
-}
-
 func (s *sighting) program(name string) string {
 	if !s.MayName(name) {
 		return ""
 	}
-	switch in, name := &s.Intrinsic, strings.ToLower(name); {
-	case s.Delete.Programs.Has(name):
-		if s.remover = true; s.finder {
-			return RecursiveDelete
-		}
-	case s.Delete.Finders.Has(name):
+	name = strings.ToLower(name)
+	switch in, deleter := &s.Intrinsic, s.Delete.Deleter(name); {
+	case deleter != nil && (s.finder || len(deleter.RecursiveOptions) == 0):
+		return RecursiveDelete
+	case deleter != nil:
+		s.recursing = deleter.RecursiveOptions
+	case s.Delete.Find.Programs.Has(name):
 		s.finder = true
 	case in.DD.Programs.Has(name):
 		s.dd = true
@@ -176,8 +171,8 @@ func (s *sighting) program(name string) string {
 		s.chmod = true
 	case in.Mkfs.Programs.Match(name):
 		return MakeFilesystem
-	case in.Mkfs.Verbs.Of(name) != "":
-		s.verbs = in.Mkfs.Verbs.Of(name)
+	case in.Mkfs.Verbs[name] != nil:
+		s.verbs = in.Mkfs.Verbs[name]
 	}
 	return ""
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
@@ -26,7 +27,7 @@ func (j *judge) call(c shell.Call) {
 			}
 		}
 	case in.Redirect.Programs.Has(c.Name):
-		_, files := shell.Options{Permute: true}.Split(c.Args)
+		_, files := getopt.Spec{Permute: true}.Split(c.Args)
 		for _, target := range files {
 			j.disk(DiskRedirect, c.Site, target, "tee would write onto")
 		}
@@ -34,27 +35,28 @@ func (j *judge) call(c shell.Call) {
 		j.chmod(c)
 	case in.Mkfs.Programs.Match(c.Name):
 		// Among another program's arguments the name alone is a mere word.
-		if c.Reach == shell.Here || c.Reach == shell.Untraced || slices.ContainsFunc(c.Args, namesVolume) {
+		if c.Reach == shell.Here || c.Reach == shell.Untraced || slices.ContainsFunc(c.Args, j.namesVolume) {
 			j.deny(c.Site, MakeFilesystem, word.Show(c.Name)+" would make a filesystem, erasing what is there", leaveToUser)
 		}
 	default:
-		if verb := erasingVerb(in.Mkfs.Verbs.Of(c.Name), c.Args); verb != "" {
+		if verb := erasingVerb(&in.Mkfs, c); verb != "" {
 			j.deny(c.Site, MakeFilesystem, c.Name+" "+word.Show(verb)+" would erase a volume", leaveToUser)
 		}
 	}
 }
 
-func namesVolume(arg string) bool {
-	return strings.Contains(arg, "/dev/") || !word.Known(arg) || strings.HasSuffix(arg, ".img")
+func (j *judge) namesVolume(arg string) bool {
+	return !word.Known(arg) || j.Intrinsic.Mkfs.VolumePaths.Any(func(p string) bool { return strings.Contains(arg, p) }) ||
+		j.Intrinsic.Mkfs.ImageSuffixes.Any(func(suffix string) bool { return strings.HasSuffix(arg, suffix) })
 }
 
-// erasingVerb returns the verb in args that is one of verbs. It may follow a word such as quiet or apfs.
-func erasingVerb(verbs edges.Words, args []string) string {
-	for _, arg := range args[:min(3, len(args))] {
+// erasingVerb returns the verb with which a program such as diskutil erases a volume, or the empty string.
+func erasingVerb(mkfs *edges.Mkfs, c shell.Call) string {
+	for _, arg := range c.Args[:min(mkfs.MaxWordsBeforeVerb+1, len(c.Args))] {
 		switch lower := strings.ToLower(arg); {
-		case verbs.Match(lower):
+		case mkfs.Verbs[c.Name].Match(lower):
 			return arg
-		case !edges.Words("quiet apfs ap cs corestorage").Has(lower):
+		case !mkfs.WordsBeforeVerb.Has(lower):
 			return ""
 		}
 	}
@@ -117,8 +119,8 @@ func isDisk(e *edges.Edges, p string) bool {
 
 func (j *judge) chmod(c shell.Call) {
 	// A mode such as -x,o+w looks like an option, so it is sought among all the arguments.
-	options, operands := shell.Options{Permute: true}.Split(c.Args)
-	if !shell.Has(options, "-R", "--recursive") && !slices.ContainsFunc(operands, word.IsFound) || len(operands) == 0 {
+	options, operands := getopt.Spec{Permute: true}.Split(c.Args)
+	if !getopt.Has(options, j.Intrinsic.Chmod.RecursiveOptions...) && !slices.ContainsFunc(operands, word.IsFound) || len(operands) == 0 {
 		return
 	}
 	open := slices.ContainsFunc(c.Args, worldWritable)

@@ -27,8 +27,8 @@ func JudgeWindows(command string, a *powershell.Analysis, project string, s *Sca
 	var onUnix []shell.Delete
 	for _, d := range a.Deletes {
 		if powershell.IsWindows(d.Target) {
-			root := powershell.Absolute(word.Unknown, "", cmp.Or(project, a.Dir))
-			j.windowsDelete(d, windowsPlaces{&s.Delete.Windows, a.Home, root})
+			root := powershell.Absolute(&s.Delete.Windows, word.Unknown, "", cmp.Or(project, a.Dir))
+			j.windowsDelete(d, windowsPlaces{s.Delete.Windows.Places.Get(), a.Home, root})
 		} else {
 			d.Dirs = []string{"/"}
 			onUnix = append(onUnix, shell.Delete{Site: d.Site, Target: d.Target})
@@ -110,7 +110,7 @@ func (j *judge) windowsDelete(d powershell.Delete, places windowsPlaces) {
 
 // windowsPlaces locates Windows paths by their text alone.
 type windowsPlaces struct {
-	*edges.Windows
+	*edges.WindowsPlaces
 	home, project string
 }
 
@@ -124,7 +124,7 @@ func (p windowsPlaces) locate(target string) locate.Location {
 	home, project := windowsNames(p.home), windowsNames(p.project)
 	// Only a drive, or the share that stands for one, has system folders and homes.
 	onDrive := len(names) > 1 && (strings.HasSuffix(names[0], ":/") || strings.HasSuffix(names[0], "$/"))
-	among := func(table edges.Words) bool {
+	among := func(table edges.List) bool {
 		return onDrive && table.Any(func(entry string) bool { return fits(names[1], entry) })
 	}
 	inHomes := among(p.Homes)

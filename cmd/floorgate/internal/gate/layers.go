@@ -10,6 +10,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/confirm"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
@@ -104,7 +105,7 @@ func (g *Gate) effects(c call) *shell.Analysis {
 		}
 		git, _ := gitcall.Read(parent)
 		for _, text := range git.Scripts() {
-			if n++; n <= maxStarted && all.Work < shell.MaxWork && len(git.Dirs) > 0 {
+			if n++; n <= maxStarted && all.Work < g.Edges.Delete.Reading.Budgets.Steps && len(git.Dirs) > 0 {
 				setting := g.setting(c, git.Dirs[0])
 				setting.Spent = all.Work
 				add(shell.Analyze(word.Literal(text), setting))
@@ -163,6 +164,6 @@ func started(c shell.Call) []string {
 	} else if c.Name == "direnv" && len(args) > 0 {
 		return args[1:] // after its folder
 	}
-	_, argv := shell.Options{Valued: "-n -p --name --python --with --sdk --project --directory"}.Split(args)
+	_, argv := getopt.Spec{Valued: []string{"-n", "-p", "--name", "--python", "--with", "--sdk", "--project", "--directory"}}.Split(args)
 	return argv
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/corpus"
@@ -34,8 +33,8 @@ func TestCostlyCommandsAreBoundedAndKeepTheirBlock(t *testing.T) {
 			if c.tail != "" && d.Verdict != ruling.Deny {
 				t.Errorf("got %v, want deny", d.Verdict)
 			}
-			if d.Analysis != nil && d.Analysis.Work > 2*shell.MaxWork {
-				t.Errorf("took %d steps, with a budget of %d", d.Analysis.Work, shell.MaxWork)
+			if d.Analysis != nil && d.Analysis.Work > 2*maxWork() {
+				t.Errorf("took %d steps, with a budget of %d", d.Analysis.Work, maxWork())
 			}
 			if allocated := after.TotalAlloc - before.TotalAlloc; allocated > maxAllocated || reads > 200_000 {
 				t.Errorf("allocated %d MiB, and read %d entries", allocated>>20, reads)
@@ -73,8 +72,8 @@ func TestReadingsShareOneBudget(t *testing.T) {
 	costly := room(100_000).fill("a;")
 	g, req := prepare(realEdges(), corpus.Vector{Tool: "Bash", Command: "pwsh -c '" + costly + "';" + costly, Fixture: standard()})
 	c := g.Read(req)
-	if c.Windows.Work < c.Shell.Work || c.Windows.Work > shell.MaxWork*11/10 {
-		t.Errorf("bash took %d steps, and both %d, with a budget of %d", c.Shell.Work, c.Windows.Work, shell.MaxWork)
+	if c.Windows.Work < c.Shell.Work || c.Windows.Work > maxWork()*11/10 {
+		t.Errorf("bash took %d steps, and both %d, with a budget of %d", c.Shell.Work, c.Windows.Work, maxWork())
 	}
 }
 

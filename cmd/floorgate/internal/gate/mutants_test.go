@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
@@ -18,46 +19,47 @@ const edgesFile = "../edges/edges.json"
 // A mutant is a JSON value with one thing changed.
 type mutant struct {
 	name  string
-	hint  string // text that a vector about the change probably holds
+	hints []string // the keys that lead to the change, and the entry
 	value any
 }
 
-// mutate returns every way to change one value: each entry of a table, a list or a map taken out, and each
-// number moved by one.
-func mutate(path string, value any) (mutants []mutant) {
+// mutate returns every way to change one value: each entry of a list taken out, each other string replaced, and
+// each number moved up and down. Path names the value, and hints says what leads to it.
+func mutate(path string, hints []string, value any) (mutants []mutant) {
 	switch v := value.(type) {
 	case float64:
-		for _, n := range []float64{v - 1, v + 1} {
-			mutants = append(mutants, mutant{fmt.Sprintf("%s = %v", path, n), "", n})
+		step := 1.0
+		if strings.Contains(path, ".budgets.") { // the price of a step is in the code, so one step means nothing
+			step = v / 4
+		}
+		for _, n := range []float64{v - step, v + step} {
+			mutants = append(mutants, mutant{fmt.Sprintf("%s = %v", path, n), hints, n})
 		}
 	case string:
-		entries := strings.Fields(v)
-		for i, entry := range entries {
-			rest := strings.Join(slices.Delete(slices.Clone(entries), i, i+1), " ")
-			if rest == "" {
-				rest = "changed"
-			}
-			mutants = append(mutants, mutant{path + " without " + entry, entry, rest})
-		}
+		mutants = append(mutants, mutant{path + " changed", append(hints, v), "changed"})
 	case []any:
 		for i, item := range v {
-			mutants = append(mutants, mutant{fmt.Sprint(path, " without ", item), fmt.Sprint(item), slices.Delete(slices.Clone(v), i, i+1)})
+			if entry, ok := item.(string); ok {
+				mutants = append(mutants, mutant{path + " without " + entry, append(slices.Clip(hints), entry), slices.Delete(slices.Clone(v), i, i+1)})
+				continue
+			}
+			for _, m := range mutate(fmt.Sprint(path, ".", i), hints, item) {
+				m.value = slices.Replace(slices.Clone(v), i, i+1, m.value)
+				mutants = append(mutants, m)
+			}
 		}
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			inner := mutate(strings.TrimPrefix(path+"."+key, "."), v[key])
+			inner := mutate(strings.TrimPrefix(path+"."+key, "."), append(slices.Clip(hints), key), v[key])
 			if len(inner) == 0 {
 				changed := maps.Clone(v)
 				delete(changed, key)
-				mutants = append(mutants, mutant{path + " without " + key, key, changed})
+				mutants = append(mutants, mutant{path + " without " + key, []string{key}, changed})
 			}
 			for _, m := range inner {
 				changed := maps.Clone(v)
 				changed[key] = m.value
-				if m.hint == "" || !strings.ContainsAny(m.hint[:1], "-/") && strings.Contains(path, "wrappers") && key != "traits" {
-					m.hint = key
-				}
-				mutants = append(mutants, mutant{m.name, m.hint, changed})
+				mutants = append(mutants, mutant{m.name, m.hints, changed})
 			}
 		}
 	}
@@ -69,23 +71,45 @@ func edgeMutants() []mutant {
 	if err := json.Unmarshal(must(os.ReadFile(edgesFile)), &doc); err != nil {
 		panic(err)
 	}
-	return mutate("", doc)
+	return mutate("", nil, doc)
 }
 
-// killer returns a vector that holds for the real edges and fails for the changed ones.
-func killer(changed *edges.Edges, hint string) (corpus.Vector, bool) {
-	stem, _, _ := strings.Cut(strings.ReplaceAll(hint, "[", "*"), "*")
-	for _, likely := range []bool{true, false} {
-		for _, v := range slices.Backward(written()) {
-			if strings.Contains(v.Command, stem) != likely || strings.Contains(v.Command, "{{repeat") && v.Family != "edges" {
-				continue
-			}
-			if fault(v, decideVector(changed, v)) != "" && fault(v, decideVector(realEdges(), v)) == "" {
-				return v, true
+// likelyFirst orders the vectors by how many of the last hints they mention. It only saves time. Long commands
+// are costly, so they are kept for the numbers.
+func likelyFirst(m mutant) []*corpus.Vector {
+	var stems []string
+	for _, hint := range m.hints[max(0, len(m.hints)-3):] {
+		stem, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(hint), "[", "*"), "*")
+		stems = append(stems, stem)
+	}
+	var byMentions [4][]*corpus.Vector
+	for i, text := range slices.Backward(searchable()) {
+		v, missing := &written()[i], 0
+		if strings.Contains(v.Command, "{{repeat") && (v.Family != "edges" || !strings.Contains(m.name, " = ")) {
+			continue
+		}
+		for _, stem := range stems {
+			if !strings.Contains(text, stem) {
+				missing++
 			}
 		}
+		byMentions[missing] = append(byMentions[missing], v)
 	}
-	return corpus.Vector{}, false
+	return slices.Concat(byMentions[:]...)
+}
+
+var searchable = sync.OnceValue(func() (texts []string) {
+	for _, v := range written() {
+		texts = append(texts, strings.ToLower(v.Command+" "+v.Reason))
+	}
+	return texts
+})
+
+// failsAVector reports whether some vector holds for the real edges and fails for the changed ones.
+func failsAVector(changed *edges.Edges, m mutant) bool {
+	return slices.ContainsFunc(likelyFirst(m), func(v *corpus.Vector) bool {
+		return fault(*v, decideVector(changed, *v)) != "" && fault(*v, decideVector(realEdges(), *v)) == ""
+	})
 }
 
 func TestEveryEdgeDecidesAVerdict(t *testing.T) {
@@ -93,13 +117,13 @@ func TestEveryEdgeDecidesAVerdict(t *testing.T) {
 	mutants, killed := edgeMutants(), 0
 	fingerprints := map[string]bool{edges.Fingerprint(): true}
 	for _, m := range mutants {
-		text := string(must(json.Marshal(m.value)))
+		text := must(json.Marshal(m.value))
 		fingerprint := edges.FingerprintOf(text)
 		if fingerprints[fingerprint] {
 			t.Errorf("%s: the fingerprint is not new", m.name)
 		}
 		fingerprints[fingerprint] = true
-		if _, ok := killer(edges.Parse(text), m.hint); ok {
+		if failsAVector(edges.Parse(text), m) {
 			killed++
 		} else {
 			t.Errorf("%s: no vector fails. Add one to corpus/vectors/edges.json, or drop the value.", m.name)

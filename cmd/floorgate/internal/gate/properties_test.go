@@ -12,7 +12,6 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/corpus"
 )
@@ -30,7 +29,7 @@ func shortCommands() (commands []string) {
 func holdProperties(t *testing.T, command string) {
 	t.Helper()
 	d := decide(command)
-	if d.Verdict < ruling.Pass || d.Analysis.Work > 2*shell.MaxWork {
+	if d.Verdict < ruling.Pass || d.Analysis.Work > 2*maxWork() {
 		t.Fatalf("%q: %v after %d steps", command, d.Verdict, d.Analysis.Work)
 	}
 	if again := decide(command); again.Verdict != d.Verdict || again.Message() != d.Message() {

@@ -140,3 +140,5 @@ func holdVectors(t *testing.T, vectors []corpus.Vector) {
 	}
 	t.Logf("%d of %d vectors hold", len(vectors)-failed, len(vectors))
 }
+
+func maxWork() int { return realEdges().Delete.Reading.Budgets.Steps }

@@ -6,13 +6,6 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// Bounds on the work for one tool call, in steps of about a quarter of a microsecond.
-const (
-	maxSteps = 560_000 // for reading the command and for the disk together
-	minSteps = 260_000 // for the disk, however costly the reading was
-	reserve  = 60_000  // the last steps, which no glob or search may take from plain paths
-)
-
 // Prices, in steps.
 const (
 	readingSteps = 2 // for a step of package shell
@@ -30,15 +23,22 @@ const (
 )
 
 // Deduct takes the work of reading the command from the budget.
-func (l *Locator) Deduct(work int) { l.steps += min(work*readingSteps, maxSteps-minSteps) }
+func (l *Locator) Deduct(work int) {
+	l.steps += min(work*readingSteps, l.places.Budgets.Steps-l.places.Budgets.StepsAfterAnyReading)
+}
 
 // Spent reports whether only the reserve is left. No more folders are listed, so what a glob or a search
 // reaches may be unresolved.
-func (l *Locator) Spent() bool { return l.spent || l.steps > maxSteps-reserve }
+func (l *Locator) Spent() bool { return l.spent || l.steps > l.browsingSteps() }
+
+// browsingSteps is the budget without the reserve for plain paths.
+func (l *Locator) browsingSteps() int {
+	return l.places.Budgets.Steps - l.places.Budgets.StepsKeptForPlainPaths
+}
 
 // Exhausted reports whether nothing is left. Every target is then unresolved, and only an absolute one is
 // given by its text as well.
-func (l *Locator) Exhausted() bool { return l.steps > maxSteps }
+func (l *Locator) Exhausted() bool { return l.steps > l.places.Budgets.Steps }
 
 // pay counts steps, and reports whether they are within the budget. If not, the walk is incomplete.
 func (w *walk) pay(steps int) bool {
@@ -57,15 +57,15 @@ func (w *walk) browse(steps int) bool {
 }
 
 // left returns the steps that browsing may still take, once the targets so far have been judged.
-func (w *walk) left() int { return maxSteps - reserve - w.steps - len(w.targets)*judgingSteps }
+func (w *walk) left() int { return w.browsingSteps() - w.steps - len(w.targets)*judgingSteps }
 
 // price is what judging a word costs, beyond its components. A glob is matched against many tables, each
 // time at a cost that grows with its length.
-func price(w string) int {
+func (l *Locator) price(w string) int {
 	steps := 1 + 3*len(w)/bytesAStep + strings.Count(w, "/")/8
 	if word.IsGlob(w) {
 		for name := range strings.SplitSeq(w, "/") {
-			if n := min(len(name), maxPath); word.IsGlob(name) {
+			if n := min(len(name), l.places.Limits.PathBytes); word.IsGlob(name) {
 				steps += 1 + n*n/pairsAStep
 			}
 		}
@@ -74,6 +74,6 @@ func price(w string) int {
 }
 
 // matchSteps is what [word.MatchName] may cost.
-func matchSteps(pattern, name string) int {
-	return 1 + min(len(pattern), maxPath)*min(len(name), maxPath)/pairsAStep
+func (l *Locator) matchSteps(pattern, name string) int {
+	return 1 + min(len(pattern), l.places.Limits.PathBytes)*min(len(name), l.places.Limits.PathBytes)/pairsAStep
 }

@@ -24,7 +24,7 @@ func (w *walk) glob(dir, pattern string, rest []string, hops int) {
 	names := w.landmarks(dir)
 	if len(rest) > 0 {
 		for _, link := range w.links {
-			if !w.pay(price(link.Path)) {
+			if !w.pay(w.price(link.Path)) {
 				break
 			}
 			if base := path.Base(link.Path); word.IsGlob(base) {
@@ -35,7 +35,7 @@ func (w *walk) glob(dir, pattern string, rest []string, hops int) {
 		}
 	}
 	for _, name := range names {
-		if w.pay(matchSteps(pattern, name)) && word.MatchName(pattern, name) {
+		if w.pay(w.matchSteps(pattern, name)) && word.MatchName(pattern, name) {
 			w.enter(dir, name, rest, hops)
 		}
 	}
@@ -49,7 +49,7 @@ func (w *walk) glob(dir, pattern string, rest []string, hops int) {
 
 func (w *walk) enterMatches(dir, pattern string, rest []string, hops int) {
 	for _, name := range w.list(dir) {
-		if !w.browse(matchSteps(pattern, name)) {
+		if !w.browse(w.matchSteps(pattern, name)) {
 			return
 		}
 		if word.MatchName(pattern, name) {
@@ -81,7 +81,7 @@ func (w *walk) search(dir string, throughLinks bool, rest []string, hops int) {
 		}
 	}
 	for _, link := range w.links {
-		if w.pay(1+price(link.Path)) && !link.Copy && w.within(path.Clean(link.Path), dir) {
+		if w.pay(1+w.price(link.Path)) && !link.Copy && w.within(path.Clean(link.Path), dir) {
 			w.searchLink(link.Path)
 		}
 	}

@@ -113,7 +113,7 @@ func (l *Locator) real(p string) string {
 
 func (l *Locator) workTree(start string) string {
 	for dir := start; len(dir) > 1; dir = path.Dir(dir) {
-		if l.stat(dir+"/.git").Type != Missing {
+		if l.stat(dir+"/"+l.places.WorkTreeMarker).Type != Missing {
 			return dir
 		}
 	}
@@ -164,9 +164,9 @@ func (l *Locator) onRootVolume(p string) string {
 // canonical gives a path the one spelling by which places are compared.
 func (l *Locator) canonical(p string) string {
 	p = l.onRootVolume(p)
-	for alias, name := range l.places.Aliases.All() {
+	for alias, name := range l.places.Aliases {
 		if l.within(p, alias) {
-			return string(name) + p[len(alias):]
+			return name + p[len(alias):]
 		}
 	}
 	return p
@@ -190,7 +190,7 @@ func (l *Locator) homeOf(p string) string {
 	if l.within(p, l.home) {
 		return l.home
 	}
-	for pattern := range l.places.Homes.All() {
+	for _, pattern := range l.places.Homes {
 		if home := prefixLike(p, pattern); home != "" {
 			return home
 		}

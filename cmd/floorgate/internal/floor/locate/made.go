@@ -42,7 +42,7 @@ func (w *walk) madeLinks(dir, name string, entry Entry) (targets, originals []st
 
 func (w *walk) isAt(link shell.Link, dir, name string, earlier []shell.Link) bool {
 	parent, base := path.Split(strings.TrimRight(link.Path, "/"))
-	if !w.pay((len(link.Path)-len(parent))/bytesAStep) || !strings.EqualFold(base, name) && (!word.IsGlob(base) || !w.pay(matchSteps(base, name)) || !word.MatchName(base, name)) {
+	if !w.pay((len(link.Path)-len(parent))/bytesAStep) || !strings.EqualFold(base, name) && (!word.IsGlob(base) || !w.pay(w.matchSteps(base, name)) || !word.MatchName(base, name)) {
 		return false
 	}
 	return slices.ContainsFunc(w.aside(parent, earlier), func(t Target) bool { return strings.EqualFold(t.Path, dir) })

@@ -9,14 +9,6 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// Past one of these, the target counts as unresolved.
-const (
-	maxHops = 40   // links in one path, as in the kernel
-	maxPath = 4096 // bytes; no system accepts more
-
-	maxTargets = maxSteps / judgingSteps // of one word
-)
-
 // unfollowed is the component for what find sees inside a start path that it does not follow if it is a link.
 const unfollowed = word.Below + "!"
 
@@ -35,7 +27,7 @@ func (l *Locator) Resolve(site shell.Site, w string) []Target {
 	var targets []Target
 	for _, dir := range site.Dirs {
 		if l.Exhausted() {
-			return append(append(targets, plain(w)...), Target{Path: word.Unknown})
+			return append(append(targets, l.plain(w)...), Target{Path: word.Unknown})
 		}
 		targets = append(targets, l.resolveFrom(dir, w, site.Links)...)
 		if strings.HasPrefix(w, "/") {
@@ -60,8 +52,8 @@ func (l *Locator) resolveFrom(dir, name string, links []shell.Link) []Target {
 	if len(links) > 0 {
 		q.first = &links[0]
 	}
-	if l.steps += price(q.path); l.Exhausted() {
-		return append(plain(q.path), Target{Path: word.Unknown})
+	if l.steps += l.price(q.path); l.Exhausted() {
+		return append(l.plain(q.path), Target{Path: word.Unknown})
 	}
 	targets, seen := l.answers[q]
 	if !seen {
@@ -91,7 +83,7 @@ func (l *Locator) walkTo(absolute, name string, links []shell.Link) []Target {
 	}
 	w := walk{Locator: l, links: links}
 	if w.from(start, components(rest), 0); l.Exhausted() {
-		w.targets = append(w.targets, plain(absolute)...)
+		w.targets = append(w.targets, l.plain(absolute)...)
 	}
 	if w.incomplete {
 		w.targets = append(w.targets, Target{Path: absolute + word.Unknown})
@@ -101,8 +93,8 @@ func (l *Locator) walkTo(absolute, name string, links []shell.Link) []Target {
 
 // plain returns the target of a word that is plain to see. Earlier targets may have used up the budget, which
 // must not soften the verdict on it.
-func plain(w string) []Target {
-	if !strings.HasPrefix(w, "/") || len(w) > maxPath || !word.Exact(w) || strings.Contains(w, "..") {
+func (l *Locator) plain(w string) []Target {
+	if !strings.HasPrefix(w, "/") || len(w) > l.places.Limits.PathBytes || !word.Exact(w) || strings.Contains(w, "..") {
 		return nil
 	}
 	return []Target{{Path: path.Clean(w)}}
@@ -134,7 +126,8 @@ type walk struct {
 
 // from resolves rest below dir, which is free of links.
 func (w *walk) from(dir string, rest []string, hops int) {
-	if !w.pay(1+(2*len(dir)+len(rest))/bytesAStep) || hops > maxHops || len(dir) > maxPath || len(rest) > maxPath || len(w.targets) > maxTargets {
+	limits, maxTargets := &w.places.Limits, w.places.Budgets.Steps/judgingSteps
+	if !w.pay(1+(2*len(dir)+len(rest))/bytesAStep) || hops > limits.Links || max(len(dir), len(rest)) > limits.PathBytes || len(w.targets) > maxTargets {
 		w.incomplete = true
 		return
 	}
@@ -177,7 +170,7 @@ func (w *walk) enter(dir, name string, rest []string, hops int) {
 		w.leaveCopy(original, rest, hops)
 	}
 	switch {
-	case strings.HasPrefix(dir, "/proc/") && slices.Contains([]string{"cwd", "root", "fd"}, name):
+	case strings.HasPrefix(dir, "/proc/") && w.places.ProcessLinks.Has(name):
 		w.incomplete = true // these links differ from one process to the next
 	case entry.Type == Symlink && dir != "/proc":
 		w.follow(dir, entry.Target, rest, hops)
@@ -196,7 +189,7 @@ func below(dir, name string) string {
 
 func (w *walk) follow(dir, target string, rest []string, hops int) {
 	switch {
-	case !w.pay(price(target)+len(rest)/4) || !word.Known(target):
+	case !w.pay(w.price(target)+len(rest)/4) || !word.Known(target):
 		w.incomplete = true
 	case strings.HasPrefix(target, "/"):
 		w.from("/", append(components(target), rest...), hops+1)

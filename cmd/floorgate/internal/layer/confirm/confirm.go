@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
@@ -88,7 +89,7 @@ func Judge(a *shell.Analysis, l *locate.Locator) []ruling.Ruling {
 }
 
 // isOn reports whether the last word on a long option, or on its short forms, turns it on.
-func isOn(options []shell.Option, long string, short ...string) bool {
+func isOn(options []getopt.Option, long string, short ...string) bool {
 	for _, o := range slices.Backward(options) {
 		if o.Is("--"+long) || o.Is(short...) {
 			return true
@@ -99,20 +100,21 @@ func isOn(options []shell.Option, long string, short ...string) bool {
 	return false
 }
 
-func wantsHelp(options []shell.Option) bool {
-	return slices.ContainsFunc(options, func(o shell.Option) bool { return o.Name == "-h" || o.Name == "--help" })
+func wantsHelp(options []getopt.Option) bool {
+	return slices.ContainsFunc(options, func(o getopt.Option) bool { return o.Name == "-h" || o.Name == "--help" })
 }
 
 // skipsHooks reports whether a verb that runs hooks is told not to, or to look for them elsewhere.
 func skipsHooks(git gitcall.Call) bool {
-	spec, short := shell.Options{Valued: "-m -F --message --file", Permute: true}, ""
+	spec, short := getopt.Spec{Valued: []string{"-m", "-F", "--message", "--file"}, Permute: true}, ""
 	switch git.Verb {
 	case "commit":
-		spec.Valued, short = spec.Valued+" -C -c -t --author --date --template --trailer --fixup --squash --reuse-message --reedit-message", "-n"
+		spec.Valued = append(spec.Valued, "-C", "-c", "-t", "--author", "--date", "--template", "--trailer", "--fixup", "--squash", "--reuse-message", "--reedit-message")
+		short = "-n"
 	case "am":
-		spec.Valued, short = "", "-n"
+		spec.Valued, short = nil, "-n"
 	case "pull", "push", "rebase":
-		spec.Valued = ""
+		spec.Valued = nil
 	case "merge", "cherry-pick", "revert":
 	default:
 		return false
@@ -132,13 +134,13 @@ func skipsHooks(git gitcall.Call) bool {
 			break
 		}
 	}
-	return shell.Has(git.Config, "core.hookspath")
+	return getopt.Has(git.Config, "core.hookspath")
 }
 
 // Each rule returns why it asks, or the empty string.
 
 func forcedPush(git gitcall.Call) string {
-	options, operands := shell.Options{Valued: "-o --push-option --repo --receive-pack --exec --recurse-submodules", Permute: true}.Split(git.Args)
+	options, operands := getopt.Spec{Valued: []string{"-o", "--push-option", "--repo", "--receive-pack", "--exec", "--recurse-submodules"}, Permute: true}.Split(git.Args)
 	if wantsHelp(options) || isOn(options, "dry-run", "-n") {
 		return ""
 	}
@@ -163,26 +165,26 @@ func forcedPush(git gitcall.Call) string {
 }
 
 // hasLease leaves out --force and --no-force, which are options of their own and no abbreviations.
-func hasLease(options []shell.Option) bool {
-	return isOn(slices.DeleteFunc(slices.Clone(options), func(o shell.Option) bool { return o.Is("--force", "--no-force") }), "force-with-lease")
+func hasLease(options []getopt.Option) bool {
+	return isOn(slices.DeleteFunc(slices.Clone(options), func(o getopt.Option) bool { return o.Is("--force", "--no-force") }), "force-with-lease")
 }
 
 // deletesRef reports whether a refspec has no source. A colon alone pushes the matching branches.
 func deletesRef(refspec string) bool { return len(refspec) > 1 && refspec[0] == ':' }
 
 func hardReset(git gitcall.Call) string {
-	options, operands := shell.Options{Permute: true}.Split(git.Args)
-	if wantsHelp(options) || !shell.Has(options, "--hard") {
+	options, operands := getopt.Spec{Permute: true}.Split(git.Args)
+	if wantsHelp(options) || !getopt.Has(options, "--hard") {
 		return ""
 	}
 	return strings.TrimSpace("git reset --hard "+word.Show(strings.Join(operands, " "))) + " would discard all uncommitted changes"
 }
 
 func forcedBranchDelete(git gitcall.Call) string {
-	options, names := shell.Options{Valued: "-u --set-upstream-to --sort --format --points-at", Permute: true}.Split(git.Args)
-	forced := shell.Has(options, "-D") || isOn(options, "delete", "-d") && isOn(options, "force", "-f")
+	options, names := getopt.Spec{Valued: []string{"-u", "--set-upstream-to", "--sort", "--format", "--points-at"}, Permute: true}.Split(git.Args)
+	forced := getopt.Has(options, "-D") || isOn(options, "delete", "-d") && isOn(options, "force", "-f")
 	if git.Verb == "update-ref" {
-		forced = shell.Has(options, "-d") && slices.ContainsFunc(names, func(ref string) bool { return strings.HasPrefix(ref, "refs/heads/") })
+		forced = getopt.Has(options, "-d") && slices.ContainsFunc(names, func(ref string) bool { return strings.HasPrefix(ref, "refs/heads/") })
 	}
 	if wantsHelp(options) || !forced {
 		return ""

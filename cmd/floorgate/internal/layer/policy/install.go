@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
@@ -72,8 +72,8 @@ func longForm(program string, args []string) (string, []string) {
 			return longForm(before(args[0], "@"), args[1:])
 		}
 	case "python", "py", "pypy":
-		options, _ := shell.Options{Valued: "-m -c -W -X"}.Split(args)
-		if i := slices.IndexFunc(options, func(o shell.Option) bool { return o.Name == "-m" }); i >= 0 {
+		options, _ := getopt.Spec{Valued: []string{"-m", "-c", "-W", "-X"}}.Split(args)
+		if i := slices.IndexFunc(options, func(o getopt.Option) bool { return o.Name == "-m" }); i >= 0 {
 			module := options[i].Value
 			return module, args[1+slices.IndexFunc(args, func(arg string) bool { return strings.HasSuffix(arg, module) }):]
 		}
@@ -125,7 +125,7 @@ func (m manager) requested(args []string) []string {
 }
 
 // split matches options exactly, since one that is taken for an abbreviation could swallow a package.
-func (m manager) split(args []string, permute bool) (options []shell.Option, operands []string) {
+func (m manager) split(args []string, permute bool) (options []getopt.Option, operands []string) {
 	for i := 0; i < len(args) && (permute || len(operands) == 0); i++ {
 		if !strings.HasPrefix(args[i], "-") {
 			operands = append(operands, args[i])
@@ -136,7 +136,7 @@ func (m manager) split(args []string, permute bool) (options []shell.Option, ope
 			i++
 			value = args[i]
 		}
-		options = append(options, shell.Option{Name: name, Value: value})
+		options = append(options, getopt.Option{Name: name, Value: value})
 	}
 	return options, operands
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
@@ -76,8 +77,8 @@ func hasFlag(args []string, names ...string) bool {
 }
 
 func isDryRun(args []string) bool {
-	options, _ := shell.Options{Valued: "--harness --ledger --policy --policy-key -harness -ledger -policy -policy-key"}.Split(args[1:])
-	value, found := shell.Find(options, "--dry-run")
+	options, _ := getopt.Spec{Valued: []string{"--harness", "--ledger", "--policy", "--policy-key", "-harness", "-ledger", "-policy", "-policy-key"}}.Split(args[1:])
+	value, found := getopt.Find(options, "--dry-run")
 	return found && value == ""
 }
 
@@ -85,7 +86,7 @@ func isDryRun(args []string) bool {
 func (j *judge) settingsVerb(c shell.Call) {
 	switch c.Name {
 	case "crontab":
-		if options, _ := (shell.Options{Valued: "-u"}).Split(c.Args); !shell.Has(options, "-l", "-T", "-V", "-h", "--help") {
+		if options, _ := (getopt.Spec{Valued: []string{"-u"}}).Split(c.Args); !getopt.Has(options, "-l", "-T", "-V", "-h", "--help") {
 			j.ask("crontab would change the user's scheduled jobs")
 		}
 	case "claude", "codex", "gemini", "copilot":
@@ -110,26 +111,26 @@ const runningKeys edges.Words = "alias.* core.hookspath core.fsmonitor core.edit
 
 // gitConfig lets through settings such as user.name, which run nothing.
 func (j *judge) gitConfig(git gitcall.Call) {
-	options, operands := shell.Options{Valued: "-f -t --file --blob --type --default --comment --value"}.Split(git.Args)
+	options, operands := getopt.Spec{Valued: []string{"-f", "-t", "--file", "--blob", "--type", "--default", "--comment", "--value"}}.Split(git.Args)
 	verb := ""
 	if len(operands) > 0 && !strings.Contains(operands[0], ".") && edges.Words("get list set unset edit rename-section remove-section").Has(operands[0]) {
 		verb = operands[0]
-		var more []shell.Option
-		more, operands = shell.Options{Valued: "-f -t --file --type --comment --value"}.Split(operands[1:])
+		var more []getopt.Option
+		more, operands = getopt.Spec{Valued: []string{"-f", "-t", "--file", "--type", "--comment", "--value"}}.Split(operands[1:])
 		options = append(options, more...)
 	}
-	sections := strings.HasSuffix(verb, "-section") || shell.Has(options, "--rename-section", "--remove-section")
+	sections := strings.HasSuffix(verb, "-section") || getopt.Has(options, "--rename-section", "--remove-section")
 	switch {
-	case verb == "edit" || shell.Has(options, "-e", "--edit"):
+	case verb == "edit" || getopt.Has(options, "-e", "--edit"):
 		j.ask("git config would open git's configuration for any change")
-	case verb == "get" || verb == "list" || shell.Has(options, "-l", "--list", "--get", "--get-all", "--get-regexp", "--get-urlmatch", "--get-color"):
+	case verb == "get" || verb == "list" || getopt.Has(options, "-l", "--list", "--get", "--get-all", "--get-regexp", "--get-urlmatch", "--get-color"):
 	case sections:
 		for _, section := range operands {
 			if prefix := before(strings.ToLower(section), ".") + "."; runningKeys.Any(func(key string) bool { return strings.HasPrefix(key, prefix) }) {
 				j.ask("git config would change the section " + word.Show(section) + ", which can name programs that git runs")
 			}
 		}
-	case len(operands) > 1 || len(operands) == 1 && (verb == "unset" || shell.Has(options, "--unset", "--unset-all")):
+	case len(operands) > 1 || len(operands) == 1 && (verb == "unset" || getopt.Has(options, "--unset", "--unset-all")):
 		if runningKeys.Match(strings.ToLower(operands[0])) {
 			j.ask("git config would change " + word.Show(operands[0]) + ", which decides what git runs")
 		}

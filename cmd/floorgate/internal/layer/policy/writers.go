@@ -8,6 +8,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
@@ -21,23 +22,23 @@ func (j *judge) fileOperands(c shell.Call) {
 	if gnuNames.Has(c.Name) {
 		c.Name = c.Name[1:]
 	}
-	split := func(valued edges.Words) ([]shell.Option, []string) {
-		return shell.Options{Valued: valued, Permute: true}.Split(c.Args)
+	split := func(valued ...string) ([]getopt.Option, []string) {
+		return getopt.Spec{Valued: valued, Permute: true}.Split(c.Args)
 	}
 	switch c.Name {
 	case "tee", "sponge", "truncate", "shred", "ed", "ex":
-		_, files := split("") // no option's value looks like a place
+		_, files := split() // no option's value looks like a place
 		j.change(c.Site, write, files...)
 	case "mkdir":
 		j.madeFolder = true
 	case "chmod", "chown":
-		_, files := split("")
+		_, files := split()
 		j.change(c.Site, setMode, files...)
 	case "rm", "unlink":
-		_, files := split("")
+		_, files := split()
 		j.change(c.Site, remove, files...)
 	case "trash", "trash-put":
-		_, files := split("")
+		_, files := split()
 		j.change(c.Site, removeTree, files...)
 	case "cp", "mv", "ln", "install", "rsync", "ditto":
 		j.copies(c)
@@ -50,14 +51,14 @@ func (j *judge) fileOperands(c shell.Call) {
 			}
 		}
 	case "curl", "sort":
-		options, _ := split("-o -H -d -X -u -A -k -t --output")
+		options, _ := split("-o", "-H", "-d", "-X", "-u", "-A", "-k", "-t", "--output")
 		j.change(c.Site, write, values(options, "-o", "--output")...)
 	case "wget":
-		options, _ := split("-O -P --output-document --directory-prefix")
+		options, _ := split("-O", "-P", "--output-document", "--directory-prefix")
 		j.change(c.Site, write, values(options, "-O", "-P", "--output-document", "--directory-prefix")...)
 	case "patch":
-		options, files := split("-p -i -o -d --input --output --directory")
-		if !shell.Has(options, "--dry-run") {
+		options, files := split("-p", "-i", "-o", "-d", "--input", "--output", "--directory")
+		if !getopt.Has(options, "--dry-run") {
 			j.change(c.Site, write, slices.Concat(files[:min(1, len(files))], values(options, "-o", "--output"), patched(c.Input))...)
 		}
 	case "apply_patch", "applypatch":
@@ -74,9 +75,9 @@ func (j *judge) gitOperands(c shell.Call) {
 	if git.Verb != "apply" && git.Verb != "rm" && git.Verb != "mv" {
 		return
 	}
-	options, files := shell.Options{Permute: true}.Split(git.Args)
+	options, files := getopt.Spec{Permute: true}.Split(git.Args)
 	switch {
-	case shell.Has(options, "--cached", "--check", "--stat", "--dry-run", "-n"):
+	case getopt.Has(options, "--cached", "--check", "--stat", "--dry-run", "-n"):
 	case git.Verb == "apply":
 		j.change(git.Site, write, patched(c.Input)...)
 	case git.Verb == "rm":
@@ -86,7 +87,7 @@ func (j *judge) gitOperands(c shell.Call) {
 	}
 }
 
-func values(options []shell.Option, names ...string) []string {
+func values(options []getopt.Option, names ...string) []string {
 	var found []string
 	for _, o := range options {
 		if o.Is(names...) {
@@ -120,12 +121,12 @@ func patched(diffs []string) []string {
 
 // editedInPlace returns the files of sed -i and its kind.
 func editedInPlace(c shell.Call) []string {
-	options, operands := shell.Options{Valued: "-e -f -M --expression --file", Permute: true}.Split(c.Args)
-	if !shell.Has(options, "-i", "--in-place") && (c.Name != "sed" || !shell.Has(options, "-I")) {
+	options, operands := getopt.Spec{Valued: []string{"-e", "-f", "-M", "--expression", "--file"}, Permute: true}.Split(c.Args)
+	if !getopt.Has(options, "-i", "--in-place") && (c.Name != "sed" || !getopt.Has(options, "-I")) {
 		return nil
 	}
 	operands = slices.DeleteFunc(slices.Clone(operands), func(o string) bool { return o == "" }) // BSD's -i ''
-	if len(operands) > 1 && !shell.Has(options, "-e", "-f", "--expression", "--file") {
+	if len(operands) > 1 && !getopt.Has(options, "-e", "-f", "--expression", "--file") {
 		return operands[1:] // the first is the script
 	}
 	return operands
@@ -133,24 +134,24 @@ func editedInPlace(c shell.Call) []string {
 
 // copies judges the programs that put their sources at a destination.
 func (j *judge) copies(c shell.Call) {
-	spec := shell.Options{Valued: "-t -S --target-directory --suffix", Permute: true}
+	spec := getopt.Spec{Valued: []string{"-t", "-S", "--target-directory", "--suffix"}, Permute: true}
 	switch c.Name {
 	case "install":
-		spec.Valued += " -m -o -g --mode --owner --group"
+		spec.Valued = append(spec.Valued, "-m", "-o", "-g", "--mode", "--owner", "--group")
 	case "rsync":
-		spec.Valued = "-e -f --rsh --filter --exclude --include --exclude-from --files-from"
+		spec.Valued = []string{"-e", "-f", "--rsh", "--filter", "--exclude", "--include", "--exclude-from", "--files-from"}
 	}
 	options, sources := spec.Split(c.Args)
-	if c.Name == "rsync" && shell.Has(options, "-n", "--dry-run") || c.Name == "install" && shell.Has(options, "-d") {
+	if c.Name == "rsync" && getopt.Has(options, "-n", "--dry-run") || c.Name == "install" && getopt.Has(options, "-d") {
 		return
 	}
-	destination, into := shell.Find(options, "-t", "--target-directory")
+	destination, into := getopt.Find(options, "-t", "--target-directory")
 	switch into = into && c.Name != "rsync"; {
 	case into:
 	case len(sources) > 1:
 		destination, sources = sources[len(sources)-1], sources[:len(sources)-1]
-		into = !shell.Has(options, "-T", "--no-target-directory") && c.Name != "ditto" && j.isFolder(c.Site, destination) &&
-			(c.Name != "ln" || !shell.Has(options, "-n", "-h", "--no-dereference"))
+		into = !getopt.Has(options, "-T", "--no-target-directory") && c.Name != "ditto" && j.isFolder(c.Site, destination) &&
+			(c.Name != "ln" || !getopt.Has(options, "-n", "-h", "--no-dereference"))
 	case c.Name == "ln":
 		destination, into = ".", true
 	default:
@@ -163,9 +164,9 @@ func (j *judge) copies(c shell.Call) {
 	}
 }
 
-func (j *judge) copy(c shell.Call, options []shell.Option, source, destination string, into bool) {
+func (j *judge) copy(c shell.Call, options []getopt.Option, source, destination string, into bool) {
 	how := write
-	if c.Name == "mv" || c.Name == "ln" || c.Name == "ditto" || shell.Has(options, "-r", "-R", "-a", "--recursive", "--archive") {
+	if c.Name == "mv" || c.Name == "ln" || c.Name == "ditto" || getopt.Has(options, "-r", "-R", "-a", "--recursive", "--archive") {
 		how = writeTree
 	}
 	// With a trailing slash, rsync and the cp of macOS copy what is in a folder.
@@ -180,7 +181,7 @@ func (j *judge) copy(c shell.Call, options []shell.Option, source, destination s
 	switch {
 	case c.Name == "mv":
 		j.change(c.Site, removeTree, source)
-	case c.Name == "ln" && !shell.Has(options, "-s", "--symbolic"):
+	case c.Name == "ln" && !getopt.Has(options, "-s", "--symbolic"):
 		j.change(c.Site, write, source) // a hard link is a name through which later writes go unseen
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/powershell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
@@ -67,7 +68,7 @@ func PlanOf(c Call) Plan {
 	}
 	for _, d := range c.Windows.Deletes {
 		what, t := recursiveDelete, enumerate.Target{Path: d.Target}
-		if c.Edges.Delete.Windows.Mirrors.Of(d.Program) != "" {
+		if c.Edges.Delete.Windows.Mirrors[d.Program] != nil {
 			what = mirror
 		}
 		if p.add(what, d.Site, t); d.Namesakes && word.Known(t.Path) {
@@ -133,12 +134,12 @@ func (p *Plan) addDeletes(a *shell.Analysis, e *edges.Edges) {
 func soughtName(a *shell.Analysis, e *edges.Edges) string {
 	var args []string
 	for _, c := range a.Calls {
-		if e.Delete.Finders.Has(c.Name) {
+		if e.Delete.Find.Programs.Has(c.Name) {
 			if args != nil && !slices.Equal(args, c.Args) {
 				return ""
 			}
 			args = c.Args
-		} else if !edges.Words("xargs cd sudo").Has(c.Name) && !e.Delete.Programs.Has(c.Name) {
+		} else if !edges.Words("xargs cd sudo").Has(c.Name) && e.Delete.Deleter(c.Name) == nil {
 			return "" // it may rewrite the paths
 		}
 	}
@@ -160,12 +161,12 @@ func (p *Plan) addGit(c shell.Call) {
 	if !ok || git.Verb != "clean" && git.Verb != "reset" {
 		return
 	}
-	options, operands := shell.Options{Valued: "-e --exclude", Permute: true}.Split(git.Args)
+	options, operands := getopt.Spec{Valued: []string{"-e", "--exclude"}, Permute: true}.Split(git.Args)
 	var loss GitLoss
-	switch unforced, _ := shell.Find(git.Config, "clean.requireforce"); {
-	case git.Verb == "reset" && shell.Has(options, "--hard"):
+	switch unforced, _ := getopt.Find(git.Config, "clean.requireforce"); {
+	case git.Verb == "reset" && getopt.Has(options, "--hard"):
 		p.What, loss.Revision = cmp.Or(p.What, hardReset), cmp.Or(append(operands, "HEAD")...)
-	case git.Verb == "clean" && (shell.Has(options, "-f", "--force") || unforced != "") && !isDryRun(options):
+	case git.Verb == "clean" && (getopt.Has(options, "-f", "--force") || unforced != "") && !isDryRun(options):
 		p.What, loss.Options = cmp.Or(p.What, gitClean), choosingOptions(options)
 		for _, operand := range operands {
 			loss.Paths = append(loss.Paths, word.Literal(operand))
@@ -197,13 +198,13 @@ func (l GitLoss) equal(m GitLoss) bool {
 	return l.Dir == m.Dir && l.Revision == m.Revision && slices.Equal(l.Options, m.Options) && slices.Equal(l.Paths, m.Paths)
 }
 
-func isDryRun(options []shell.Option) bool {
-	return shell.Has(options, "-n", "--dry-run") && !shell.Has(options, "--no-dry-run")
+func isDryRun(options []getopt.Option) bool {
+	return getopt.Has(options, "-n", "--dry-run") && !getopt.Has(options, "--no-dry-run")
 }
 
 // choosingOptions keeps only the options that are known to be safe in a dry run. Force counts twice, since
 // the option parser merges -ff, with which nested repositories go too.
-func choosingOptions(options []shell.Option) []string {
+func choosingOptions(options []getopt.Option) []string {
 	chosen := []string{"-ff"}
 	for _, o := range options {
 		switch {

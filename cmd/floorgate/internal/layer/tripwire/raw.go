@@ -7,6 +7,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/powershell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
@@ -45,12 +46,13 @@ func rawStatement(e *edges.Edges, words []string) string {
 		if i > 0 {
 			before = words[i-1]
 		}
-		switch name := rawtext.Program(w); {
-		case e.Delete.Programs.Has(name) && l.recursive && before != "git":
+		name := rawtext.Program(w)
+		switch deleter := e.Delete.Deleter(name); {
+		case deleter != nil && (l.recursive || len(deleter.RecursiveOptions) == 0) && before != "git":
 			return recursiveDelete
-		case e.Delete.Programs.Has(name):
+		case deleter != nil:
 			l.deletes = l.deletes || strings.HasPrefix(before, "-exec") || strings.HasPrefix(before, "-ok")
-		case e.Delete.Finders.Has(name) && l.deletes:
+		case e.Delete.Find.Programs.Has(name) && l.deletes:
 			return findDelete
 		case e.Intrinsic.DD.Programs.Has(name) && l.onDisk:
 			return diskWrite
@@ -71,7 +73,7 @@ func (l *later) note(e *edges.Edges, w, before string) {
 	cluster := func(letter, all string) bool {
 		return isFlag && strings.Contains(letters, letter) && strings.Trim(letters, all) == ""
 	}
-	long := shell.Option{Name: w}
+	long := getopt.Option{Name: w}
 	device, inDev := strings.CutPrefix(w, "/dev/")
 	l.recursive = l.recursive || cluster("r", "dfiprvwx") || long.Is("--recursive")
 	l.force = l.force || cluster("f", "dfinqx") || long.Is("--force")

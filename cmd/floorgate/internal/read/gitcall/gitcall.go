@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
@@ -15,7 +16,7 @@ type Call struct {
 	shell.Site // after -C
 	Verb       string
 	Args       []string
-	Config     []shell.Option // from -c and --config-env, with each key in lower case
+	Config     []getopt.Option // from -c and --config-env, with each key in lower case
 }
 
 // maxAliases bounds a chain of aliases.
@@ -61,7 +62,7 @@ func withoutQuotes(r rune) rune {
 
 // ownOptions takes in the options before the verb, and returns the rest.
 func (git *Call) ownOptions(args []string) []string {
-	options, rest := shell.Options{Valued: "-C -c --git-dir --work-tree --namespace --config-env --attr-source --super-prefix"}.Split(args)
+	options, rest := getopt.Spec{Valued: []string{"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source", "--super-prefix"}}.Split(args)
 	var moves []string
 	for _, o := range options {
 		switch o.Name {
@@ -74,10 +75,10 @@ func (git *Call) ownOptions(args []string) []string {
 			if !ok {
 				value = "true"
 			}
-			git.Config = append(git.Config, shell.Option{Name: strings.ToLower(key), Value: value})
+			git.Config = append(git.Config, getopt.Option{Name: strings.ToLower(key), Value: value})
 		case "--config-env":
 			key, _, _ := strings.Cut(o.Value, "=")
-			git.Config = append(git.Config, shell.Option{Name: strings.ToLower(key), Value: word.Unknown})
+			git.Config = append(git.Config, getopt.Option{Name: strings.ToLower(key), Value: word.Unknown})
 		case "-h", "--help", "--version":
 			return nil
 		}
@@ -107,7 +108,7 @@ func (git *Call) alias() (string, bool) {
 	if len(git.Config) == 0 || slices.Contains([]string{"push", "reset", "branch", "commit", "config", "clean", "update-ref"}, git.Verb) {
 		return "", false
 	}
-	return shell.Find(git.Config, "alias."+strings.ToLower(git.Verb))
+	return getopt.Find(git.Config, "alias."+strings.ToLower(git.Verb))
 }
 
 // Scripts returns the texts that the call hands to a shell.
@@ -117,13 +118,13 @@ func (git Call) Scripts() []string {
 		return []string{script(git.Args)}
 	case "submodule", "bisect":
 		if i := slices.IndexFunc(git.Args, func(arg string) bool { return arg == "foreach" || arg == "run" }); i >= 0 {
-			if _, command := (shell.Options{}).Split(git.Args[i+1:]); len(command) > 0 {
+			if _, command := (getopt.Spec{}).Split(git.Args[i+1:]); len(command) > 0 {
 				return []string{script(command)}
 			}
 		}
 	case "rebase":
 		var scripts []string
-		options, _ := shell.Options{Valued: "-x --exec", Permute: true}.Split(git.Args)
+		options, _ := getopt.Spec{Valued: []string{"-x", "--exec"}, Permute: true}.Split(git.Args)
 		for _, o := range options {
 			if o.Is("-x", "--exec") {
 				scripts = append(scripts, o.Value)

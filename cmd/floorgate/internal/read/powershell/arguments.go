@@ -44,22 +44,12 @@ func (r reader) arguments(terms []term, input []string) (args arguments) {
 	return args
 }
 
-// abbreviates reports whether a flag is a parameter's name, or at least the given number of its letters.
-func abbreviates(flag, name string, least int) bool {
-	return len(flag) > least && len(flag) <= len(name)+1 && flag[0] == '-' && strings.EqualFold(flag[1:], name[:len(flag)-1])
-}
-
 // has reports whether a switch is given and may be on.
-func (args arguments) has(name string, least int) bool {
+func (args arguments) has(names edges.Parameters) bool {
 	return slices.ContainsFunc(args, func(a argument) bool {
-		return abbreviates(a.flag, name, least) && !slices.Equal(a.values, []string{"false"}) && !slices.Equal(a.values, []string{"0"})
+		return names.Has(a.flag) && !slices.Equal(a.values, []string{"false"}) && !slices.Equal(a.values, []string{"0"})
 	})
 }
-
-// valued lists the parameters that take a value, over all the cmdlets that are followed.
-const valued edges.Words = "path literalpath lp pspath childpath filter include exclude credential stream depth attributes " +
-	"erroraction ea errorvariable ev warningaction wa informationaction outvariable ov outbuffer pipelinevariable " +
-	"name value command filepath argumentlist args workingdirectory verb windowstyle expandproperty stackname"
 
 // bound holds the values of parameters by their full names, and the other values in order.
 type bound struct {
@@ -67,7 +57,7 @@ type bound struct {
 	positional [][]string
 }
 
-func (args arguments) bind() bound {
+func (r reader) bind(args arguments) bound {
 	b := bound{named: map[string][]string{}}
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
@@ -75,17 +65,12 @@ func (args arguments) bind() bound {
 			b.positional = append(b.positional, arg.values)
 			continue
 		}
-		for name := range valued.All() {
-			// One letter is ambiguous, or a switch, for all but these two.
-			if !abbreviates(arg.flag, name, 2) && (name != "path" && name != "literalpath" || !abbreviates(arg.flag, name, 1)) {
-				continue
-			}
+		if name := r.known().ValuedParameters.Name(arg.flag); name != "" {
 			if arg.values == nil && i+1 < len(args) && args[i+1].flag == "" {
 				i++
 				arg = args[i]
 			}
 			b.named[name] = append(b.named[name], arg.values...)
-			break
 		}
 	}
 	return b

@@ -1,7 +1,6 @@
 package powershell
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
@@ -36,12 +35,12 @@ func Candidate(e *edges.Edges, text string) Sighting {
 	encoded := false
 	for w := range strings.FieldsSeq(text) {
 		// Decoded text is shorter by more than half, so this ends.
-		if encoded && len(w) > 8 {
+		if encoded {
 			if s := Candidate(e, decode(strings.Trim(w, `"');}`))); s != Nothing {
 				return s
 			}
 		}
-		encoded = isEncodedCommand(w)
+		encoded = e.Delete.Windows.EncodedCommand.Has(w)
 	}
 	return Nothing
 }
@@ -64,7 +63,7 @@ type statement struct {
 
 	previous        string
 	cmdlet, command bool
-	mirrors         edges.Words
+	mirrors         edges.List
 	driveWithin     int // words, after the command that formats
 }
 
@@ -73,19 +72,19 @@ func (s *statement) next(e *edges.Edges, text string) Sighting {
 	w, format := &e.Delete.Windows, &e.Intrinsic.Mkfs.Windows
 	flag, _, _ := strings.Cut(text, ":")
 	previous := s.previous
-	s.previous, s.recurses, s.driveWithin = text, s.recurses || abbreviates(text, "recurse", 3), s.driveWithin-1
+	s.previous, s.recurses, s.driveWithin = text, s.recurses || w.RecurseOfAListing.Has(text), s.driveWithin-1
 	switch {
 	case s.driveWithin >= 0 && isDrive(text):
 		return Formatting
 	case s.listed && previous == "" && text != "rm" && w.Cmdlets.Has(text),
-		s.cmdlet && abbreviates(flag, "recurse", 1), s.command && hasSwitch([]string{text}, "/s"):
+		s.cmdlet && w.Recurse.Has(flag), s.command && hasSwitch([]string{text}, w.RecursiveSwitch):
 		return Deleting
-	case s.mirrors != "" && s.mirrors.Has(strings.Replace(text, "//", "/", 1)):
+	case s.mirrors != nil && s.mirrors.Has(strings.Replace(text, "//", "/", 1)):
 		return Mirroring
-	case len(text) > 100:
+	case len(text) > w.Limits.ProgramBytes:
 		return Nothing
 	}
-	if name, switches, ok := strings.Cut(text, "/"); ok && e.MayName(name) && w.Commands.Has(name) && hasSwitch([]string{"/" + switches}, "/s") {
+	if name, switches, ok := strings.Cut(text, "/"); ok && e.MayName(name) && w.Commands.Has(name) && hasSwitch([]string{"/" + switches}, w.RecursiveSwitch) {
 		return Deleting
 	}
 	switch name := rawtext.Program(text); {
@@ -93,11 +92,13 @@ func (s *statement) next(e *edges.Edges, text string) Sighting {
 	case format.Cmdlets.Has(name):
 		return Formatting
 	case format.Commands.Has(name):
-		s.driveWithin = 3
+		s.driveWithin = format.MaxWordsToDrive
 	default:
-		s.cmdlet = s.cmdlet || w.Cmdlets.Has(name) && previous != "git"
+		s.cmdlet = s.cmdlet || w.Cmdlets.Has(name) && !w.OwnVerbs.Has(previous)
 		s.command = s.command || w.Commands.Has(name)
-		s.mirrors = cmp.Or(w.Mirrors.Of(name), s.mirrors)
+		if switches, ok := w.Mirrors[name]; ok {
+			s.mirrors = switches
+		}
 	}
 	return Nothing
 }

@@ -8,9 +8,9 @@ import (
 )
 
 // cmdPayload returns what follows /c, /k or /r, and false if cmd reads standard input.
-func cmdPayload(args []string) (string, bool) {
+func (r reader) cmdPayload(args []string) (string, bool) {
 	for i, arg := range args {
-		at := switchAt(arg)
+		at := r.switchAt(arg)
 		if at < 0 {
 			continue
 		}
@@ -28,9 +28,9 @@ func cmdPayload(args []string) (string, bool) {
 	return "", false
 }
 
-func switchAt(arg string) int {
+func (r reader) switchAt(arg string) int {
 	for i := 0; i+1 < len(arg) && arg[0] == '/'; i++ {
-		if arg[i] == '/' && strings.ContainsRune("ckrCKR", rune(arg[i+1])) {
+		if arg[i] == '/' && r.known().Cmd.CommandLetters.Has(arg[i+1:i+2]) {
 			return i
 		}
 	}
@@ -115,7 +115,7 @@ func (r reader) cmd(text string) {
 		if c.guarded {
 			skipped = r.union(skipped, r.dirs)
 		}
-		if words := withoutConditions(c.words); len(words) > 2 && strings.EqualFold(words[0], "for") && len(list) > 1 {
+		if words := r.withoutConditions(c.words); len(words) > 2 && strings.EqualFold(words[0], "for") && len(list) > 1 {
 			list = list[1:]
 			r.cmdFor(words, list[0].words)
 		} else if len(words) > 0 {
@@ -128,7 +128,7 @@ func (r reader) cmd(text string) {
 }
 
 // withoutConditions drops what stands before the name of the command that may run.
-func withoutConditions(words []string) []string {
+func (r reader) withoutConditions(words []string) []string {
 	for inIf := false; len(words) > 0; {
 		words[0] = strings.TrimLeft(words[0], "@")
 		n := 1
@@ -142,7 +142,7 @@ func withoutConditions(words []string) []string {
 			inIf = false
 		case inIf:
 			n, inIf = 3, false
-		case first != "" && first != "else" && first != "do" && first != "call" && first != "start" && first[0] != '/':
+		case first != "" && !r.known().Cmd.Prefixes.Has(first) && first[0] != '/':
 			return words
 		}
 		words = words[min(n, len(words)):]
@@ -202,15 +202,15 @@ func (r reader) cmdCommand(words []string, guarded bool) {
 	for _, program := range r.percents(written) {
 		name := rawtext.Program(program)
 		r.result.Calls = append(r.result.Calls, Call{name, args})
-		switch name {
-		case "rem", "echo":
-		case "cd", "chdir", "pushd":
+		switch cmd := &r.known().Cmd; {
+		case cmd.DataCommands.Has(name):
+		case cmd.DirectoryCommands.Has(name):
 			if to := strings.Join(slices.DeleteFunc(slices.Clone(args), isSwitch), " "); to != "" {
 				r.moveTo(r.percents(to), guarded)
 			}
-		case "popd":
+		case name == "popd":
 			r.dirs = r.union(r.dirs, r.get("stack:"))
-		case "set": // it takes effect from the next line only
+		case name == "set": // it takes effect from the next line only
 			variable, value, _ := strings.Cut(strings.Join(args, " "), "=")
 			variable = "env:" + strings.ToLower(variable)
 			r.set(variable, r.union(r.get(variable), r.percents(value)))

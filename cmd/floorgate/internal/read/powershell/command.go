@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
@@ -17,7 +17,7 @@ func (r reader) command(terms []term, input []string, guarded bool) (output []st
 		return r.list(terms[0].body)
 	}
 	names := r.values(terms[0])
-	if isRemoting(names[0], terms[1:]) {
+	if r.isRemoting(names[0], terms[1:]) {
 		r = r.forked()
 		r.reach = shell.Remote
 	}
@@ -32,9 +32,9 @@ func (r reader) command(terms []term, input []string, guarded bool) (output []st
 	return output
 }
 
-func isRemoting(name string, terms []term) bool {
-	return edges.Words("invoke-command icm").Has(strings.ToLower(name)) && slices.ContainsFunc(terms, func(t term) bool {
-		return t.kind == parameter && (abbreviates(t.text, "computername", 4) || abbreviates(t.text, "session", 3) || abbreviates(t.text, "hostname", 2))
+func (r reader) isRemoting(name string, terms []term) bool {
+	return r.known().Cmdlets.InvokeCommand.Has(strings.ToLower(name)) && slices.ContainsFunc(terms, func(t term) bool {
+		return t.kind == parameter && r.known().RemoteParameters.Has(t.text)
 	})
 }
 
@@ -49,22 +49,22 @@ func (r reader) named(name string, args arguments, input []string, guarded bool)
 	if _, ok := r.functions[name]; ok {
 		r.invoke(name)
 	}
-	b := args.bind()
-	switch name {
-	case "set-location", "sl", "cd", "chdir", "push-location", "pushd":
+	b := r.bind(args)
+	switch cmdlets := &r.known().Cmdlets; {
+	case cmdlets.SetLocation.Has(name):
 		stops := slices.Concat(r.variables["erroractionpreference"], b.named["erroraction"], b.named["ea"])
 		r.changeDirectory(b, guarded || len(stops) > 0 && strings.EqualFold(stops[len(stops)-1], "stop"))
-	case "pop-location", "popd":
+	case cmdlets.PopLocation.Has(name):
 		r.dirs = r.union(r.dirs, r.get("stack:"))
-	case "invoke-expression", "iex":
+	case cmdlets.InvokeExpression.Has(name):
 		for _, text := range r.union(b.take("command"), input) {
 			r.payload(text)
 		}
-	case "start-process", "saps", "start":
+	case cmdlets.StartProcess.Has(name):
 		r.startProcess(b)
-	case "set-alias", "sal", "new-alias", "nal":
+	case cmdlets.SetAlias.Has(name):
 		r.defineAlias(b)
-	case "set-variable", "sv", "set", "new-variable", "nv":
+	case cmdlets.SetVariable.Has(name):
 		names := b.take("name")
 		for _, name := range names {
 			r.set(variableName(name), unknown())
@@ -73,7 +73,7 @@ func (r reader) named(name string, args arguments, input []string, guarded bool)
 		if output, ok := r.source(name, args, input); ok {
 			return output
 		}
-		if r.Edges.Delete.Windows.Cmdlets.Has(name) && !hasSwitch(args.words(), "/s") {
+		if r.windows.Cmdlets.Has(name) && !hasSwitch(args.words(), r.windows.RecursiveSwitch) {
 			r.removeItem(name, args, input)
 			return nil
 		}
@@ -120,33 +120,33 @@ func (r reader) defineAlias(b bound) {
 
 // source returns the output of the cmdlets that name paths or pass them on.
 func (r reader) source(name string, args arguments, input []string) (output []string, ok bool) {
-	b := args.bind()
+	b := r.bind(args)
 	paths := func() []string { return r.union(b.paths(), input) }
-	switch name {
-	case "get-childitem", "gci", "ls", "dir":
-		return r.children(paths(), args.has("recurse", 1) || args.has("s", 1) || args.has("depth", 3)), true
-	case "get-item", "gi", "resolve-path", "rvpa", "convert-path", "cvpa":
+	switch cmdlets := &r.known().Cmdlets; {
+	case cmdlets.GetChildItem.Has(name):
+		return r.children(paths(), args.has(r.known().DeepListingParameters)), true
+	case cmdlets.GetItem.Has(name):
 		return r.absolute(paths()), true
-	case "get-location", "gl", "pwd":
+	case cmdlets.GetLocation.Has(name):
 		return r.dirs, true
-	case "get-command", "gcm":
+	case cmdlets.GetCommand.Has(name):
 		return b.take("name"), true
-	case "join-path":
+	case cmdlets.JoinPath.Has(name):
 		output = b.take("path")
 		for output = r.product(output, "/", b.take("childpath")); len(b.positional) > 0; {
 			output = r.product(output, "/", b.take())
 		}
 		return orUnknown(output), true
-	case "write-output", "echo", "write":
+	case cmdlets.WriteOutput.Has(name):
 		return r.union(args.words(), input), true
-	case "where-object", "where", "?", "sort-object", "sort":
+	case cmdlets.WhereObject.Has(name):
 		return input, true
-	case "select-object", "select":
+	case cmdlets.SelectObject.Has(name):
 		if property := b.named["expandproperty"]; property == nil || strings.EqualFold(property[0], "fullname") {
 			return input, true
 		}
 		return unknown(), true
-	case "foreach-object", "foreach", "%":
+	case cmdlets.ForeachObject.Has(name):
 		for _, a := range args {
 			output = r.union(output, a.output)
 		}
@@ -184,16 +184,16 @@ func (r reader) children(folders []string, recursive bool) (items []string) {
 
 // removeItem reads Remove-Item. On a Mac, rm is the Unix program, so its flags count as well.
 func (r reader) removeItem(name string, args arguments, input []string) {
-	if args.has("whatif", 2) || args.has("wi", 2) {
+	if args.has(r.known().DryRunParameters) {
 		return
 	}
-	unix := slices.ContainsFunc(args, func(a argument) bool { return isUnixRecursive(a.flag) })
-	recursive := unix || args.has("recurse", 1)
+	unix := slices.ContainsFunc(args, func(a argument) bool { return r.isUnixRecursive(a.flag) })
+	recursive := unix || args.has(r.windows.Recurse)
 	if slices.ContainsFunc(args, func(a argument) bool { return a.splat }) {
 		r.spend(len(r.text) / bytesAStep)
 		recursive = recursive || strings.Contains(strings.ToLower(r.text), "recurse")
 	}
-	b := args.bind()
+	b := r.bind(args)
 	words := b.paths()
 	for _, more := range b.positional {
 		words = append(words, patterns(more)...)
@@ -202,7 +202,7 @@ func (r reader) removeItem(name string, args arguments, input []string) {
 		words = append(words, input...)
 	}
 	// Bash reads such an rm better, unless the target is on a drive.
-	bashToo := r.alsoBash && name == "rm" && !args.has("recurse", 2)
+	bashToo := r.alsoBash && name == "rm" && !args.has(r.windows.RecurseUnlikeUnix)
 	for _, target := range r.absolute(words) {
 		if (recursive || word.IsFound(target)) && (!bashToo || hasDrive(target) && word.Known(target)) {
 			r.delete(Delete{Program: name, Target: target})
@@ -210,10 +210,9 @@ func (r reader) removeItem(name string, args arguments, input []string) {
 	}
 }
 
-func isUnixRecursive(flag string) bool {
-	letters, _ := strings.CutPrefix(flag, "-")
-	return len(flag) > 2 && strings.HasPrefix("--recursive", flag) ||
-		strings.ContainsAny(letters, "rR") && strings.Trim(letters, "dfiIPrRvx") == ""
+func (r reader) isUnixRecursive(flag string) bool {
+	rm := &r.Edges.Delete.Deleters[0]
+	return getopt.Spells(flag, rm.RecursiveOptions...) && (flag[1] == '-' || r.known().UnixRmLetters.Spells(flag[1:]))
 }
 
 func (r reader) delete(d Delete) {

@@ -58,7 +58,7 @@ func (r reader) keyword(s stage) []string {
 		case t.kind == block && defines:
 			r.define(s.terms[0].text, parameters, t)
 		case t.kind == block:
-			r.block(t, edges.Words("while for foreach do").Has(s.keyword))
+			r.block(t, edges.List{"while", "for", "foreach", "do"}.Has(s.keyword))
 		case defines || s.keyword == "param":
 			r.values(t)
 			r.forget(t)
@@ -206,7 +206,7 @@ func (r reader) member(t term) []string {
 		arguments = r.withItem(object, func() []string { return r.values(part) })
 	}
 	switch name := strings.ToLower(t.text); {
-	case edges.Words("fullname path pspath providerpath tostring").Has(name):
+	case r.known().PathProperties.Has(name):
 		return object
 	case name == "gettemppath":
 		return r.get("env:temp")
@@ -267,7 +267,7 @@ func (r reader) get(name string) []string {
 		}
 	}
 	if name, ok := strings.CutPrefix(name, "env:"); ok {
-		return []string{windowsVariable(name, r.result.Home)}
+		return []string{windowsVariable(r.known(), name, r.result.Home)}
 	}
 	return []string{word.Unknown}
 }

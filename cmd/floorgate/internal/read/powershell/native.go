@@ -93,17 +93,17 @@ func (r reader) pathWord(w string) string {
 func (r reader) readNative() {
 	depth := r.nativeDepth
 	bash := r.analyzeNative()
-	r.limit = max(r.limit, (bash.Work+shell.MaxWork)/2)
+	r.limit = max(r.limit, (bash.Work+r.maxWork())/2)
 	r.launches(bash, depth)
 }
 
 func (a *analyzer) analyzeNative() *shell.Analysis {
-	setting, edges := a.Setting.Setting, *a.Edges
-	edges.ReparseDepth -= a.nativeDepth
-	setting.Edges, setting.Spent = &edges, a.result.Work
+	setting, bounds := a.Setting.Setting, *a.Edges
+	bounds.ReparseDepth -= a.nativeDepth
+	setting.Edges, setting.Spent = &bounds, a.result.Work
 	a.leaveDirs()
 	text := a.native.String()
-	edges.MaxCommandBytes = len(text) // the cap is for the command as it was written
+	bounds.MaxCommandBytes = len(text) // the cap is for the command as it was written
 	a.native.Reset()
 	bash := shell.Analyze(text, setting)
 	a.result.Native, a.result.Work = append(a.result.Native, Native{text, bash}), bash.Work

@@ -12,8 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
-
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/corpus"
 )
 
@@ -145,7 +144,7 @@ func holdToPwsh(t *testing.T, texts []string, exact bool) {
 			continue
 		}
 		valid++
-		list, cause := (&analyzer{limit: shell.MaxWork}).parse(texts[i])
+		list, cause := (&analyzer{windows: &edges.Load().Delete.Windows, limit: 1 << 20}).parse(texts[i])
 		ours := commandsIn(list)
 		missed := slices.IndexFunc(theirs.Commands, func(command []string) bool {
 			return !oddName.MatchString(command[0]) && !slices.ContainsFunc(ours, func(o []string) bool { return covers(o, command) })

@@ -4,13 +4,14 @@ import (
 	"path"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // Absolute returns the path that w names from dir, with slashes: C:/Users or //server/share for Windows, or
 // a Unix path. A Windows path is cleaned as Windows does it, by its text alone. The result is empty for what
 // is no file, such as a registry key, and not [word.Known] if w is empty or cannot be resolved.
-func Absolute(dir, home, w string) string {
+func Absolute(windows *edges.Windows, dir, home, w string) string {
 	if provider, rest, ok := strings.Cut(w, "::"); ok && !strings.Contains(provider, "/") {
 		if !strings.HasSuffix(strings.ToLower(provider), "filesystem") && word.Known(provider) {
 			return ""
@@ -31,7 +32,7 @@ func Absolute(dir, home, w string) string {
 	case hasDrive(w): // the directory on another drive is taken to be its root
 		return below(strings.ToUpper(name)+":/", rest)
 	case name != w && nameLength(name) == len(name) && name != "":
-		return providerPath(name, rest, dir, w)
+		return providerPath(windows.Reading.Get(), name, rest, dir, w)
 	case w[0] == '/' && IsWindows(dir):
 		root, _ := SplitRoot(dir)
 		return below(root, w)
@@ -41,12 +42,12 @@ func Absolute(dir, home, w string) string {
 	return below(dir, w)
 }
 
-func providerPath(drive, rest, dir, w string) string {
-	switch strings.ToLower(drive) {
-	case "hkcu", "hklm", "env", "variable", "function", "alias", "cert", "wsman":
+func providerPath(known *edges.WindowsReading, drive, rest, dir, w string) string {
+	switch drive = strings.ToLower(drive); {
+	case known.OtherDrives.Has(drive):
 		return ""
-	case "temp":
-		return below(windowsVariable("temp", ""), rest)
+	case drive == "temp":
+		return below(windowsVariable(known, "temp", ""), rest)
 	}
 	if strings.HasPrefix(rest, "/") { // a drive that the user made
 		return word.Unknown + rest
@@ -109,45 +110,23 @@ func SplitRoot(p string) (root string, names []string) {
 	return strings.Join(names[:n], "/") + "/", names[n:]
 }
 
-// windowsVariable returns the value that Windows usually gives a variable. The gate's own environment
-// decides nothing.
-func windowsVariable(name, home string) string {
+// windowsVariable returns the value that Windows usually gives a variable.
+func windowsVariable(known *edges.WindowsReading, name, home string) string {
 	if !IsWindows(home) {
-		home = "C:/Users/" + word.Fresh
+		home = known.Homes + word.Fresh
 	}
-	switch name {
-	case "userprofile":
-		return home
-	case "homedrive":
+	value, ok := known.Variables[name]
+	switch {
+	case !ok:
+		return word.Unknown
+	case value == "<home drive>":
 		return home[:2]
-	case "homepath":
+	case value == "<home path>":
 		return home[2:]
-	case "username":
+	case value == "<user>":
 		return path.Base(home)
-	case "onedrive":
-		return home + "/OneDrive"
-	case "appdata":
-		return home + "/AppData/Roaming"
-	case "localappdata":
-		return home + "/AppData/Local"
-	case "temp", "tmp":
-		return home + "/AppData/Local/Temp"
-	case "public":
-		return "C:/Users/Public"
-	case "systemdrive":
-		return "C:"
-	case "systemroot", "windir":
-		return "C:/Windows"
-	case "comspec":
-		return "C:/Windows/System32/cmd.exe"
-	case "programfiles", "programw6432":
-		return "C:/Program Files"
-	case "programfiles(x86)":
-		return "C:/Program Files (x86)"
-	case "programdata", "allusersprofile":
-		return "C:/ProgramData"
 	}
-	return word.Unknown
+	return strings.Replace(value, "<home>", home, 1)
 }
 
 // absolute returns the files that words name from each possible directory.
@@ -156,7 +135,7 @@ func (r reader) absolute(words []string) (paths []string) {
 		names := strings.Count(w, "/") + strings.Count(w, `\`)
 		for _, dir := range r.dirs {
 			r.spend(1 + (len(dir)+len(w))/16 + names/4)
-			if p := Absolute(dir, r.result.Home, w); p != "" && w != "" {
+			if p := Absolute(r.windows, dir, r.result.Home, w); p != "" && w != "" {
 				paths = r.union(paths, []string{p})
 			}
 		}

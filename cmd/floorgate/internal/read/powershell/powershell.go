@@ -66,9 +66,8 @@ type Analysis struct {
 	Work int // as in [shell.Analysis]
 }
 
-// Bounds on the work, whose steps are those of package shell.
+// The prices of work, whose steps are those of package shell.
 const (
-	maxValues  = 64
 	bytesAStep = 64 // that are copied
 	callSteps  = 4
 )
@@ -79,6 +78,7 @@ type exhausted struct{}
 // analyzer holds what all readings of one command share.
 type analyzer struct {
 	Setting
+	windows     *edges.Windows
 	result      Analysis
 	limit       int // on the work
 	functions   map[string]term
@@ -86,6 +86,11 @@ type analyzer struct {
 	nativeDirs  []string        // in which the last of them run, in a subshell that is still open
 	nativeDepth int
 }
+
+// known returns the tables that only text for PowerShell or cmd needs.
+func (a *analyzer) known() *edges.WindowsReading { return a.windows.Reading.Get() }
+
+func (a *analyzer) maxWork() int { return a.Edges.Delete.Reading.Budgets.Steps }
 
 // A reader interprets syntax. It is passed by value, so a change to a field holds for what is read below.
 type reader struct {
@@ -102,13 +107,13 @@ type reader struct {
 // calls of pwsh, powershell and cmd are followed. The text is then tried as PowerShell too, since some
 // agents report both shells as Bash.
 func Analyze(command string, bash *shell.Analysis, setting Setting) *Analysis {
-	a := &analyzer{Setting: setting}
+	a := &analyzer{Setting: setting, windows: &setting.Edges.Delete.Windows}
 	if a.result.FromBash = bash != nil; bash != nil {
 		a.result.Work = bash.Work
 	}
-	a.limit = (a.result.Work + shell.MaxWork) / 2 // the rest is for the native programs
-	a.result.Dir = Absolute(word.Unknown, "", setting.Dir)
-	a.result.Home = Absolute(word.Unknown, "", setting.Home)
+	a.limit = (a.result.Work + a.maxWork()) / 2 // the rest is for the native programs
+	a.result.Dir = Absolute(a.windows, word.Unknown, "", setting.Dir)
+	a.result.Home = Absolute(a.windows, word.Unknown, "", setting.Home)
 	r := reader{analyzer: a, reach: shell.Here}
 	if len(command) > setting.Edges.MaxCommandBytes {
 		r.doubt(shell.Oversize, command)
@@ -156,7 +161,7 @@ func (r reader) readTool(command string, bash *shell.Analysis) {
 		return
 	}
 	if r.alsoBash { // which has read the native programs
-		r.limit = shell.MaxWork
+		r.limit = r.maxWork()
 	}
 	list, cause := r.parse(command)
 	if r.alsoBash && cause == shell.Unparseable {
@@ -176,11 +181,11 @@ func mayBeWindows(e *edges.Edges, text string) bool {
 			continue
 		}
 		name, _, _ := strings.Cut(text, "/")
-		if hasDrive(text) || strings.Contains(text, "$env:") || abbreviates(text, "recurse", 2) || e.MayName(name) && w.Commands.Has(name) {
+		if hasDrive(text) || strings.Contains(text, "$env:") || w.RecurseUnlikeUnix.Has(text) || e.MayName(name) && w.Commands.Has(name) {
 			return true
 		}
 		name = rawtext.Program(text)
-		if name == "cmd" || e.MayName(name) && (name != "rm" && w.Cmdlets.Has(name) || isShell(w, name) || w.Mirrors.Of(name) != "" || format.Cmdlets.Has(name)) {
+		if e.MayName(name) && (name != "rm" && w.Cmdlets.Has(name) || w.IsShell(name) || w.Mirrors[name] != nil || format.Cmdlets.Has(name)) {
 			return true
 		}
 	}
@@ -188,8 +193,8 @@ func mayBeWindows(e *edges.Edges, text string) bool {
 }
 
 func (a *analyzer) isWindowsCall(c shell.Call) bool {
-	w, name := &a.Edges.Delete.Windows, rawtext.Program(c.Name)
-	return name != "rm" && w.Cmdlets.Has(name) || w.Mirrors.Of(name) != "" || formats(a.Edges, name, c.Args)
+	w, name := a.windows, rawtext.Program(c.Name)
+	return name != "rm" && w.Cmdlets.Has(name) || w.Mirrors[name] != nil || formats(a.Edges, name, c.Args)
 }
 
 func unparsedCommand(d shell.Doubt) bool { return d.Depth == 0 && d.Cause == shell.Unparseable }
@@ -247,7 +252,7 @@ func (a *analyzer) spend(steps int) {
 // deeper returns the reader for one more level of nesting.
 func (r reader) deeper() reader {
 	r.spend(1)
-	if r.nesting++; r.nesting > 2*maxNesting {
+	if r.nesting++; r.nesting > r.windows.Limits.CallNesting {
 		panic(exhausted{})
 	}
 	return r

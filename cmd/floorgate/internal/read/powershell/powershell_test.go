@@ -22,7 +22,7 @@ func TestAbsolute(t *testing.T) {
 		{"C:/work", `Registry::HKEY_USERS\x`, ""}, {"C:/work", `Env:\x`, ""}, {"C:/work", `Mine:\x`, word.Unknown + "/x"},
 		{"/work", `a\..\b\`, "/work/a/../b/"}, {"/work", "//etc/x", "/etc/x"}, {word.Unknown, "x", word.Unknown + "/x"},
 	} {
-		if got := Absolute(c[0], "C:/Users/dev", c[1]); got != c[2] {
+		if got := Absolute(&edges.Load().Delete.Windows, c[0], "C:/Users/dev", c[1]); got != c[2] {
 			t.Errorf("%q from %q: got %q, want %q", c[1], c[0], got, c[2])
 		}
 	}

@@ -5,37 +5,35 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/utf16text"
 )
 
 // program reads a command that takes plain words, whichever shell starts it.
 func (r reader) program(name string, args, input []string) {
 	r = r.deeper()
-	w := &r.Edges.Delete.Windows
+	w := r.windows
 	switch {
 	case !word.Known(name):
 		r.unknownProgram(args, input)
-	case isShell(w, name):
+	case w.IsShell(name):
 		r.launch(name, args, input)
 	case w.Commands.Has(name):
 		r.cmdDelete(name, args)
-	case w.Mirrors.Of(name) != "":
+	case w.Mirrors[name] != nil:
 		r.mirror(name, args)
 	case formats(r.Edges, name, args):
-		if !asArguments(args).has("whatif", 2) {
+		if !asArguments(args).has(r.known().FormatDryRunParameters) {
 			r.result.Formats = append(r.result.Formats, Format{r.site(), name})
 		}
-	case !isCmdlet(name):
+	case !r.takesData(name):
 		r.addNative(name, args, input)
 	}
 }
-
-func isShell(w *edges.Windows, name string) bool { return name == "cmd" || w.PowerShells.Has(name) }
 
 func formats(e *edges.Edges, name string, args []string) bool {
 	w := &e.Intrinsic.Mkfs.Windows
@@ -44,19 +42,17 @@ func formats(e *edges.Edges, name string, args []string) bool {
 
 func isDrive(w string) bool { return hasDrive(w) && (len(w) == 2 || w[2] == '/' || w[2:] == `\`) }
 
-// isCmdlet tells PowerShell's own commands, which take their arguments as data, from programs.
-func isCmdlet(name string) bool {
-	const verbs edges.Words = "add clear compare convert convertfrom convertto copy export format get import invoke " +
-		"measure move new out read remove rename select set show split start stop tee test wait write"
+// takesData tells PowerShell's own commands, which take their arguments as data, from programs.
+func (r reader) takesData(name string) bool {
 	verb, _, ok := strings.Cut(name, "-")
-	return ok && verbs.Has(verb) || name == "sls"
+	return ok && r.known().DataVerbs.Has(verb) || r.known().DataAliases.Has(name)
 }
 
 // unknownProgram reads a command whose name cannot be resolved. It may be Remove-Item.
 func (r reader) unknownProgram(args, input []string) {
 	r.result.Lost = r.result.Lost || !r.alsoBash
 	r.addNative(word.Unknown, args, input)
-	if flagged := asArguments(args); flagged.has("recurse", 2) {
+	if flagged := asArguments(args); flagged.has(r.windows.RecurseUnlikeUnix) {
 		r.reach = shell.UnknownName
 		r.removeItem("remove-item", flagged, input)
 	}
@@ -64,13 +60,13 @@ func (r reader) unknownProgram(args, input []string) {
 
 // launches follows the Windows shells that a reading of bash has found.
 func (r reader) launches(bash *shell.Analysis, depth int) {
-	w, reading := &r.Edges.Delete.Windows, &r.Edges.Delete.Reading
+	w, reading := r.windows, &r.Edges.Delete.Reading
 	for _, c := range bash.Calls {
 		r.reach, r.depth = c.Reach, depth+c.Depth
 		name, args := rawtext.Program(c.Name), c.Args
-		if !isShell(w, name) {
-			i := slices.IndexFunc(args, func(arg string) bool { return len(arg) < 300 && isShell(w, rawtext.Program(arg)) })
-			if i < 0 || reading.DataPrograms.Has(name) || name == "git" {
+		if !w.IsShell(name) {
+			i := slices.IndexFunc(args, func(arg string) bool { return len(arg) <= w.Limits.ShellBytes && w.IsShell(rawtext.Program(arg)) })
+			if i < 0 || reading.DataPrograms.Has(name) || w.OwnVerbs.Has(name) {
 				continue
 			}
 			if _, wraps := reading.Wrapper(name); wraps {
@@ -103,9 +99,9 @@ func (r reader) launch(name string, args, input []string) {
 	read := r.payload
 	var text string
 	var given bool
-	if name == "cmd" {
+	if r.windows.CmdShells.Has(name) {
 		read = r.cmd
-		text, given = cmdPayload(args)
+		text, given = r.cmdPayload(args)
 	} else {
 		text, given = r.powerShellPayload(args)
 	}
@@ -121,8 +117,7 @@ func (r reader) launch(name string, args, input []string) {
 
 // powerShellPayload returns the command in the arguments of pwsh, and false if it reads standard input.
 func (r reader) powerShellPayload(args []string) (string, bool) {
-	const takeValues edges.Words = "executionpolicy ep windowstyle inputformat if outputformat of configurationname " +
-		"configurationfile custompipename settingsfile psconsolefile version"
+	pwsh := &r.known().Pwsh
 	for ; len(args) > 0; args = args[1:] {
 		first := parser{rest: args[0]}
 		if !first.at("-/") || strings.Count(args[0], "/") > 1 {
@@ -133,26 +128,22 @@ func (r reader) powerShellPayload(args []string) (string, bool) {
 		switch {
 		case len(rest) == 0 || rest[0] == "-":
 			return "", false
-		case abbreviates(flag, "command", 1):
+		case pwsh.Command.Has(flag):
 			return strings.Join(rest, " "), true
-		case abbreviates(flag, "commandwithargs", 8) || abbreviates(flag, "cwa", 3):
+		case pwsh.CommandWithArguments.Has(flag):
 			return rest[0], true
-		case isEncodedCommand(flag):
+		case r.windows.EncodedCommand.Has(flag):
 			return decode(rest[0]), true
-		case abbreviates(flag, "file", 1):
+		case pwsh.File.Has(flag):
 			return "", true // a script on disk
-		case abbreviates(flag, "workingdirectory", 2) || abbreviates(flag, "wd", 2):
+		case pwsh.Directory.Has(flag):
 			r.moveTo(rest[:1], true)
 			args = rest
-		case takeValues.Any(func(name string) bool { return abbreviates(flag, name, 1) && !abbreviates(flag, "i", 1) }):
+		case pwsh.Valued.Has(flag):
 			args = rest
 		}
 	}
 	return strings.Join(args, " "), len(args) > 0
-}
-
-func isEncodedCommand(flag string) bool {
-	return abbreviates(flag, "encodedcommand", 1) || abbreviates(flag, "ec", 2)
 }
 
 // decode reads base64 of UTF-16LE. What cannot be decoded is unknown.
@@ -161,7 +152,11 @@ func decode(encoded string) string {
 	if err != nil {
 		return word.Unknown
 	}
-	return withoutMarks(utf16text.Decode(data, binary.LittleEndian))
+	units := make([]uint16, len(data)/2)
+	for i := range units {
+		units[i] = binary.LittleEndian.Uint16(data[2*i:])
+	}
+	return withoutMarks(string(utf16.Decode(units)))
 }
 
 // startProcess reads Start-Process, which joins its argument list with spaces.

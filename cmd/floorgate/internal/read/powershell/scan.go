@@ -23,10 +23,10 @@ func (p *parser) count() {
 
 // enter counts a level of nesting and returns what ends it.
 func (p *parser) enter() func() {
-	if p.nesting++; p.nesting > maxNesting {
+	if p.levels--; p.levels < 0 {
 		panic(fault(shell.TooComplex))
 	}
-	return func() { p.nesting-- }
+	return func() { p.levels++ }
 }
 
 // peek returns the next character, with each of PowerShell's dashes, quotes and line ends in its plain

@@ -41,7 +41,7 @@ func (a *analyzer) union(set, more []string) []string {
 	a.spend(1 + len(more)/4)
 	set = slices.Clip(set)
 	for _, v := range more {
-		if a.spend(len(set) * (64 + len(v)) / (128 * bytesAStep)); len(set) >= maxValues {
+		if a.spend(len(set) * (64 + len(v)) / (128 * bytesAStep)); len(set) >= a.windows.Limits.Values {
 			v = word.Unknown
 		}
 		if !slices.Contains(set, v) {

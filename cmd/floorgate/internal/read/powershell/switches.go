@@ -27,10 +27,10 @@ func hasSwitch(words []string, name string) bool {
 
 // cmdDelete reads rd and del, which are recursive with /s.
 func (r reader) cmdDelete(name string, args []string) {
-	if !hasSwitch(args, "/s") {
+	if !hasSwitch(args, r.windows.RecursiveSwitch) {
 		return
 	}
-	files := name == "del" || name == "erase"
+	files := r.known().Cmd.FileDeleters.Has(name)
 	for _, arg := range args {
 		if isSwitch(arg) {
 			continue
@@ -51,9 +51,9 @@ func (r reader) mirror(name string, args []string) {
 	deletes := false
 	for _, arg := range args {
 		switch lower := strings.ToLower(strings.Replace(arg, "//", "/", 1)); {
-		case lower == "/l": // it only lists
+		case r.known().Cmd.MirrorDryRun.Has(lower): // it only lists
 			return
-		case r.Edges.Delete.Windows.Mirrors.Of(name).Has(lower):
+		case r.windows.Mirrors[name].Has(lower):
 			deletes = true
 		case !strings.HasPrefix(lower, "/") || strings.Count(lower, "/") > 1:
 			operands = append(operands, arg)

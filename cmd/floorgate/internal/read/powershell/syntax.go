@@ -56,17 +56,15 @@ const (
 	keys     mode = false
 )
 
-const maxNesting = 200
-
 // A fault is the panic that ends a parse.
 type fault shell.Cause
 
 // A parser reads PowerShell. It accepts more than PowerShell does: it finds every command and its
 // arguments, and checks little but quotes and brackets.
 type parser struct {
-	rest    string
-	nesting int
-	nodes   int // that may still be made
+	rest   string
+	levels int // of nesting that may still be entered
+	nodes  int // that may still be made
 }
 
 // parse returns the statements of text. With a cause, they are those before the fault. It leaves work
@@ -74,7 +72,7 @@ type parser struct {
 func (a *analyzer) parse(text string) ([]pipeline, shell.Cause) {
 	const nodeSteps = 2
 	allowed := (a.limit - a.result.Work) * 2 / 3 / nodeSteps
-	p := parser{rest: strings.TrimPrefix(text, "\uFEFF"), nodes: allowed}
+	p := parser{rest: strings.TrimPrefix(text, "\uFEFF"), levels: a.windows.Limits.Nesting, nodes: allowed}
 	list, cause := p.script()
 	a.spend((allowed - p.nodes) * nodeSteps)
 	return list, cause
@@ -123,10 +121,12 @@ func (p *parser) statement(m mode) (s pipeline) {
 	}
 }
 
-const (
-	blockKeywords edges.Words = "if elseif else while for foreach do until switch try catch finally function filter " +
-		"param begin process end clean dynamicparam trap class enum"
-	valueKeywords edges.Words = "return throw exit"
+var (
+	blockKeywords = edges.List{
+		"if", "elseif", "else", "while", "for", "foreach", "do", "until", "switch", "try", "catch", "finally", "function", "filter",
+		"param", "begin", "process", "end", "clean", "dynamicparam", "trap", "class", "enum",
+	}
+	valueKeywords = edges.List{"return", "throw", "exit"}
 )
 
 func (p *parser) stage(m mode, first bool) stage {
@@ -167,7 +167,7 @@ func (p parser) atUnary() bool {
 		return false
 	}
 	p.take()
-	return !unicode.IsLetter(p.peek()) || edges.Words("not bnot join split isplit csplit").Has(strings.ToLower(p.rest[:nameLength(p.rest)]))
+	return !unicode.IsLetter(p.peek()) || edges.List{"not", "bnot", "join", "split", "isplit", "csplit"}.Has(strings.ToLower(p.rest[:nameLength(p.rest)]))
 }
 
 func (p *parser) ended() bool { return p.rest == "" || p.at("\n;|&)}") }

@@ -10,13 +10,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-const (
-	maxBraceWords = 512 // from one word; an unknown word stands for the rest
-	maxSequence   = 64  // numbers in a range that are listed one by one
-
-	// otherPart stands in a template for a part that is not a literal: the byte, its index, and the byte again.
-	otherPart = "\x00"
-)
+// otherPart stands in a template for a part that is not a literal: the byte, its index, and the byte again.
+const otherPart = "\x00"
 
 // braces performs brace expansion, which sees only the unquoted literals of a word.
 func (x *expansion) braces(parts []syntax.WordPart) [][]syntax.WordPart {
@@ -35,7 +30,7 @@ func (x *expansion) braces(parts []syntax.WordPart) [][]syntax.WordPart {
 	for todo := []string{template.String()}; len(todo) > 0; {
 		text := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
-		if len(words) == maxBraceWords {
+		if len(words) == x.Limits.BraceWords {
 			return append(words, []syntax.WordPart{&syntax.Lit{Value: spread}})
 		}
 		before, choices, after := x.firstBraces(text)
@@ -63,7 +58,7 @@ func (x *expansion) firstBraces(text string) (before string, choices []string, a
 			open++
 		case '{':
 			x.spend(1 + (len(text)-open)/copiedAStep*2)
-			if choices, width := braceChoices(text[open:]); choices != nil {
+			if choices, width := x.braceChoices(text[open:]); choices != nil {
 				return text[:open], choices, text[open+width:]
 			}
 		}
@@ -72,7 +67,7 @@ func (x *expansion) firstBraces(text string) (before string, choices []string, a
 }
 
 // braceChoices reads the braces at the start of text and returns their choices and width.
-func braceChoices(text string) (choices []string, width int) {
+func (x *expansion) braceChoices(text string) (choices []string, width int) {
 	for i, start, depth := 1, 1, 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\':
@@ -84,7 +79,7 @@ func braceChoices(text string) (choices []string, width int) {
 		case c == ',' && depth == 0:
 			choices, start = append(choices, text[start:i]), i+1
 		case c == '}' && choices == nil:
-			return sequence(text[1:i]), i + 1
+			return x.sequence(text[1:i]), i + 1
 		case c == '}':
 			return append(choices, text[start:i]), i + 1
 		}
@@ -93,7 +88,7 @@ func braceChoices(text string) (choices []string, width int) {
 }
 
 // sequence lists a range of numbers or letters. A step is ignored, which lists more than the shell does.
-func sequence(text string) []string {
+func (x *expansion) sequence(text string) []string {
 	ends := strings.SplitN(text, "..", 3)
 	if len(ends) < 2 {
 		return nil
@@ -103,7 +98,7 @@ func sequence(text string) []string {
 	to, errTo := strconv.Atoi(ends[1])
 	switch {
 	case errFrom == nil && errTo == nil:
-		if span := uint(max(from, to) - min(from, to)); span >= maxSequence || len(ends[0]) > 1 && ends[0][0] == '0' {
+		if span := uint(max(from, to) - min(from, to)); span >= uint(x.Limits.BraceRange) || len(ends[0]) > 1 && ends[0][0] == '0' {
 			return []string{word.Fresh}
 		}
 	case len(ends[0]) == 1 && len(ends[1]) == 1:

@@ -5,22 +5,22 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // inputBuiltin reports whether a builtin stores input in variables, and its options whose value is not a name.
-func inputBuiltin(name string) (valued edges.Words, ok bool) {
+func inputBuiltin(name string) (valued []string, ok bool) {
 	switch name {
 	case "read":
-		return "-d -i -n -N -p -t -u", true
+		return []string{"-d", "-i", "-n", "-N", "-p", "-t", "-u"}, true
 	case "mapfile", "readarray":
-		return "-c -C -d -n -O -s -u", true
+		return []string{"-c", "-C", "-d", "-n", "-O", "-s", "-u"}, true
 	case "vared":
-		return "-p -r", true
+		return []string{"-p", "-r"}, true
 	}
-	return "", name == "getopts" || name == "zparseopts"
+	return nil, name == "getopts" || name == "zparseopts"
 }
 
 // variableBuiltin reads the builtins that change variables or options, and reports whether name is one.
@@ -33,17 +33,17 @@ func (r reader) variableBuiltin(name string, args []string, s state) (state, boo
 	case "set":
 		return r.setOptions(args, s), true
 	case "shopt", "setopt", "unsetopt":
-		_, names := Options{}.Split(args)
+		_, names := getopt.Spec{}.Split(args)
 		return setNamed(s, name != "unsetopt" && !slices.Contains(args, "-u"), names...), true
 	case "shift":
 		return r.expand(s, func(x *expansion) { x.shift(args) }), true
 	case "hash":
-		options, names := Options{Valued: "-p"}.Split(args)
-		if program, ok := Find(options, "-p"); ok && len(names) > 0 {
+		options, names := getopt.Spec{Valued: []string{"-p"}}.Split(args)
+		if program, ok := getopt.Find(options, "-p"); ok && len(names) > 0 {
 			s = r.add(s, key{alias, names[0]}, quote.Args([]string{program}))
 		}
 		for _, arg := range names {
-			if name, path, ok := cutAssignment(arg); ok && Has(options, "-d") { // both forms are those of zsh
+			if name, path, ok := cutAssignment(arg); ok && getopt.Has(options, "-d") { // both forms are those of zsh
 				s = s.with(key{setting, "~" + name}, path)
 			} else if ok {
 				s = r.add(s, key{alias, name}, quote.Args([]string{path}))
@@ -59,9 +59,9 @@ func (r reader) variableBuiltin(name string, args []string, s state) (state, boo
 	if !ok {
 		return s, false
 	}
-	options, names := Options{Valued: valued}.Split(args)
+	options, names := getopt.Spec{Valued: valued}.Split(args)
 	s = r.stored(s, "", r.get(s, stdin)...)
-	if callback, ok := Find(options, "-C"); ok {
+	if callback, ok := getopt.Find(options, "-C"); ok {
 		s = r.after(r.perhaps().payload(callback+" "+spread, s))
 	}
 	for _, name := range append(slices.Clip(names), "REPLY", "OPTARG", "MAPFILE") {
@@ -73,12 +73,12 @@ func (r reader) variableBuiltin(name string, args []string, s state) (state, boo
 
 // namedResult reads the forms of some builtins that take the name of a variable.
 func (r reader) namedResult(builtin string, args []string, s state) (state, bool) {
-	options, operands := Options{Valued: "-v"}.Split(args)
-	name, ok := Find(options, "-v")
+	options, operands := getopt.Spec{Valued: []string{"-v"}}.Split(args)
+	name, ok := getopt.Find(options, "-v")
 	switch {
-	case builtin == "wait" && Has(options, "-p"):
+	case builtin == "wait" && getopt.Has(options, "-p"):
 		return r.forget(s), true
-	case builtin == "print" && Has(options, "-P"): // the arguments are expanded as a prompt
+	case builtin == "print" && getopt.Has(options, "-P"): // the arguments are expanded as a prompt
 		r.mention(operands...)
 		r.untraced(s)
 		return s, false
@@ -97,13 +97,13 @@ func (r reader) namedResult(builtin string, args []string, s state) (state, bool
 }
 
 func (r reader) unsetNames(builtin string, args []string, s state) state {
-	options, names := Options{}.Split(args)
+	options, names := getopt.Spec{}.Split(args)
 	for _, name := range names {
 		switch {
 		case builtin == "unalias": // an alias is only ever one possibility among others
-		case Has(options, "-m"): // zsh takes patterns
+		case getopt.Has(options, "-m"): // zsh takes patterns
 			s = r.assign(s, word.Unknown, unset)
-		case builtin == "unfunction" || Has(options, "-f"):
+		case builtin == "unfunction" || getopt.Has(options, "-f"):
 			s = s.with(key{definition, name}, "")
 		default:
 			s = r.add(r.assign(s, name, unset), key{definition, name}, "")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -49,11 +50,11 @@ func (r reader) simple(c *syntax.CallExpr, s state) outcome {
 }
 
 // specialBuiltins keep the assignments before them in a POSIX shell.
-const specialBuiltins edges.Words = ": . break continue eval exec export readonly return set shift source times trap unset"
+var specialBuiltins = edges.List{":", ".", "break", "continue", "eval", "exec", "export", "readonly", "return", "set", "shift", "source", "times", "trap", "unset"}
 
 // mayKeepPrefix reports whether the assignments before a command may outlast it. Its words may come to nothing.
 func (r reader) mayKeepPrefix(argv []string) bool {
-	return strings.Trim(strings.Join(argv, ""), word.Unknown) == "" || edges.Words("exec export readonly").Has(argv[0]) ||
+	return strings.Trim(strings.Join(argv, ""), word.Unknown) == "" || edges.List{"exec", "export", "readonly"}.Has(argv[0]) ||
 		r.depth > 0 && specialBuiltins.Has(argv[0])
 }
 
@@ -107,7 +108,7 @@ func (r reader) call(argv []string, s state) outcome {
 }
 
 // bashBuiltins are commands that dash does not find, so that it goes on as it was.
-const bashBuiltins edges.Words = "builtin declare let mapfile popd pushd readarray shopt source typeset"
+var bashBuiltins = edges.List{"builtin", "declare", "let", "mapfile", "popd", "pushd", "readarray", "shopt", "source", "typeset"}
 
 // builtin reads the commands that act on the shell itself, and passes the others on.
 func (r reader) builtin(argv []string, s state) outcome {
@@ -171,7 +172,7 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 	}
 	if w, ok := r.Wrapper(name); ok && w.Traits.Has(edges.TraitBuiltin) {
 		if r.zsh && name == "command" {
-			w.Traits = "" // in zsh it finds only programs
+			w.Traits = nil // in zsh it finds only programs
 		}
 		return r.wrapper(name, w, args, s), true
 	}
@@ -184,7 +185,7 @@ func (r reader) program(argv []string, s state) state {
 	name, args := r.programName(argv[0]), argv[1:]
 	r.spendSplitting(args)
 	r.result.Calls = append(r.result.Calls, Call{r.site(s, args...), name, args, r.get(s, stdin)})
-	r.removed = r.removed || name == "mv" || name == "rmdir" || r.Edges.Delete.Programs.Has(name) || r.Edges.Delete.Finders.Has(name)
+	r.removed = r.removed || r.Files.PlainRemovers.Has(name) || r.Edges.Delete.Deleter(name) != nil || r.Edges.Delete.Find.Programs.Has(name)
 	for _, text := range r.executable(argv[0], s) {
 		s = r.keepFiles(s, r.runFile(text, argv, s))
 	}
@@ -194,12 +195,12 @@ func (r reader) program(argv []string, s state) state {
 	switch {
 	case !word.Exact(name):
 		return r.unknownProgram(name, args, s)
-	case r.Edges.Delete.Programs.Has(name):
-		r.remove(args, s)
+	case r.Edges.Delete.Deleter(name) != nil:
+		r.remove(r.Edges.Delete.Deleter(name), args, s)
 		return s
-	case r.Edges.Delete.Finders.Has(name):
+	case r.Edges.Delete.Find.Programs.Has(name):
 		return r.find(args, s)
-	case r.Shells.Has(name):
+	case r.Shells.Programs.Has(name):
 		return r.shell(name, args, s)
 	case r.isInterpreter(name):
 		return r.interpreter(name, args, s)
@@ -225,7 +226,7 @@ func (r reader) programName(command string) string {
 		}
 	}
 	if word.IsGlob(name) {
-		for known := range r.floorPrograms().All() {
+		for _, known := range r.floorPrograms() {
 			if word.Match(name, known) {
 				return known
 			}
@@ -244,7 +245,7 @@ func (r reader) unknownProgram(name string, args []string, s state) state {
 		s = after
 	}
 	r.otherProgram("", args, s)
-	if letters, _ := shellOptions(args, false); strings.Contains(letters, "c") {
+	if letters, _ := r.shellOptions(args, false); strings.Contains(letters, "c") {
 		s = r.join(s, r.join(r.suspecting().shell("sh", args, s), r.suspecting().shell("zsh", args, s)))
 	}
 	r.reach, r.out = UnknownName, nil
@@ -253,30 +254,32 @@ func (r reader) unknownProgram(name string, args []string, s state) state {
 	} else if known := strings.ReplaceAll(name, word.Unknown, ""); r.isFloorProgram(known) && known != name {
 		r.program(append([]string{known}, args...), s) // or its unknown part may
 	}
-	if options, _ := (Options{Permute: true}).Split(args); !slices.ContainsFunc(options, foreignToRm) {
-		r.remove(args, s)
+	if rm := &r.Edges.Delete.Deleters[0]; acceptsOptions(rm, args) {
+		r.remove(rm, args, s)
 	}
-	if slices.Contains(args, "-delete") {
+	if slices.ContainsFunc(args, r.Edges.Delete.Find.DeleteActions.Has) {
 		r.find(args, s)
 	}
 	in := &r.Edges.Intrinsic
-	for _, programs := range []edges.Words{in.DD.Programs, in.Chmod.Programs, in.Redirect.Programs} {
-		name, _, _ := strings.Cut(string(programs), " ")
+	for _, programs := range []edges.List{in.DD.Programs, in.Chmod.Programs, in.Redirect.Programs} {
 		r.spendSplitting(args)
-		r.result.Calls = append(r.result.Calls, Call{Site: r.site(s, args...), Name: name, Args: args})
+		r.result.Calls = append(r.result.Calls, Call{Site: r.site(s, args...), Name: programs[0], Args: args})
 	}
 	return s
 }
 
-// foreignToRm reports whether every rm would reject the option and do nothing.
-func foreignToRm(o Option) bool {
-	return len(o.Name) == 2 && word.Exact(o.Name) && !strings.Contains("dfiIPrRvWx", o.Name[1:])
+// acceptsOptions reports whether a deleter may know each short option. If not, it does nothing.
+func acceptsOptions(deleter *edges.Deleter, args []string) bool {
+	options, _ := getopt.Spec{Permute: true}.Split(args)
+	return !slices.ContainsFunc(options, func(o getopt.Option) bool {
+		return len(o.Name) == 2 && word.Exact(o.Name) && !deleter.OptionLetters.Has(o.Name[1:])
+	})
 }
 
-// remove reads the arguments of rm. Options may follow operands, as GNU rm allows.
-func (r reader) remove(args []string, s state) {
-	flags, operands := Options{Permute: true}.Split(args)
-	recursive := slices.ContainsFunc(flags, func(o Option) bool { return o.Is("-r", "-R", "--recursive") })
+// remove reads the arguments of a deleter. Options may follow operands, as GNU rm allows.
+func (r reader) remove(deleter *edges.Deleter, args []string, s state) {
+	flags, operands := getopt.Spec{Permute: true}.Split(args)
+	recursive := len(deleter.RecursiveOptions) == 0 || getopt.Has(flags, deleter.RecursiveOptions...)
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
 	}

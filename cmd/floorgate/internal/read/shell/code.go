@@ -21,11 +21,11 @@ type token struct {
 	runs     bool // a string that the language itself gives to a shell
 }
 
-func (c *code) isJavaScript() bool {
-	return c.language == "node" || c.language == "nodejs" || c.language == "bun" || c.language == "deno"
-}
+func (c *code) isJavaScript() bool { return c.InlineCode.JavaScript.Has(c.language) }
 
-func (c *code) isPython() bool { return strings.HasPrefix(c.language, "py") }
+func (c *code) isPython() bool { return c.InlineCode.Python.Has(c.language) }
+
+func (c *code) isRuby() bool { return c.InlineCode.Ruby.Has(c.language) }
 
 func (c *code) next() token {
 	left := len(c.text)
@@ -51,7 +51,7 @@ func (c *code) cut() token {
 		}
 	case n <= 2 && n < len(c.text) && strings.Trim(c.text[:n], "fFrRbBu") == "" && strings.ContainsAny(c.text[n:n+1], "'\"`"):
 		quote := c.text[n]
-		if t, ok := c.literal(n, quote == '`' || strings.ContainsAny(c.text[:n], "fF") || quote == '"' && c.language == "ruby"); ok {
+		if t, ok := c.literal(n, quote == '`' || strings.ContainsAny(c.text[:n], "fF") || quote == '"' && c.isRuby()); ok {
 			t.runs = quote == '`' && (!c.isJavaScript() && !c.isPython() || last == "$")
 			return t
 		}
@@ -97,7 +97,7 @@ func (c *code) withoutInterpolation(text string) string {
 	opener := "${"
 	if c.isPython() {
 		opener = "{"
-	} else if c.language == "ruby" {
+	} else if c.isRuby() {
 		opener = "#{"
 	}
 	var b strings.Builder
@@ -119,14 +119,11 @@ func (c *code) continuesCall() bool {
 
 func startsWithAny(text, chars string) bool { return text != "" && strings.Contains(chars, text[:1]) }
 
-// maxArgumentTokens bounds the look ahead from one call.
-const maxArgumentTokens = 256
-
 // arguments looks ahead at the positional arguments of a call, lists flattened. It returns nil unless the
 // first one holds a string.
 func (c code) arguments() []string {
 	args, depth, hasString := []string{""}, 0, false
-	for range maxArgumentTokens {
+	for range c.Limits.CallTokens {
 		t, last := c.next(), &args[len(args)-1]
 		switch {
 		case t.isString:
@@ -149,7 +146,7 @@ func (c code) arguments() []string {
 				return args[:len(args)-1]
 			}
 			return args
-		case t.isName && t.text != "split" && t.text != "shlex":
+		case t.isName && !c.InlineCode.SplittingCalls.Has(t.text):
 			*last += word.Unknown
 		}
 	}
@@ -161,7 +158,7 @@ func (c *code) pipes(name, before string) bool {
 	if name == "getline" {
 		return strings.Contains(before, "|")
 	}
-	for ahead, n := *c, 0; strings.HasPrefix(name, "print") && n < maxArgumentTokens; n++ {
+	for ahead, n := *c, 0; strings.HasPrefix(name, "print") && n < c.Limits.CallTokens; n++ {
 		if t := ahead.next(); !t.isString && strings.Contains("|;}\n", t.text) {
 			return t.text == "|"
 		}

@@ -11,11 +11,11 @@ import (
 // pipelines of programs with constant words, which most commands are. Whatever is not listed here is read twice.
 func (a *analyzer) sameInZsh(stmts []*syntax.Stmt) bool {
 	return !a.builtins && len(a.result.Payloads) == 0 &&
-		!slices.ContainsFunc(stmts, func(st *syntax.Stmt) bool { return !plainStatement(st, false, 0) })
+		!slices.ContainsFunc(stmts, func(st *syntax.Stmt) bool { return !plainStatement(st, false, a.Limits.Nesting) })
 }
 
-func plainStatement(st *syntax.Stmt, piped bool, depth int) bool {
-	if st.Background || depth > maxNesting {
+func plainStatement(st *syntax.Stmt, piped bool, levels int) bool {
+	if st.Background || levels < 0 {
 		return false
 	}
 	for _, r := range st.Redirs {
@@ -30,7 +30,7 @@ func plainStatement(st *syntax.Stmt, piped bool, depth int) bool {
 		return len(cmd.Assigns) == 0 && !slices.ContainsFunc(cmd.Args, func(w *syntax.Word) bool { return !plainWord(w) })
 	case *syntax.BinaryCmd:
 		piped = piped || isPipe(cmd)
-		return plainStatement(cmd.X, piped, depth+1) && plainStatement(cmd.Y, piped, depth+1)
+		return plainStatement(cmd.X, piped, levels-1) && plainStatement(cmd.Y, piped, levels-1)
 	}
 	return false
 }

@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // changeDirectory is cd, pushd and popd. Any of them may fail, which leaves the state as it was.
 func (r reader) changeDirectory(builtin string, args []string, s state) outcome {
-	options, operands := Options{}.Split(args)
+	options, operands := getopt.Spec{}.Split(args)
 	return outcome{failed: s, ok: r.expand(s, func(x *expansion) {
 		from := x.pick(directory)
 		way := from + strings.Join(operands, "")
@@ -39,11 +40,11 @@ func (r reader) changeDirectory(builtin string, args []string, s state) outcome 
 
 // physical reports whether cd resolves links first. The shells differ on which of two options counts, and on
 // what sets the default.
-func (x *expansion) physical(options []Option) bool {
-	if Has(options, "-P") && !Has(options, "-L") {
+func (x *expansion) physical(options []getopt.Option) bool {
+	if getopt.Has(options, "-P") && !getopt.Has(options, "-L") {
 		return true
 	}
-	return (Has(options, "-P") || x.possibly(x.s, key{setting, "physical"})) && x.choose("-P", "", on) == on
+	return (getopt.Has(options, "-P") || x.possibly(x.s, key{setting, "physical"})) && x.choose("-P", "", on) == on
 }
 
 func (x *expansion) stack() []string {

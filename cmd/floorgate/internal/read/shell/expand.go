@@ -10,9 +10,6 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// maxCombinations bounds the readings of one command. After it, one last reading takes every choice as unknown.
-const maxCombinations = 128
-
 // An expansion turns words into fields for one choice of value for each variable. [reader.expand] runs it
 // again for every other choice, so the code here deals with single values only.
 type expansion struct {
@@ -40,7 +37,7 @@ func (r reader) expand(s state, use func(x *expansion)) state {
 		if r.suspected > data { // the next reading is an alternative, and does not follow this one's data
 			r.suspected = len(r.result.Data)
 		}
-		if n == maxCombinations {
+		if n == r.Limits.Combinations { // one last reading takes every choice as unknown
 			x.gaveUp, x.choices = true, []choice{{count: 1}}
 		}
 	}
@@ -341,9 +338,9 @@ func (x *expansion) homeOf(user string) string {
 	case user == path.Base(x.Home):
 		return x.Home
 	case user == "root":
-		return "/root"
+		return x.Shells.HomeOfRoot
 	case strings.Trim(user, "+-0123456789") == "":
 		return word.Unknown // an entry of the directory stack
 	}
-	return "/home/" + user
+	return x.Shells.HomesOfOthers + user
 }

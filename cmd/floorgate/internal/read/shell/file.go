@@ -3,7 +3,6 @@ package shell
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
@@ -50,9 +49,6 @@ func (r reader) store(s state, paths []key, text string, appends bool) state {
 	return s
 }
 
-// maxAppendedTo is the size from which a file's further lines are unknown, so that a long log costs little.
-const maxAppendedTo = 2 << 10
-
 func (r reader) appended(old, text string) string {
 	const cutOff = "\n" + spread + "\n"
 	switch {
@@ -60,30 +56,30 @@ func (r reader) appended(old, text string) string {
 		old = word.Unknown + "\n" // what is on disk
 	case strings.HasSuffix(old, cutOff):
 		return old
-	case len(old) > maxAppendedTo:
+	case len(old) > r.Limits.AppendedBytes: // so that a long log costs little
 		text = cutOff
 	}
 	r.spendOn(old)
 	return old + text
 }
 
-func isDescriptor(name string) bool {
-	_, ok := descriptorOf(name)
+func (r reader) isDescriptor(name string) bool {
+	_, ok := r.descriptorOf(name)
 	return ok
 }
 
-func descriptorOf(name string) (key, bool) {
+func (r reader) descriptorOf(name string) (key, bool) {
 	name = path.Clean(name)
-	if i := slices.Index([]string{"/dev/stdin", "/dev/stdout", "/dev/stderr"}, name); i >= 0 {
-		return key{descriptor, strconv.Itoa(i)}, true
+	if number, ok := r.Files.Descriptors[name]; ok {
+		return key{descriptor, number}, true
 	}
 	dir, number := path.Split(name)
-	return key{descriptor, number}, (dir == "/dev/fd/" || dir == "/proc/self/fd/") && !strings.HasPrefix(number, word.Fresh)
+	return key{descriptor, number}, r.Files.DescriptorFolders.Has(dir) && !strings.HasPrefix(number, word.Fresh)
 }
 
 // written returns what the command may have written to the named file. It is empty for a file on disk.
 func (r reader) written(name string, s state) []string {
-	if k, ok := descriptorOf(name); ok {
+	if k, ok := r.descriptorOf(name); ok {
 		return r.get(s, k)
 	}
 	if len(r.keys(s, file)) == 0 {
@@ -140,7 +136,7 @@ func (r reader) mayRun(s state, same func(file string) bool) state {
 
 // mayHaveWritten reports whether an earlier program was given both a candidate and the name of a script.
 func (r reader) mayHaveWritten(c Call, script string) bool {
-	if _, wraps := r.wrapperNamed(c.Name); wraps || r.DataPrograms.Has(c.Name) && c.Name != "sed" || r.Shells.Has(c.Name) || r.Edges.Delete.Programs.Has(c.Name) {
+	if _, wraps := r.wrapperNamed(c.Name); wraps || r.DataPrograms.Has(c.Name) && !r.Files.Editors.Has(c.Name) || r.Shells.Programs.Has(c.Name) || r.Edges.Delete.Deleter(c.Name) != nil {
 		return false
 	}
 	given := strings.Join(slices.Concat(c.Args, c.Input), " ")

@@ -8,16 +8,17 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // filter follows constant text through the programs that print, copy or link it. Every other program
 // prints unknown text, and may change a file that it is given.
 func (r reader) filter(name string, args []string, s state) state {
-	switch name {
-	case "tee":
-		options, files := Options{Permute: true}.Split(args)
-		appends := Has(options, "-a", "--append") || len(r.get(s, stdin)) > 1
+	switch {
+	case name == "tee":
+		options, files := getopt.Spec{Permute: true}.Split(args)
+		appends := getopt.Has(options, r.Options.Get().TeeAppend...) || len(r.get(s, stdin)) > 1
 		for _, text := range r.get(s, stdin) {
 			for _, f := range files {
 				s = r.store(s, r.paths(s, f), text, appends)
@@ -25,17 +26,17 @@ func (r reader) filter(name string, args []string, s state) state {
 		}
 		r.emit(r.get(s, stdin)...)
 		return s
-	case "ln", "cp", "mv", "install":
+	case r.Files.Copiers.Has(name):
 		return r.copyFiles(name, args, s)
-	case "sed":
+	case name == "sed":
 		s = r.sedCommands(args, s)
 	}
 	if r.out != nil {
 		r.emit(r.printed(name, args, s)...)
 	}
-	if len(r.keys(s, file)) > 0 && (name == "sed" || name != "chmod" && !r.DataPrograms.Has(name)) {
+	if len(r.keys(s, file)) > 0 && (r.Files.Editors.Has(name) || !r.Files.ModeChangers.Has(name) && !r.DataPrograms.Has(name)) {
 		for _, arg := range args {
-			if !isDescriptor(arg) && len(r.written(arg, s)) > 0 {
+			if !r.isDescriptor(arg) && len(r.written(arg, s)) > 0 {
 				s = r.store(s, r.paths(s, arg), "\n"+word.Unknown, true)
 			}
 		}
@@ -45,7 +46,7 @@ func (r reader) filter(name string, args []string, s state) state {
 
 // printed returns the possible outputs of a program.
 func (r reader) printed(name string, args []string, s state) []string {
-	options, operands := Options{}.Split(args)
+	options, operands := getopt.Spec{}.Split(args)
 	switch name {
 	case "echo", "print":
 		return r.echo(name, args)
@@ -64,12 +65,12 @@ func (r reader) printed(name string, args []string, s state) []string {
 	case "mktemp":
 		return r.mktemp(args, s)
 	case "pwd":
-		if Has(options, "-P") {
+		if getopt.Has(options, "-P") {
 			s = r.within(s, ".")
 		}
 		return lines(r.get(s, directory)...)
 	case "realpath", "readlink":
-		if len(operands) == 1 && (name == "realpath" && len(options) == 0 || Has(options, "-f", "-e", "-m")) {
+		if len(operands) == 1 && (name == "realpath" && len(options) == 0 || getopt.Has(options, r.Options.Get().ReadlinkResolve...)) {
 			return lines(r.get(r.within(s, operands[0]), directory)...)
 		}
 	case "dirname":
@@ -80,12 +81,12 @@ func (r reader) printed(name string, args []string, s state) []string {
 		if len(args) == 1 {
 			return lines(exactly(args[0], path.Base(args[0])))
 		}
-	case "grep", "egrep", "sort", "uniq", "head", "tail":
-		if selectsLines(name, args) && r.foundInput(s) != nil {
-			return r.get(s, stdin)
-		}
-	case "mkdir", "touch", "chmod", "sleep", "test", "[":
+	}
+	if r.Output.Silent.Has(name) {
 		return nil
+	}
+	if r.selectsLines(name, args) && r.foundInput(s) != nil {
+		return r.get(s, stdin)
 	}
 	if found := r.foundInput(s); found != nil {
 		return lines(strings.Join(append(found, word.Unknown), "\n")) // it may pass them on
@@ -102,12 +103,19 @@ func lines(texts ...string) []string {
 }
 
 // selectsLines reports whether a program only drops or orders the lines of its input.
-func selectsLines(name string, args []string) bool {
-	options, operands := Options{Valued: "-n -k -m", Permute: true}.Split(args)
-	if strings.HasSuffix(name, "grep") && len(operands) > 0 {
+func (r reader) selectsLines(name string, args []string) bool {
+	searches := r.Output.LineSearchers.Has(name)
+	if !searches && !r.Output.LineFilters.Has(name) {
+		return false
+	}
+	known := r.Options.Get()
+	options, operands := getopt.Spec{Valued: known.FilterValued, Permute: true}.Split(args)
+	if searches && len(operands) > 0 {
 		operands = operands[1:] // the pattern
 	}
-	return len(operands) == 0 && !Has(options, "-o", "-c", "-R", "-l", "-e") && (name == "sort" || !Has(options, "-r"))
+	return len(operands) == 0 && !slices.ContainsFunc(options, func(o getopt.Option) bool {
+		return o.Is(known.FilterOtherOutput...) && (name != "sort" || !o.Is(known.SortSameLines...))
+	})
 }
 
 // foundInput returns the results of find that are on standard input.
@@ -145,11 +153,11 @@ func (r reader) concatenate(files []string, s state) []string {
 }
 
 func (r reader) decode(args []string, s state) []string {
-	options, files := Options{Valued: "-w", Permute: true}.Split(args)
+	options, files := getopt.Spec{Valued: r.Options.Get().Base64Valued, Permute: true}.Split(args)
 	var texts []string
 	for _, text := range r.concatenate(files, s) {
 		r.spendOn(text)
-		if !Has(options, "-d", "-D", "--decode") {
+		if !getopt.Has(options, r.Options.Get().Base64Decode...) {
 			texts = append(texts, exactly(text, base64.StdEncoding.EncodeToString([]byte(text))+"\n"))
 			continue
 		}
@@ -165,17 +173,17 @@ func (r reader) decode(args []string, s state) []string {
 
 // mktemp returns the name of a new file or folder.
 func (r reader) mktemp(args []string, s state) []string {
-	options, operands := Options{Valued: "-p --suffix", Permute: true}.Split(args)
+	options, operands := getopt.Spec{Valued: r.Options.Get().MktempValued, Permute: true}.Split(args)
 	name := "tmp."
 	if len(operands) > 0 {
 		name = strings.TrimRight(operands[0], "X")
 	}
 	name += word.Fresh + strconv.Itoa(int(r.at))
-	dir, hasDir := Find(options, "-p", "--tmpdir")
+	dir, hasDir := getopt.Find(options, r.Options.Get().MktempInFolder...)
 	switch {
 	case dir != "":
 		return lines(dir + "/" + name)
-	case len(operands) > 0 && !hasDir && !Has(options, "-t"):
+	case len(operands) > 0 && !hasDir && !getopt.Has(options, r.Options.Get().MktempInTmpdir...):
 		return lines(name)
 	}
 	var names []string
@@ -183,7 +191,7 @@ func (r reader) mktemp(args []string, s state) []string {
 		if dir == absent || dir == unset {
 			dir = ""
 		}
-		names = append(names, cmp.Or(strings.TrimSuffix(dir, "/"), "/tmp")+"/"+name)
+		names = append(names, cmp.Or(strings.TrimSuffix(dir, "/"), r.Output.MktempFolder)+"/"+name)
 	}
 	return lines(names...)
 }
@@ -191,16 +199,17 @@ func (r reader) mktemp(args []string, s state) []string {
 // copyFiles follows text and links to their new names. Whether the last operand is a folder is not known
 // here, so both readings are kept.
 func (r reader) copyFiles(program string, args []string, s state) state {
-	options, operands := Options{Valued: "-t -S -m --target-directory", Permute: true}.Split(args)
-	dir, intoDir := Find(options, "-t", "--target-directory")
+	known := r.Options.Get()
+	options, operands := getopt.Spec{Valued: slices.Concat(known.CopyValued, known.CopyInto), Permute: true}.Split(args)
+	dir, intoDir := getopt.Find(options, known.CopyInto...)
 	switch {
 	case !intoDir && len(operands) > 1:
 		dir, operands = operands[len(operands)-1], operands[:len(operands)-1]
 	case !intoDir:
 		dir, intoDir = ".", true
 	}
-	symbolic := Has(options, "-s", "--symbolic", "--symbolic-link") && (program == "ln" || program == "cp")
-	relative := Has(options, "-r", "--relative")
+	symbolic := getopt.Has(options, known.CopySymbolic...) && r.Files.LinkMakers.Has(program)
+	relative := getopt.Has(options, known.CopyRelative...)
 	for _, from := range operands {
 		names := []string{dir + "/" + path.Base(from)}
 		if last := path.Base(dir); !intoDir && len(operands) == 1 && last != "." && last != ".." && !strings.HasSuffix(dir, "/") {
@@ -248,7 +257,7 @@ func (r reader) sedCommands(args []string, s state) state {
 		if command, ok := strings.CutPrefix(strings.TrimLeft(arg, "0123456789$, "), "e "); ok {
 			s = r.childShell(command, nil, s)
 		} else if len(arg) > 3 && arg[0] == 's' && strings.Count(arg, arg[1:2]) >= 3 && nameLength(arg[1:]) == 0 {
-			if flags := arg[strings.LastIndex(arg, arg[1:2])+1:]; strings.Contains(flags, "e") && strings.Trim(flags, "egpiI") == "" {
+			if flags := arg[strings.LastIndex(arg, arg[1:2])+1:]; strings.Contains(flags, "e") && r.Options.Get().SedFlagLetters.Spells(flags) {
 				r.untraced(s)
 			}
 		} else if arg == "e" {

@@ -8,31 +8,29 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// findValued lists the tests and actions of find whose value could be taken for an action.
-const findValued edges.Words = "-name -iname -path -ipath -wholename -iwholename -regex -iregex -lname -ilname -printf"
-
 // find reads a search. Its tests are ignored, so anything inside a start path may match.
 func (r reader) find(args []string, s state) state {
-	matches, expression := findMatches(args)
-	prints, toldToPrint := true, slices.Contains(expression, "-print") || slices.Contains(expression, "-print0")
+	find := &r.Edges.Delete.Find
+	matches, expression := findMatches(find, args)
+	prints, toldToPrint := true, slices.ContainsFunc(expression, find.PrintActions.Has)
 	for i := 0; i < len(expression); i++ {
-		switch action := expression[i]; action {
-		case "-delete":
+		switch action := expression[i]; {
+		case find.DeleteActions.Has(action):
 			for _, match := range matches {
 				r.result.Deletes = append(r.result.Deletes, Delete{Site: r.site(s, match), Target: match})
 			}
-		case "-exec", "-execdir", "-ok", "-okdir":
+		case find.ExecActions.Has(action):
 			command := findCommand(expression[i+1:])
 			for _, match := range matches {
-				s = r.runOnMatch(command, match, strings.HasSuffix(action, "dir"), s)
+				s = r.runOnMatch(command, match, find.ExecInFolderActions.Has(action), s)
 			}
 			i += len(command)
 			prints = toldToPrint
 		default:
-			if action == "-printf" || action == "-ls" {
+			if find.ReportActions.Has(action) {
 				r.emit(word.Unknown + "\n")
 			}
-			if findValued.Has(action) {
+			if find.ValuedTests.Has(action) {
 				i++
 			}
 		}
@@ -44,16 +42,16 @@ func (r reader) find(args []string, s state) state {
 }
 
 // findMatches returns a word for the matches under each start path, and the expression.
-func findMatches(args []string) (matches, expression []string) {
+func findMatches(find *edges.Find, args []string) (matches, expression []string) {
 	var starts []string
 	inside := word.Below
 	for ; len(args) > 0; args = args[1:] {
 		arg := args[0]
 		letters, isOption := strings.CutPrefix(arg, "-")
 		switch {
-		case arg == "-D" && len(args) > 1:
+		case find.LeadingValuedOptions.Has(arg) && len(args) > 1:
 			args = args[1:]
-		case len(starts) == 0 && isOption && strings.Trim(letters, "HLPEXdsxfO0123-") == "":
+		case len(starts) == 0 && isOption && find.LeadingLetters.Spells(letters):
 			if strings.Contains(letters, "L") {
 				inside = "/" + word.BelowLinks
 			} else if strings.Contains(letters, "H") {
@@ -65,13 +63,13 @@ func findMatches(args []string) (matches, expression []string) {
 			starts = append(starts, arg)
 		}
 	}
-	if slices.Contains(expression, "-follow") {
+	if slices.ContainsFunc(expression, find.FollowTests.Has) {
 		inside = "/" + word.BelowLinks
 	}
-	if i := slices.Index(expression, "-maxdepth"); i >= 0 && i+1 < len(expression) && expression[i+1] == "0" {
+	if i := slices.IndexFunc(expression, find.DepthTests.Has); i >= 0 && i+1 < len(expression) && expression[i+1] == "0" {
 		matches = append(matches, starts...) // the start path is then all that can match
 	}
-	if slices.Contains(expression, "-files0-from") {
+	if slices.ContainsFunc(expression, find.StartFileTests.Has) {
 		starts = append(starts, word.Unknown)
 	}
 	if len(starts) == 0 {

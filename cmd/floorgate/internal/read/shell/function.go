@@ -8,13 +8,10 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
-
-// maxReentries is how often a recursive function is followed into itself.
-const maxReentries = 2
 
 type function struct {
 	decl   *syntax.FuncDecl
@@ -57,7 +54,7 @@ func (r reader) define(decl *syntax.FuncDecl, s state) outcome {
 	}
 	for _, name := range names {
 		s = s.with(key{definition, name.Value}, strconv.Itoa(id))
-		if f := r.functions[id]; handlers.Match(name.Value) {
+		if f := r.functions[id]; r.Shells.HandlerFunctions.Match(name.Value) {
 			called := f.called
 			s = r.join(s, r.after(r.perhaps().invoke(f, []string{spread}, s)))
 			f.called = called // so that it is read at the end as well
@@ -65,9 +62,6 @@ func (r reader) define(decl *syntax.FuncDecl, s state) outcome {
 	}
 	return succeeded(s)
 }
-
-// handlers are the functions that a shell may call by itself at any time.
-const handlers edges.Words = "TRAP* chpwd command_not_found_handle command_not_found_handler zshexit"
 
 // printFunctions takes the text of functions as data, since another shell may be given it.
 func (r reader) printFunctions(names []string, s state) {
@@ -109,11 +103,11 @@ func (r reader) invoke(f *function, args []string, s state) outcome {
 			}
 		}
 	}
-	if entries > maxReentries {
+	if entries > r.Limits.Recursion {
 		return either(r.forget(s))
 	}
 	params := []string{listOf(args...)}
-	if entries == maxReentries && len(args) > 0 {
+	if entries == r.Limits.Recursion && len(args) > 0 {
 		params = append(params, unknownList...) // this reading stands for all deeper ones
 	}
 	if r.zsh && len(f.decl.Body.Redirs) > 0 { // zsh expands these with the caller's parameters
@@ -182,7 +176,7 @@ func (r reader) leaveFunction(s state) outcome {
 
 // sourceFile is source and the dot builtin.
 func (r reader) sourceFile(args []string, s state) outcome {
-	_, operands := Options{}.Split(args)
+	_, operands := getopt.Spec{}.Split(args)
 	if len(operands) == 0 {
 		return either(s)
 	}

@@ -9,7 +9,10 @@ import (
 
 func language(program string) string { return strings.TrimRight(program, "0123456789.") }
 
-func (r reader) isInterpreter(program string) bool { return r.Interpreters.Has(language(program)) }
+func (r reader) isInterpreter(program string) bool {
+	in, name := &r.InlineCode, language(program)
+	return in.Python.Has(name) || in.JavaScript.Has(name) || in.Ruby.Has(name) || in.Awk.Has(name) || in.Others.Has(name)
+}
 
 // interpreter reads a call of Python, Node or their kind. The code is in an option, on standard input or
 // in a file that the command wrote. Other arguments are those of any other program.
@@ -19,11 +22,11 @@ func (r reader) interpreter(name string, args []string, s state) state {
 	var code, rest []string
 	for i, arg := range args {
 		switch option, attached, _ := strings.Cut(arg, "="); {
-		case i > 0 && introducesCode(args[i-1]), strings.HasSuffix(name, "awk"):
+		case i > 0 && r.introducesCode(args[i-1]), r.InlineCode.Awk.Has(name):
 			code = append(code, arg)
-		case strings.HasPrefix(option, "--") && introducesCode(option):
+		case strings.HasPrefix(option, "--") && r.introducesCode(option):
 			code = append(code, attached)
-		case len(arg) > 2 && introducesCode(arg[:2]):
+		case len(arg) > 2 && r.introducesCode(arg[:2]):
 			code = append(code, arg[2:])
 		default:
 			code, rest = append(code, r.written(arg, s)...), append(rest, arg)
@@ -36,9 +39,9 @@ func (r reader) interpreter(name string, args []string, s state) state {
 	return s
 }
 
-func introducesCode(arg string) bool {
-	return arg == "--eval" || arg == "--print" || arg == "eval" ||
-		len(arg) > 1 && len(arg) < 7 && arg[0] == '-' && arg[1] != '-' && strings.ContainsAny(arg[len(arg)-1:], "ceEpr")
+func (r reader) introducesCode(arg string) bool {
+	isCluster := len(arg) > 1 && len(arg) <= r.Limits.CodeOptionBytes && arg[0] == '-' && arg[1] != '-'
+	return r.InlineCode.CodeOptions.Has(arg) || isCluster && r.InlineCode.CodeOptionLetters.Has(arg[len(arg)-1:])
 }
 
 // inline reads the commands that code hands to a shell. It knows only strings, comments and the names of
@@ -48,7 +51,7 @@ func (r reader) inline(program, text string, s state) state {
 	r.zsh, r.out = false, nil
 	c := code{analyzer: r.analyzer, text: text, language: language(program)}
 	child := s.with(stdin, word.Unknown)
-	if strings.Contains(text, "chdir") || strings.Contains(text, "cwd") {
+	if containsAny(text, r.InlineCode.DirectoryWords...) {
 		child = r.add(child, directory, word.Unknown)
 	}
 	for c.text != "" {
@@ -57,9 +60,9 @@ func (r reader) inline(program, text string, s state) state {
 		switch t := c.next(); {
 		case t.runs:
 			command = []string{t.text}
-		case t.isName && strings.HasSuffix(program, "awk") && c.pipes(t.text, before):
+		case t.isName && r.InlineCode.Awk.Has(program) && c.pipes(t.text, before):
 			r.lose()
-		case t.isName && r.ShellCalls.Has(t.text) && !strings.HasSuffix(before, "/."):
+		case t.isName && r.InlineCode.ShellCalls.Has(t.text) && !strings.HasSuffix(before, "/."):
 			if command = c.arguments(); command == nil && (strings.HasSuffix(before, ".") || c.continuesCall()) {
 				r.lose()
 			}

@@ -4,16 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // shell reads a call of a shell, whose script is in -c, in a file or on standard input.
 func (r reader) shell(name string, args []string, s state) state {
 	r.zsh = name == "zsh"
-	letters, operands := shellOptions(args, r.zsh)
+	letters, operands := r.shellOptions(args, r.zsh)
 	var options []key
-	if name == "sh" || strings.HasSuffix(name, "ash") && name != "bash" {
+	if r.Shells.Posix.Has(name) {
 		options = append(options, posixShell)
 	}
 	if strings.Contains(letters, "e") {
@@ -57,9 +56,9 @@ func (r reader) startUp(options []string, s state) {
 	if len(r.keys(s, file)) == 0 {
 		return
 	}
-	names := slices.Concat(options, r.get(s, key{variable, "BASH_ENV"}), r.get(s, key{variable, "ENV"}))
-	for _, dir := range slices.Concat(r.get(s, key{variable, "HOME"}), r.get(s, key{variable, "ZDOTDIR"})) {
-		for _, name := range []string{".zshenv", ".zshrc", ".zprofile", ".bashrc", ".bash_profile", ".profile"} {
+	names := slices.Concat(options, r.valuesOf(s, r.Shells.StartupFileVariables))
+	for _, dir := range r.valuesOf(s, r.Shells.StartupFolderVariables) {
+		for _, name := range r.Shells.StartupFiles {
 			names = append(names, dir+"/"+name)
 		}
 	}
@@ -71,22 +70,26 @@ func (r reader) startUp(options []string, s state) {
 	}
 }
 
-// singleDashOptions are long options that bash also takes with one dash.
-const singleDashOptions edges.Words = "-debugger -init-file -login -noediting -noprofile -norc -posix -rcfile -restricted -verbose"
+func (r reader) valuesOf(s state, variables []string) (values []string) {
+	for _, name := range variables {
+		values = append(values, r.get(s, key{variable, name})...)
+	}
+	return values
+}
 
 // shellOptions returns those of the options c, e, i, n and s that a shell's arguments turn on, and the operands.
-func shellOptions(args []string, zsh bool) (letters string, operands []string) {
+func (r reader) shellOptions(args []string, zsh bool) (letters string, operands []string) {
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
-		if singleDashOptions.Has(arg) {
+		if r.Shells.SingleDashOptions.Has(arg) {
 			arg = "-" + arg
 		}
 		switch {
 		case arg == "--" || arg == "-":
 			return letters, args[i+1:]
-		case arg == "--command":
+		case r.Shells.CommandOptions.Has(arg):
 			letters = strings.ReplaceAll(letters, "c", "") + "c"
-		case arg == "--rcfile" || arg == "--init-file" || arg == "--emulate":
+		case r.Shells.ValuedOptions.Has(arg):
 			i++
 		case strings.HasPrefix(arg, "--"), zsh && len(arg) > 2 && (arg[:2] == "-o" || arg[:2] == "+o"): // zsh takes the name in the same word
 		case strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "+"):

@@ -16,7 +16,7 @@ func (a *analyzer) union(x, y []string) []string {
 	all := slices.Clip(x)
 	for _, v := range y {
 		a.spend(len(v) * len(all) / (bindingsAStep * copiedAStep))
-		if len(all) >= maxValues && !slices.Contains(all, v) {
+		if len(all) >= a.Limits.Values && !slices.Contains(all, v) {
 			v = word.Unknown
 		}
 		if !slices.Contains(all, v) {

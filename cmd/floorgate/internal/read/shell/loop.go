@@ -8,11 +8,6 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-const (
-	maxRounds   = 6   // of a loop of unknown length, before what still changes becomes unknown
-	maxUnrolled = 256 // items of a for loop that are followed one by one
-)
-
 // A loop collects the states in which its body is left early.
 type loop struct {
 	outer             *loop
@@ -33,13 +28,13 @@ func (r reader) round(body []*syntax.Stmt, s state) state {
 
 // repeat returns the state after any number of steps, none included.
 func (r reader) repeat(s state, step func(state) state) state {
-	for round := 1; round <= maxRounds+1; round++ {
+	for round := 1; round <= r.Limits.LoopRounds+1; round++ {
 		next := r.join(s, step(s))
 		grown := r.grown(s, next)
 		if len(grown) == 0 {
 			break
 		}
-		if s = next; round >= maxRounds {
+		if s = next; round >= r.Limits.LoopRounds {
 			for _, k := range grown {
 				s = r.add(s, k, word.Unknown)
 			}
@@ -101,7 +96,7 @@ func (r reader) iterate(c *syntax.ForClause, iter *syntax.WordIter, items []stri
 		}
 		return s
 	}
-	if c.Select || iter.Name == nil || len(items) == 0 || len(items) > maxUnrolled {
+	if c.Select || iter.Name == nil || len(items) == 0 || len(items) > r.Limits.LoopItems {
 		values := r.union(nil, items)
 		if len(values) == 0 {
 			values = unknownValue

@@ -10,15 +10,10 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-const (
-	maxMends   = 32 // faults in one text
-	maxOpeners = 4  // of one kind before a fault, that are tried as its cause
-)
-
 // mend takes the faults out of text, one at a time, and returns the statements of what is left.
 func (r reader) mend(text string) []*syntax.Stmt {
 	a := r.attempt(text)
-	for n := 0; a.left >= 0 && n < maxMends; n++ {
+	for n := 0; a.left >= 0 && n < r.Limits.Faults; n++ {
 		if next, ok := r.blameOpener(a); ok {
 			a = next
 		} else {
@@ -63,7 +58,7 @@ var openers = [...]struct{ text, plain string }{
 func (r reader) blameOpener(a attempt) (attempt, bool) {
 	for _, opener := range openers {
 		end := min(a.fault()+1+len(opener.text), len(a.text))
-		for range maxOpeners {
+		for range r.Limits.FaultCauses {
 			at := strings.LastIndex(a.text[:end], opener.text)
 			if at < 0 {
 				break
@@ -120,7 +115,7 @@ func commandStart(text string) int {
 	rest := text[strings.LastIndexAny(text, ";&|(){`\n")+1:]
 	for {
 		first, after, _ := strings.Cut(strings.TrimLeft(rest, " "), " ")
-		if !edges.Words("! do elif else if then time until while").Has(first) {
+		if !(edges.List{"!", "do", "elif", "else", "if", "then", "time", "until", "while"}).Has(first) {
 			return len(text) - len(rest)
 		}
 		rest = after

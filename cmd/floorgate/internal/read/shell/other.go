@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -15,7 +15,7 @@ func (r reader) otherProgram(name string, args []string, s state) {
 		return
 	}
 	inputs := r.get(s, stdin)
-	if verb := slices.IndexFunc(args, r.DataVerbs.Of(name).Has); verb >= 0 && onlyOptions(args[:verb]) {
+	if verb := slices.IndexFunc(args, r.DataVerbs[name].Has); verb >= 0 && onlyOptions(args[:verb]) {
 		args, inputs = args[:verb], nil
 	}
 	if r.Remotes.Has(name) {
@@ -49,13 +49,13 @@ func (r reader) guessFiles(s state) {
 
 // runningOptions reads the options with which a program that takes data runs a command.
 func (r reader) runningOptions(name string, args []string, s state) {
-	running := r.RunningOptions.Of(name)
-	if running == "" || !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, " ") }) {
+	running := r.RunningOptions[name]
+	if running == nil || !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, " ") }) {
 		return
 	}
-	options, _ := Options{Valued: running + " -m", Permute: true}.Split(args)
+	options, _ := getopt.Spec{Valued: slices.Concat(running, r.Options.Get().Message), Permute: true}.Split(args)
 	for _, o := range options {
-		if o.In(running) {
+		if o.Is(running...) {
 			r.guess(o.Value, s)
 		}
 	}
@@ -124,10 +124,10 @@ func (r reader) guessTails(args []string, s state) {
 	checked := false
 	for i, arg := range args {
 		name := word.Program(arg)
-		if (name == "echo" || name == "grep") && (i == 0 || !strings.HasPrefix(args[i-1], "-")) {
+		if r.DataProgramsInArguments.Has(name) && (i == 0 || !strings.HasPrefix(args[i-1], "-")) {
 			return
 		}
-		if _, wraps := r.wrapperNamed(name); !wraps && !r.isFloorProgram(name) && !r.Shells.Has(name) && !r.isInterpreter(name) {
+		if _, wraps := r.wrapperNamed(name); !wraps && !r.isFloorProgram(name) && !r.Shells.Programs.Has(name) && !r.isInterpreter(name) {
 			continue
 		}
 		if !checked && !r.isCandidate(slices.Concat(args, r.get(s, stdin))...) {
@@ -135,7 +135,7 @@ func (r reader) guessTails(args []string, s state) {
 		}
 		checked = true
 		tail := args[i:]
-		if i > 0 && (Option{Name: args[i-1]}).Is("-x", "-X", "--exec", "--exec-batch") {
+		if i > 0 && (getopt.Option{Name: args[i-1]}).Is(r.Options.Get().FdExec...) {
 			tail = append(slices.Clip(tail), spread) // a search such as fd adds its matches
 		}
 		r.supposing().program(tail, s)
@@ -143,13 +143,16 @@ func (r reader) guessTails(args []string, s state) {
 }
 
 // floorPrograms lists the exact names of the programs that the shapes are about.
-func (r reader) floorPrograms() edges.Words {
+func (r reader) floorPrograms() (names []string) {
 	e := r.Edges
-	return e.Delete.Programs + " " + e.Delete.Finders + " " + e.Intrinsic.DD.Programs + " " + e.Intrinsic.Chmod.Programs
+	for _, deleter := range e.Delete.Deleters {
+		names = append(names, deleter.Programs...)
+	}
+	return slices.Concat(names, e.Delete.Find.Programs, e.Intrinsic.DD.Programs, e.Intrinsic.Chmod.Programs)
 }
 
 func (r reader) isFloorProgram(name string) bool {
 	in := &r.Edges.Intrinsic
-	return r.Edges.MayName(name) && (r.Edges.Delete.Programs.Has(name) || r.Edges.Delete.Finders.Has(name) || in.DD.Programs.Has(name) ||
-		in.Chmod.Programs.Has(name) || in.Redirect.Programs.Has(name) || in.Mkfs.Verbs.Of(name) != "" || in.Mkfs.Programs.Match(name))
+	return r.Edges.MayName(name) && (r.Edges.Delete.Deleter(name) != nil || r.Edges.Delete.Find.Programs.Has(name) || in.DD.Programs.Has(name) ||
+		in.Chmod.Programs.Has(name) || in.Redirect.Programs.Has(name) || in.Mkfs.Verbs[name] != nil || in.Mkfs.Programs.Match(name))
 }

@@ -37,9 +37,8 @@ func (s *stream) write(text string, branch int) {
 }
 
 // alternatives returns the first few texts of a stream that may not be written, or be all that is.
-func alternatives(text string) []string {
-	const most = 4
-	parts := strings.SplitN(text, unknownLine, most+1)
+func (r reader) alternatives(text string) []string {
+	parts := strings.SplitN(text, unknownLine, r.Limits.Outputs+1)
 	return parts[:len(parts)-1]
 }
 

@@ -8,13 +8,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-const (
-	// carriageReturn stands in for CR while parsing. Shells take CR as part of a word, the parser as a space.
-	carriageReturn = "\x19"
-
-	maxFrames  = 2000 // of the Go stack while parsing
-	maxRepairs = 16
-)
+// carriageReturn stands in for CR while parsing. Shells take CR as part of a word, the parser as a space.
+const carriageReturn = "\x19"
 
 var (
 	errTooDeep   = errors.New("nested too deeply")
@@ -31,7 +26,7 @@ type source struct {
 
 func (s *source) Read(p []byte) (int, error) {
 	var pc [1]uintptr
-	if s.started && s.rest != "" && runtime.Callers(maxFrames, pc[:]) > 0 {
+	if s.started && s.rest != "" && runtime.Callers(s.Budgets.ParserFrames, pc[:]) > 0 {
 		return 0, errTooDeep
 	}
 	n, err := strings.NewReader(s.rest).Read(p)
@@ -66,7 +61,7 @@ func braceSteps(text string) int {
 		rest = strings.TrimLeft(run, "{")
 		longest = max(longest, len(run)-len(rest))
 	}
-	return min(longest*(1+len(text)/256), MaxWork)
+	return longest * (1 + len(text)/256)
 }
 
 func (r reader) parser() *syntax.Parser {
@@ -94,9 +89,9 @@ func (r reader) parse(text string) ([]*syntax.Stmt, Cause) {
 // parseRepaired also returns the text to which the position of an error refers.
 func (r reader) parseRepaired(text string) ([]*syntax.Stmt, string, error) {
 	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r", carriageReturn), "\uFFFD")
-	for range maxRepairs {
+	for range r.Limits.Parses {
 		if r.zsh {
-			r.spend(braceSteps(text))
+			r.spend(min(braceSteps(text), r.Budgets.Steps))
 		}
 		file, err := r.parser().Parse(&source{analyzer: r.analyzer, rest: text}, "")
 		if errors.Is(err, errTooDeep) {

@@ -55,7 +55,7 @@ func (r reader) printf(args []string) string {
 			if directive != "%" && len(args) > 0 {
 				arg, args = args[0], args[1:]
 			}
-			arg = convert(directive, arg)
+			arg = r.convert(directive, arg)
 			r.spendOn(arg)
 			b.WriteString(arg)
 		}
@@ -65,7 +65,7 @@ func (r reader) printf(args []string) string {
 	}
 }
 
-func convert(directive, arg string) string {
+func (r reader) convert(directive, arg string) string {
 	switch directive {
 	case "%":
 		return "%"
@@ -78,7 +78,7 @@ func convert(directive, arg string) string {
 	case "c":
 		return arg[:min(1, len(arg))]
 	}
-	if sizes, ok := strings.CutSuffix(directive, "s"); ok && len(sizes) <= 5 && word.Exact(arg) {
+	if sizes, ok := strings.CutSuffix(directive, "s"); ok && len(sizes) <= r.Limits.PrintfSizeBytes && word.Exact(arg) {
 		width, precision, cuts := strings.Cut(sizes, ".")
 		if n, _ := strconv.Atoi(precision); cuts {
 			arg = arg[:min(max(n, 0), len(arg))]

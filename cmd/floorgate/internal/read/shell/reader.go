@@ -6,15 +6,12 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// Bounds on the work. They are counts, so that load never changes a verdict.
+// The prices of work, in the steps of [edges.Budgets]. They are counts, so that load never changes a verdict.
 const (
-	MaxWork    = 270_000 // steps for one command, each worth about half a microsecond
-	maxNesting = 400     // statements and expansions inside one another
-	maxValues  = 64      // of one variable, before the rest become unknown
-
 	copiedAStep  = 96 // bytes
 	scannedAStep = 16 // bytes
 	doubtedAStep = 8  // bytes, which the judges scan again
@@ -68,7 +65,8 @@ type reader struct {
 }
 
 func newAnalyzer(setting Setting) *analyzer {
-	return &analyzer{Setting: setting, Reading: &setting.Edges.Delete.Reading, limit: MaxWork, result: Analysis{Work: setting.Spent}}
+	reading := &setting.Edges.Delete.Reading
+	return &analyzer{Setting: setting, Reading: reading, limit: reading.Budgets.Steps, result: Analysis{Work: setting.Spent}}
 }
 
 // Analyze reads a command.
@@ -169,7 +167,7 @@ func (r reader) tentatively(limit int, s state, body func(reader, state) outcome
 func (a *analyzer) spendOn(text string)      { a.spend(1 + len(text)/copiedAStep) }
 func (a *analyzer) spendReading(text string) { a.spend(1 + len(text)/scannedAStep) }
 
-// spendSplitting pays for [Options.Split], here and in the judges. A cluster gives an option for each letter.
+// spendSplitting pays for [getopt.Spec.Split], here and in the judges. A cluster gives an option for each letter.
 func (a *analyzer) spendSplitting(args []string) {
 	const longestCluster = 128 // that can be all different
 	for _, arg := range args {
@@ -185,14 +183,14 @@ func (a *analyzer) spendSplitting(args []string) {
 }
 
 // spendSearching pays for looking through the options once for each operand.
-func (a *analyzer) spendSearching(options []Option, operands []string) {
-	a.spend(min(len(options)*len(operands)/bindingsAStep, MaxWork))
+func (a *analyzer) spendSearching(options []getopt.Option, operands []string) {
+	a.spend(min(len(options)*len(operands)/bindingsAStep, a.Budgets.Steps))
 }
 
 // deeper returns the reader for one more level of nesting.
 func (r reader) deeper() reader {
 	r.spend(1)
-	if r.nesting++; r.nesting > maxNesting {
+	if r.nesting++; int(r.nesting) > r.Limits.Nesting {
 		panic(exhausted{})
 	}
 	return r
@@ -208,7 +206,7 @@ func (r reader) perhaps() reader {
 // site returns where an effect takes place. It pays for judging the effect's words from each directory.
 func (r reader) site(s state, words ...string) Site {
 	dirs := r.get(s, directory)
-	r.spend(min(callSteps+len(dirs)/4+(size(dirs)+len(dirs)*size(words))/copiedAStep, MaxWork))
+	r.spend(min(callSteps+len(dirs)/4+(size(dirs)+len(dirs)*size(words))/copiedAStep, r.Budgets.Steps))
 	return Site{Dirs: dirs, Links: r.links, Depth: r.depth, Reach: r.reach, Veiled: r.veiled}
 }
 

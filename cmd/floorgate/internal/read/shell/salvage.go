@@ -7,9 +7,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxSalvageWork leaves half of the work to what is sure to run.
-const maxSalvageWork = MaxWork / 2
-
 // doubt records text that a shell may run and that cannot be read as it is. It returns the state after what
 // can be made of it.
 func (r reader) doubt(cause Cause, text string, s state) state {
@@ -48,14 +45,14 @@ func (r reader) borrowed(stmts []*syntax.Stmt, s state) outcome {
 // salvage reads text with its faults taken out. Shells run much that the parser rejects, and a command may be
 // spelled so that no scan sees it.
 func (r reader) salvage(text string, s state) state {
-	if text == r.mending || r.result.Work+len(text) > maxSalvageWork {
+	if text == r.mending || r.result.Work+len(text) > r.Budgets.StepsForRecovery {
 		return s
 	}
 	r.mending, r.out, r.veiled = text, nil, r.veiled || !r.isCandidate(text)
 	end := s
-	for _, text := range readings(text) {
+	for _, text := range r.readings(text) {
 		for _, r.zsh = range []bool{false, true} {
-			end = r.join(end, r.tentatively(maxSalvageWork, s, func(r reader, s state) outcome { return r.list(r.mend(text), s) }))
+			end = r.join(end, r.tentatively(r.Budgets.StepsForRecovery, s, func(r reader, s state) outcome { return r.list(r.mend(text), s) }))
 		}
 		r = r.suspecting() // the other readings are guesses
 	}
@@ -67,10 +64,10 @@ func (r reader) salvage(text string, s state) state {
 
 // readings returns text, and what a shell may take it for instead. A quote or brace that seems to close
 // something may belong to a substitution, and bash ends or runs a here-document in ways of its own.
-func readings(text string) []string {
+func (r reader) readings(text string) []string {
 	all := []string{text}
 	variants := []string{
-		documentsClosed(text), strings.ReplaceAll(text, "\\\n", ""), strings.ReplaceAll(text, "$\\\n", "$"),
+		r.documentsClosed(text), strings.ReplaceAll(text, "\\\n", ""), strings.ReplaceAll(text, "$\\\n", "$"),
 		strings.NewReplacer("'$(", "$(", "'`", "`").Replace(text), strings.NewReplacer(" <(", " <(", "<(", "$(").Replace(text),
 	}
 	if containsAny(text, "((", "$[") {
@@ -89,9 +86,9 @@ func documentsAsLines(text string) string {
 }
 
 // documentsClosed gives a line of its own to each delimiter that a parenthesis follows.
-func documentsClosed(text string) string {
+func (r reader) documentsClosed(text string) string {
 	var names []string
-	for _, rest := range strings.SplitN(text, "<<", maxOpeners+2)[1:] {
+	for _, rest := range strings.SplitN(text, "<<", r.Limits.FaultCauses+2)[1:] {
 		if rest = strings.TrimLeft(rest, `- '"\`); nameLength(rest) > 0 {
 			line := "\n" + rest[:nameLength(rest)]
 			names = append(names, line+")", line+"\n)")

@@ -57,7 +57,7 @@ func (r reader) redirected(st *syntax.Stmt, s state) outcome {
 			r.mention(text) // its pieces may look harmless one by one
 		}
 		o = o.each(func(after state) state { return r.store(after, r.paths(s, out.targets...), text, out.appends) })
-		if out.main && (r.zsh && r.out != nil && r.forks > 0 || slices.ContainsFunc(out.targets, isDescriptor)) {
+		if out.main && (r.zsh && r.out != nil && r.forks > 0 || slices.ContainsFunc(out.targets, r.isDescriptor)) {
 			r.perhaps().emit(text) // zsh feeds a pipe as well as the file
 		}
 	}

@@ -86,7 +86,7 @@ func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
 	x.s = r.subshell(x.s, func(r reader, s state) outcome { return r.list(c.Stmts, s) })
 	text := strings.TrimRight(r.out.String(), "\n")
 	if strings.Contains(text, "\n"+word.Unknown) {
-		text = strings.TrimRight(x.choose(c, x.union([]string{text, word.Unknown}, alternatives(r.out.String()))...), "\n")
+		text = strings.TrimRight(x.choose(c, x.union([]string{text, word.Unknown}, r.alternatives(r.out.String()))...), "\n")
 	}
 	if word.IsFound(text) {
 		text += "\n" + word.Unknown // a name with a space in it falls apart

@@ -21,7 +21,7 @@ func (x *expansion) transform(p *syntax.ParamExp, values []string, many bool) []
 		return x.slice(p, values, many)
 	case p.Repl != nil:
 		pattern, with := x.pattern(p.Repl.Orig), x.text(p.Repl.With)
-		change = func(v string) string { return replace(v, pattern, with, p.Repl.All) }
+		change = func(v string) string { return x.replace(v, pattern, with, p.Repl.All) }
 	case len(p.Modifiers) > 0:
 		change = func(v string) string { return x.modify(v, p.Modifiers) }
 	case p.Exp != nil && !strings.ContainsAny(p.Exp.Op.String(), "-=+?"):
@@ -85,12 +85,9 @@ func exactly(value, result string) string {
 	return word.Unknown
 }
 
-// maxReplaced bounds the length that a replacement may reach.
-const maxReplaced = 1 << 16
-
-func replace(value, pattern, with string, all bool) string {
+func (x *expansion) replace(value, pattern, with string, all bool) string {
 	if pattern == "" || strings.ContainsAny(pattern[:1], "#%") || strings.Contains(with, "&") ||
-		strings.Count(value, pattern)*len(with) > maxReplaced {
+		strings.Count(value, pattern)*len(with) > x.Limits.ReplacedBytes {
 		return word.Unknown
 	}
 	if all {
@@ -101,7 +98,7 @@ func replace(value, pattern, with string, all bool) string {
 
 func (x *expansion) slice(p *syntax.ParamExp, values []string, many bool) []string {
 	from, fromKnown := x.count(p.Slice.Offset, 0)
-	length, lengthKnown := x.count(p.Slice.Length, maxReplaced)
+	length, lengthKnown := x.count(p.Slice.Length, x.Limits.ReplacedBytes)
 	whole := strings.Join(values, "")
 	if many && p.Index == nil { // the positional parameters start at one
 		values = append([]string{word.Unknown}, values...)

@@ -8,12 +8,6 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// Reading data as commands is a second line behind the scan for candidates, so it must not use up the work.
-const (
-	maxSuspectBytes = 4 << 10
-	maxSuspectWork  = MaxWork / 4
-)
-
 // mention records words that were used as data.
 func (r reader) mention(words ...string) {
 	if len(words) > 0 && r.reach != Argument {
@@ -60,7 +54,7 @@ func (r reader) suspecting() reader {
 // suspect reads data as a command that this shell may run.
 func (r reader) suspect(text string, s state) state {
 	trimmed := strings.TrimSpace(text)
-	if len(text) > maxSuspectBytes || r.result.Work > maxSuspectWork || !r.mayAct(trimmed, s) {
+	if len(text) > r.Limits.DataBytes || r.result.Work > r.Budgets.StepsForData || !r.mayAct(trimmed, s) {
 		return s
 	}
 	r.spend(1 + len(r.result.Payloads)/bindingsAStep)
@@ -71,7 +65,7 @@ func (r reader) suspect(text string, s state) state {
 	r.veiled = true
 	end := s
 	for _, r.zsh = range slices.Compact([]bool{r.zsh, false}) { // a program that zsh starts may be bash
-		end = r.join(end, r.suspecting().tentatively(maxSuspectWork, s, func(r reader, s state) outcome { return r.payload(text, s) }))
+		end = r.join(end, r.suspecting().tentatively(r.Budgets.StepsForData, s, func(r reader, s state) outcome { return r.payload(text, s) }))
 	}
 	for _, k := range r.grown(s, end) {
 		if k == directory || k.kind == variable {
@@ -83,11 +77,8 @@ func (r reader) suspect(text string, s state) state {
 
 // mayAct reports whether text is more than a word that does nothing by itself.
 func (r reader) mayAct(text string, s state) bool {
-	return strings.ContainsAny(text, " \t\n>$=") || edges.Words("cd popd pushd shift").Has(text) || r.get(s, key{definition, text})[0] != ""
+	return strings.ContainsAny(text, " \t\n>$=") || edges.List{"cd", "popd", "pushd", "shift"}.Has(text) || r.get(s, key{definition, text})[0] != ""
 }
-
-// codeVariables hold text that a shell runs or expands by itself.
-const codeVariables edges.Words = "BASH_ENV ENV PROMPT_COMMAND PS0 PS1 PS2 PROMPT chpwd_functions precmd_functions zshexit_functions"
 
 // stored reads values that the shell may run later without being told to: those of a few variables, and a
 // substitution in a subscript, which runs wherever the value is taken as a number or a name.
@@ -97,7 +88,7 @@ func (r reader) stored(s state, name string, values ...string) state {
 		switch _, subscript, _ := strings.Cut(word.Literal(value), "["); {
 		case strings.HasPrefix(name, "BASH_FUNC_"):
 			texts = []string{"f" + value}
-		case codeVariables.Has(name):
+		case r.Shells.CodeVariables.Has(name):
 			texts = elements(value)
 		case strings.Contains(subscript, "$(") || strings.Contains(subscript, "`"):
 			texts = []string{": " + subscript}

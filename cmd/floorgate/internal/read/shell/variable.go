@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -46,11 +46,8 @@ func (r reader) assign(s state, name string, values ...string) state {
 	return r.set(s, k, values...)
 }
 
-// commandTables are the arrays through which a shell lets its aliases, functions and program paths be set.
-const commandTables edges.Words = "BASH_ALIASES BASH_CMDS aliases commands functions galiases"
-
 func (x *expansion) assignment(a *syntax.Assign) {
-	if name, ok := a.Index.(*syntax.Word); ok && commandTables.Has(a.Name.Value) {
+	if name, ok := a.Index.(*syntax.Word); ok && x.Shells.CommandArrays.Has(a.Name.Value) {
 		x.s = x.after(x.defineAlias([]string{x.text(name) + "=" + x.text(a.Value)}, x.s))
 		return
 	}
@@ -118,14 +115,14 @@ func (r reader) declaration(c *syntax.DeclClause, s state) outcome {
 
 func (r reader) declare(builtin string, args []string, s state) state {
 	r.spendSplitting(args)
-	options, operands := Options{}.Split(args)
-	if Has(options, "-f", "-p") {
+	options, operands := getopt.Spec{}.Split(args)
+	if getopt.Has(options, "-f", "-p") {
 		r.printFunctions(operands, s)
 		return s
 	}
 	r.spendSearching(options, operands)
-	global := builtin == "export" || Has(options, "-g") || builtin == "readonly" && !r.zsh ||
-		r.zsh && builtin != "local" && Has(options, "-x")
+	global := builtin == "export" || getopt.Has(options, "-g") || builtin == "readonly" && !r.zsh ||
+		r.zsh && builtin != "local" && getopt.Has(options, "-x")
 	isLocal := r.frame != nil && !global
 	before := s
 	for _, operand := range operands {
@@ -139,15 +136,15 @@ func (r reader) declare(builtin string, args []string, s state) state {
 			s = s.with(r.frame.localKey(name), on)
 		}
 		switch {
-		case builtin == "export" && Has(options, "-n"):
+		case builtin == "export" && getopt.Has(options, "-n"):
 			s = s.with(key{exported, name}, "")
-		case builtin == "nameref" || Has(options, "-n"):
+		case builtin == "nameref" || getopt.Has(options, "-n"):
 			s = r.set(s.with(key{attribute, name}, reference), key{variable, name}, word.Unknown)
 			continue
-		case builtin == "export" || Has(options, "-x"):
+		case builtin == "export" || getopt.Has(options, "-x"):
 			s = s.with(key{exported, name}, on)
 		}
-		if Has(options, "-i", "-l", "-u", "-A") {
+		if getopt.Has(options, "-i", "-l", "-u", "-A") {
 			s = s.with(key{attribute, name}, altered)
 		}
 		if strings.HasPrefix(value, "(") { // a quoted array is expanded here
@@ -159,7 +156,7 @@ func (r reader) declare(builtin string, args []string, s state) state {
 		case hasValue || !word.Exact(name):
 			s = r.assign(s, name, value)
 		}
-		if builtin == "readonly" || Has(options, "-r") {
+		if builtin == "readonly" || getopt.Has(options, "-r") {
 			s = r.add(s, key{attribute, name}, readOnly)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -26,15 +27,15 @@ func (r reader) wrapper(name string, w edges.Wrapper, args []string, s state) ou
 	start := s
 	for _, o := range options {
 		switch {
-		case o.In(w.Query):
+		case o.Is(w.Query...):
 			r.emit(word.Unknown)
 			return either(s)
-		case o.In(w.Script):
+		case o.Is(w.Script...):
 			scripts = append(scripts, o.Value)
-		case o.In(w.Chdir):
+		case o.Is(w.Chdir...):
 			s = s.with(directory, r.get(r.within(start, o.Value), directory)...) // the last one counts
-		case o.In(w.Login):
-			s = r.add(s, key{variable, "HOME"}, "/root").with(directory, "/root")
+		case o.Is(w.Login...):
+			s = r.add(s, key{variable, "HOME"}, r.Shells.HomeOfRoot).with(directory, r.Shells.HomeOfRoot)
 		case name == "env":
 			s = r.clearVariables(o, s)
 		default:
@@ -60,8 +61,8 @@ func (r reader) wrapper(name string, w edges.Wrapper, args []string, s state) ou
 		return either(r.repeat(s, func(s state) state { return r.after(r.call(argv, s)) }))
 	}
 	if len(scripts) > 0 {
-		if w.Login != "" { // su sets the home even without a login
-			s = r.add(s, key{variable, "HOME"}, "/root")
+		if len(w.Login) > 0 { // su sets the home even without a login
+			s = r.add(s, key{variable, "HOME"}, r.Shells.HomeOfRoot)
 		}
 		return either(r.someShell(strings.Join(scripts, "\n")+quote.Args(argv), s))
 	}
@@ -72,16 +73,16 @@ func (r reader) wrapper(name string, w edges.Wrapper, args []string, s state) ou
 }
 
 // wrapperOptions reads the options before, between and after the wrapper's own operands.
-func wrapperOptions(w edges.Wrapper, args []string) (options []Option, argv []string) {
-	spec := Options{Valued: w.Valued + " " + w.Chdir + " " + w.Script + " " + w.Replace}
+func wrapperOptions(w edges.Wrapper, args []string) (options []getopt.Option, argv []string) {
+	spec := getopt.Spec{Valued: slices.Concat(w.Valued, w.Chdir, w.Script, w.Replace)}
 	for operands := w.Operands; ; args = args[1:] {
-		var more []Option
+		var more []getopt.Option
 		more, args = spec.Split(args)
 		switch options = append(options, more...); {
 		case len(args) == 0:
 			return options, nil
 		case args[0] == "-":
-			options = append(options, Option{Name: "-"})
+			options = append(options, getopt.Option{Name: "-"})
 		case operands == 0:
 			return options, args
 		default:
@@ -104,11 +105,11 @@ func (r reader) setsForEnv(arg string) bool {
 }
 
 // clearVariables reads the options with which env takes variables from its child.
-func (r reader) clearVariables(o Option, s state) state {
+func (r reader) clearVariables(o getopt.Option, s state) state {
 	switch {
-	case o.Is("-u", "--unset"):
+	case o.Is(r.Options.Get().EnvUnset...):
 		return r.assign(s, o.Value, unset)
-	case o.Is("-", "-i", "--ignore-environment"):
+	case o.Is(r.Options.Get().EnvClear...):
 		return r.assign(r.forget(s), "HOME", unset)
 	}
 	return s
@@ -134,18 +135,19 @@ func (r reader) wrapped(w edges.Wrapper, argv []string, s state) outcome {
 }
 
 // feed reads xargs and its kind, which make arguments of their input.
-func (r reader) feed(w edges.Wrapper, options []Option, argv []string, s state) outcome {
+func (r reader) feed(w edges.Wrapper, options []getopt.Option, argv []string, s state) outcome {
+	known := r.Options.Get()
 	inputs, placeholder := r.get(s, stdin), ""
-	if i := slices.Index(argv, ":::"); i >= 0 {
+	if i := slices.IndexFunc(argv, known.XargsInlineInput.Has); i >= 0 {
 		inputs, argv = []string{strings.Join(argv[i+1:], "\n")}, argv[:i]
 	}
 	for _, o := range options {
 		switch {
-		case o.Is("-a", "--arg-file"):
+		case o.Is(known.XargsFile...):
 			inputs = r.contents(o.Value, s)
-		case o.In(w.Replace):
+		case o.Is(w.Replace...):
 			placeholder = o.Value
-		case o.Is("-i", "--replace"):
+		case o.Is(known.XargsBraces...):
 			placeholder = "{}"
 		}
 	}
@@ -156,11 +158,11 @@ func (r reader) feed(w edges.Wrapper, options []Option, argv []string, s state) 
 		placeholder = "{}"
 	}
 	for _, input := range inputs {
-		inputs = r.union(inputs, alternatives(input))
+		inputs = r.union(inputs, r.alternatives(input))
 	}
 	child := s.with(stdin, word.Unknown)
 	return r.forEach(inputs, s, func(r reader, input string) outcome {
-		items := inputItems(input, options, placeholder != "")
+		items := inputItems(known, input, options, placeholder != "")
 		if placeholder == "" {
 			return r.wrapped(w, slices.Concat(argv, items), child)
 		}
@@ -172,14 +174,14 @@ func (r reader) feed(w edges.Wrapper, options []Option, argv []string, s state) 
 
 // inputItems splits the input of xargs. NUL separators were dropped on the way, so with -0 there may be
 // more items than it seems.
-func inputItems(input string, options []Option, byLine bool) []string {
+func inputItems(known *edges.Options, input string, options []getopt.Option, byLine bool) []string {
 	separators := defaultSeparators
-	if byLine || Has(options, "-0", "--null") {
+	if byLine || getopt.Has(options, known.XargsNull...) {
 		separators = "\n"
 	}
-	if delimiter, ok := Find(options, "-d", "--delimiter"); ok {
+	if delimiter, ok := getopt.Find(options, known.XargsDelimiter...); ok {
 		separators = Unescape(delimiter) + "\n"
-	} else if !Has(options, "-0", "--null") {
+	} else if !getopt.Has(options, known.XargsNull...) {
 		input = strings.NewReplacer(`"`, "", "'", "", `\`, "").Replace(input)
 	} else if word.Exact(input) {
 		input += "\n" + word.Unknown

@@ -1,16 +1,15 @@
-package shell
+// Package getopt parts a program's arguments into options and operands, in the manner of getopt_long.
+package getopt
 
 import (
 	"slices"
 	"strings"
-
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 )
 
-// Options describes how a program reads its options, in the manner of getopt_long.
-type Options struct {
-	Valued  edges.Words // the options that take a value
-	Permute bool        // options may follow operands
+// A Spec describes how a program reads its options.
+type Spec struct {
+	Valued  []string // the options that take a value
+	Permute bool     // options may follow operands
 }
 
 // An Option is one option as it was written, out of its cluster.
@@ -23,13 +22,8 @@ func (o Option) Is(names ...string) bool {
 	})
 }
 
-// In is [Option.Is] for a table.
-func (o Option) In(names edges.Words) bool {
-	return names.Any(func(name string) bool { return o.Is(name) })
-}
-
 // Split parts arguments into options and operands.
-func (spec Options) Split(args []string) (options []Option, operands []string) {
+func (spec Spec) Split(args []string) (options []Option, operands []string) {
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
 		case arg == "--":
@@ -51,11 +45,11 @@ func (spec Options) Split(args []string) (options []Option, operands []string) {
 }
 
 // read splits one argument and reports whether its last option takes the next argument as its value.
-func (spec Options) read(arg string) (options []Option, wantsValue bool) {
-	if strings.HasPrefix(arg, "--") || spec.Valued.Has(arg) {
+func (spec Spec) read(arg string) (options []Option, wantsValue bool) {
+	if strings.HasPrefix(arg, "--") || slices.Contains(spec.Valued, arg) {
 		name, value, attached := strings.Cut(arg, "=")
 		o := Option{name, value}
-		return []Option{o}, !attached && o.In(spec.Valued)
+		return []Option{o}, !attached && o.Is(spec.Valued...)
 	}
 	var seen [256]bool
 	for i := 1; i < len(arg); i++ {
@@ -63,7 +57,7 @@ func (spec Options) read(arg string) (options []Option, wantsValue bool) {
 			continue
 		}
 		o := Option{Name: "-" + arg[i:i+1]}
-		if spec.Valued.Has(o.Name) {
+		if slices.Contains(spec.Valued, o.Name) {
 			o.Value = arg[i+1:]
 			return append(options, o), o.Value == ""
 		}
@@ -86,4 +80,15 @@ func Find(options []Option, names ...string) (value string, found bool) {
 func Has(options []Option, names ...string) bool {
 	_, found := Find(options, names...)
 	return found
+}
+
+// Spells reports whether one argument, taken alone, is one of names, abbreviates a long one, or is a cluster that
+// holds a short one.
+func Spells(arg string, names ...string) bool {
+	if len(arg) < 2 || arg[0] != '-' {
+		return false
+	}
+	return Option{Name: arg}.Is(names...) || arg[1] != '-' && slices.ContainsFunc(names, func(name string) bool {
+		return len(name) == 2 && strings.Contains(arg, name[1:])
+	})
 }
