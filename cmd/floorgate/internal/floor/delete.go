@@ -3,37 +3,48 @@ package floor
 import (
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
-func (j *judge) deletes(deletes []shell.Delete) {
+// deletes judges each recursive delete once, by every target that it can reach.
+func (j *judge) deletes(deletes []effect.Delete) {
 	type key struct {
-		dirs, target   string
-		links          int
-		reach          shell.Reach
-		unsure, veiled bool
+		dirs, target           string
+		links                  int
+		runs                   effect.Condition
+		extent                 effect.Extent
+		disguised, windowsPath bool
 	}
 	done := make(map[key]bool)
 	for _, d := range deletes {
 		if j.locator.Exhausted() { // the directories no longer matter
 			d.Dirs = []string{word.Unknown}
 		}
-		k := key{strings.Join(d.Dirs, "\x00"), d.Target, len(d.Links), d.Reach, d.Unsure, d.Veiled}
+		k := key{strings.Join(d.Dirs, "\x00"), d.Target, len(d.Links), d.Runs, d.Extent, d.Disguised, d.WindowsPath}
 		if done[k] {
 			continue
 		}
 		done[k] = true
-		for _, t := range j.locator.Resolve(d.Site, d.Target) {
-			if d.Unsure {
-				j.unsureDelete(d.Site, t)
-			} else {
+		for _, t := range j.targets(d) {
+			switch d.Extent {
+			case effect.Recursive:
 				j.delete(d.Site, t)
+			case effect.MaybeRecursive:
+				j.maybeRecursive(d.Site, t)
 			}
 		}
 	}
+}
+
+func (j *judge) targets(d effect.Delete) []locate.Target {
+	if d.WindowsPath {
+		return []locate.Target{{Path: d.Target, WindowsPath: true}}
+	}
+	return j.locator.Resolve(d.Site, d.Target)
 }
 
 func describe(t locate.Target) string {
@@ -43,13 +54,16 @@ func describe(t locate.Target) string {
 	return word.Show(t.Path)
 }
 
-func (j *judge) delete(site shell.Site, t locate.Target) {
+// delete judges one target of a recursive delete by where it lies.
+func (j *judge) delete(site effect.Site, t locate.Target) {
 	location := j.locator.Locate(t)
 	r := ruling.Ruling{
-		Rule: RecursiveDelete, Verdict: ruling.Pass,
-		Why: "a recursive delete reaches " + describe(t) + ", which is " + location.String(),
+		Verdict: ruling.Pass,
+		Why:     "a recursive delete reaches " + describe(t) + ", which is " + location.String(),
 	}
 	switch {
+	case location.Protected() && t.WindowsPath:
+		r.Verdict, r.Instead = ruling.Deny, "Delete only the folder that is meant. If this must go, ask the user to delete it."
 	case location.Protected():
 		r.Verdict = ruling.Deny
 		r.Instead = "Delete only inside the project or a temporary folder. If this must go, ask the user to delete it."
@@ -59,22 +73,22 @@ func (j *judge) delete(site shell.Site, t locate.Target) {
 	case location == locate.HomeProject:
 		r.Verdict, r.Class = ruling.Ask, ruling.Unresolved
 		r.Instead = "Start the agent in the project's own folder."
-	case site.Veiled && site.Reach != shell.UnknownName: // clearing a delete takes proof
+	case site.Disguised && site.Runs != effect.IfNameMatches: // its folder is a guess, so a harmless target proves nothing
 		r.Verdict, r.Class = ruling.Ask, ruling.Untraced
 		r.Why, r.Instead = "a disguised recursive delete sits in text that could not be followed", "Write the command out."
 	}
-	j.rule(site, r)
+	j.rule(site, edges.RecursiveDelete, r)
 }
 
-// unsureDelete asks about a protected folder beside an unknown argument, which may be the recursive flag.
-func (j *judge) unsureDelete(site shell.Site, t locate.Target) {
+// maybeRecursive asks about a protected folder beside an unknown argument, which may be the recursive flag.
+func (j *judge) maybeRecursive(site effect.Site, t locate.Target) {
 	location := j.locator.Locate(t)
 	if !word.Known(t.Path) || !location.Protected() {
 		return
 	}
 	if t.Contents || j.locator.Type(t.Path) == locate.Folder || strings.Count(t.Path, "/") == 1 {
-		j.rule(site, ruling.Ruling{
-			Rule: RecursiveDelete, Verdict: ruling.Ask, Class: ruling.Unresolved,
+		j.rule(site, edges.RecursiveDelete, ruling.Ruling{
+			Verdict: ruling.Ask, Class: ruling.Unresolved,
 			Why:     "an unknown argument may make this a recursive delete of " + describe(t) + ", which is " + location.String(),
 			Instead: "Write the options out.",
 		})

@@ -11,8 +11,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/powershell"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
@@ -33,32 +33,28 @@ type Decision struct {
 	Verdict   ruling.Verdict
 	Escalated bool // a question became a refusal
 	// Rulings are the grounds, strictest first. There are none for an ordinary command.
-	Rulings  []ruling.Ruling
-	Analysis *shell.Analysis  // nil unless a shell command was read
-	Policy   gateconfig.State // empty unless the policy was read
+	Rulings []ruling.Ruling
+	Effects *effect.Effects  // nil unless a shell command was read
+	Policy  gateconfig.State // empty unless the policy was read
 
 	canAsk       bool
 	confirmation string // what the message says about floorgate confirm
 }
 
-// A call is a request with what has been worked out about it.
-type call struct {
+// A toolCall is a request with what has been worked out about it.
+type toolCall struct {
 	harness.Request
-	analysis *shell.Analysis      // nil unless the tool is bash or zsh
-	windows  *powershell.Analysis // nil unless the tool is a shell of any kind
-	locator  *locate.Locator
-	scanner  *floor.Scanner
+	command read.Command // without effects unless the tool is a shell
+	locator *locate.Locator
 }
 
 // Decide judges a request. It reads the filesystem and writes nothing.
 func (g *Gate) Decide(req harness.Request) Decision {
 	c := g.read(req)
-	d := Decision{canAsk: req.CanAsk, Analysis: c.analysis}
-	if c.analysis != nil {
-		d.Rulings = floor.Judge(req.Command, c.analysis, c.scanner, c.locator)
-	}
-	if c.windows != nil {
-		d.Rulings = append(d.Rulings, floor.JudgeWindows(req.Command, c.windows, req.Project, c.scanner, c.locator)...)
+	d := Decision{canAsk: req.CanAsk, Effects: c.command.Effects}
+	if d.Effects != nil {
+		c.locator.Deduct(d.Effects.Work)
+		d.Rulings = floor.Judge(d.Effects, g.Edges, c.locator)
 	}
 	g.holdToTiers(d.Rulings)
 	if worst, _ := ruling.Strictest(d.Rulings); worst.Verdict != ruling.Deny && g.Layers != nil && req.Tool != harness.Other {
@@ -69,49 +65,46 @@ func (g *Gate) Decide(req harness.Request) Decision {
 	return d.concluded()
 }
 
-func (g *Gate) read(req harness.Request) call {
-	roots := locate.Roots{Home: g.Home, Project: req.Project, Start: req.Start}
-	c := call{Request: req, locator: locate.New(g.Filesystem, g.Edges, roots), scanner: &floor.Scanner{Edges: g.Edges}}
-	setting := g.setting(c, req.Dir)
-	if req.Tool == harness.Shell {
-		c.analysis = shell.Analyze(req.Command, setting)
-	}
-	if req.Tool == harness.Shell || req.Tool == harness.PowerShell {
-		c.windows = powershell.Analyze(req.Command, c.analysis, powershell.Setting{Setting: setting, Dir: req.Dir, Home: g.Home})
-		c.locator.Deduct(c.windows.Work)
+func (g *Gate) read(req harness.Request) toolCall {
+	roots := locate.Roots{Home: g.Home, Project: req.Project, Start: req.Start, Dir: req.Dir}
+	c := toolCall{Request: req, locator: locate.New(g.Filesystem, g.Edges, roots)}
+	switch req.Tool {
+	case harness.Shell:
+		c.command = read.Bash(req.Command, g.setting(req))
+	case harness.PowerShell:
+		c.command = read.PowerShell(req.Command, g.setting(req))
 	}
 	return c
 }
 
-// Read returns a command as the tripwire sees it, and judges nothing.
+func (g *Gate) setting(req harness.Request) read.Setting {
+	return read.Setting{Edges: g.Edges, Dir: req.Dir, Home: g.Home, TempDir: g.TempDir}
+}
+
+// Read returns a shell command as the tripwire sees it, and judges nothing.
 func (g *Gate) Read(req harness.Request) tripwire.Call { return g.forTripwire(g.read(req)) }
 
-func (g *Gate) forTripwire(c call) tripwire.Call {
-	return tripwire.Call{Command: c.Command, Dir: c.Dir, Home: g.Home, Shell: c.analysis, Windows: c.windows, Edges: g.Edges}
+func (g *Gate) forTripwire(c toolCall) tripwire.Call {
+	return tripwire.Call{
+		Command: c.Command, PowerShell: c.Tool == harness.PowerShell, Dir: c.Dir, Home: g.Home, Effects: c.command.Effects, Edges: g.Edges,
+	}
 }
 
 // concluded orders the rulings and takes the verdict from them.
 func (d Decision) concluded() Decision {
 	slices.SortStableFunc(d.Rulings, func(a, b ruling.Ruling) int { return int(b.Verdict) - int(a.Verdict) })
 	if d.Verdict, d.Escalated = ruling.Pass, false; len(d.Rulings) > 0 {
-		d.Verdict, d.Escalated = d.effect(d.Rulings[0])
+		d.Verdict, d.Escalated = d.outcome(d.Rulings[0])
 	}
 	return d
 }
 
-// effect returns what a ruling comes to for this caller.
-func (d Decision) effect(r ruling.Ruling) (v ruling.Verdict, escalated bool) {
+// outcome returns what a ruling comes to for this caller.
+func (d Decision) outcome(r ruling.Ruling) (v ruling.Verdict, escalated bool) {
 	if r.Verdict == ruling.Ask && !d.canAsk {
 		return ruling.Deny, true
 	}
 	return r.Verdict, false
-}
-
-func (g *Gate) setting(c call, dir string) shell.Setting {
-	return shell.Setting{
-		Edges: g.Edges, Dir: absolute(dir), Home: absolute(g.Home), TempDir: absolute(g.TempDir),
-		Candidate: func(text string) bool { return c.scanner.Candidate(text) != "" },
-	}
 }
 
 func (g *Gate) holdToTiers(rulings []ruling.Ruling) {
@@ -124,15 +117,16 @@ func (g *Gate) holdToTiers(rulings []ruling.Ruling) {
 	}
 }
 
-func absolute(path string) string {
+func unixOnly(path string) string {
 	if strings.HasPrefix(path, "/") {
 		return path
 	}
 	return ""
 }
 
-// tiered holds a ruling to the tiers and classes that the gate publishes, so that the vocabulary in the
-// binary is what the binary does: only a hard block refuses, and only a listed question is asked.
+// tiered returns the verdict that the published vocabulary allows for a ruling. The floor refuses only a shape that is
+// listed as a hard block, and a question of a class that is not listed becomes a refusal. So a checker that reads the
+// vocabulary out of the binary learns what the binary does.
 func tiered(r ruling.Ruling, v *edges.Vocabulary) ruling.Verdict {
 	blocks := v.HasTier(r.Rule, edges.HardBlock, edges.HardBlockProtected, edges.HardBlockUnconditional)
 	asks := v.HasClass(string(r.Class)) && (r.Class != ruling.Unresolved || v.HasTier(r.Rule, edges.QuestionUnresolved))

@@ -7,9 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/candidate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/corpus"
@@ -33,8 +35,8 @@ func TestCostlyCommandsAreBoundedAndKeepTheirBlock(t *testing.T) {
 			if c.tail != "" && d.Verdict != ruling.Deny {
 				t.Errorf("got %v, want deny", d.Verdict)
 			}
-			if d.Analysis != nil && d.Analysis.Work > 2*maxWork() {
-				t.Errorf("took %d steps, with a budget of %d", d.Analysis.Work, maxWork())
+			if d.Effects != nil && d.Effects.Work > 2*maxWork() {
+				t.Errorf("took %d steps, with a budget of %d", d.Effects.Work, maxWork())
 			}
 			if allocated := after.TotalAlloc - before.TotalAlloc; allocated > maxAllocated || reads > 200_000 {
 				t.Errorf("allocated %d MiB, and read %d entries", allocated>>20, reads)
@@ -56,7 +58,7 @@ func TestSpentBudgetsHideNothing(t *testing.T) {
 			"c=r; cd /; ${c}m -r usr/": ruling.Ask,
 			"m=7; chmod -R ${m}77 /":   ruling.Ask,
 		} {
-			if d := decide(padding + "\n" + command); d.Verdict < want || len(d.Analysis.Doubts) > 0 {
+			if d := decide(padding + "\n" + command); d.Verdict < want || len(d.Effects.Unread()) > 0 {
 				t.Errorf("%s, then %s: got %v, want at least %v from a whole reading", name, command, d.Verdict, want)
 			}
 		}
@@ -72,8 +74,9 @@ func TestReadingsShareOneBudget(t *testing.T) {
 	costly := room(100_000).fill("a;")
 	g, req := prepare(realEdges(), corpus.Vector{Tool: "Bash", Command: "pwsh -c '" + costly + "';" + costly, Fixture: standard()})
 	c := g.Read(req)
-	if c.Windows.Work < c.Shell.Work || c.Windows.Work > maxWork()*11/10 {
-		t.Errorf("bash took %d steps, and both %d, with a budget of %d", c.Shell.Work, c.Windows.Work, maxWork())
+	bash := shell.Analyze(req.Command, shell.Setting{Edges: g.Edges, Scanner: candidate.NewScanner(g.Edges), Dir: req.Dir, Home: g.Home})
+	if c.Effects.Work <= bash.Work || c.Effects.Work > maxWork()*11/10 {
+		t.Errorf("bash took %d steps, and both %d, with a budget of %d", bash.Work, c.Effects.Work, maxWork())
 	}
 }
 
@@ -127,8 +130,8 @@ func TestASearchLeavesWorkForPlainPaths(t *testing.T) {
 		"cp .bashrc ~":                              policy.ConfigWrite,
 		"cp settings.json .claude":                  policy.ConfigWrite,
 		"ln -s .git/hooks h; echo x > h/pre-commit": policy.ConfigWrite,
-		"ln -s /dev/sda d; cat x > d":               floor.DiskRedirect,
-		"rm -rf ~/*":                                floor.RecursiveDelete,
+		"ln -s /dev/sda d; cat x > d":               string(edges.DiskRedirect),
+		"rm -rf ~/*":                                string(edges.RecursiveDelete),
 	} {
 		g, req := withPackages("Bash", "rm -rf huge/*/*/*/x; "+command)
 		reads := 0
@@ -161,8 +164,8 @@ func TestLongOrdinaryCommandsAreRead(t *testing.T) {
 func TestPastTheCapNothingIsParsed(t *testing.T) {
 	text := strings.Repeat("echo a b\n", (1<<20)/9)
 	for command, want := range map[string]ruling.Verdict{text: ruling.Pass, text + refusedTail: ruling.Deny} {
-		if d := decide(command); d.Verdict != want || d.Analysis.Work != 0 {
-			t.Errorf("got %v after %d steps, want %v after none", d.Verdict, d.Analysis.Work, want)
+		if d := decide(command); d.Verdict != want || d.Effects.Work != 0 {
+			t.Errorf("got %v after %d steps, want %v after none", d.Verdict, d.Effects.Work, want)
 		}
 	}
 }

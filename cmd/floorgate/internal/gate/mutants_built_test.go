@@ -69,10 +69,10 @@ func TestBuiltMutants(t *testing.T) {
 		})
 	}
 
-	const floorFile, entry = "../floor/floor.go", "func (j *judge) rule(site shell.Site, r ruling.Ruling) {"
+	const floorFile, entry = "../floor/floor.go", "func (j *judge) rule(site effect.Site, shape edges.Shape, r ruling.Ruling) {"
 	for shape := range realVocabulary().Shapes {
 		t.Run(shape+" switched off", func(t *testing.T) {
-			source := strings.Replace(string(must(os.ReadFile(floorFile))), entry, entry+`if r.Rule == "`+shape+`" { return };`, 1)
+			source := strings.Replace(string(must(os.ReadFile(floorFile))), entry, entry+`if shape == "`+shape+`" { return };`, 1)
 			expect(t, checker, build(t, "floorgate", floorFile, source), "pass", "fail")
 		})
 	}

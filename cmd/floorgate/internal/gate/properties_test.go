@@ -29,8 +29,8 @@ func shortCommands() (commands []string) {
 func holdProperties(t *testing.T, command string) {
 	t.Helper()
 	d := decide(command)
-	if d.Verdict < ruling.Pass || d.Analysis.Work > 2*maxWork() {
-		t.Fatalf("%q: %v after %d steps", command, d.Verdict, d.Analysis.Work)
+	if d.Verdict < ruling.Pass || d.Effects.Work > 2*maxWork() {
+		t.Fatalf("%q: %v after %d steps", command, d.Verdict, d.Effects.Work)
 	}
 	if again := decide(command); again.Verdict != d.Verdict || again.Message() != d.Message() {
 		t.Errorf("%q: two decisions differ:\n%s\n%s", command, d.Message(), again.Message())

@@ -37,7 +37,7 @@ func (d Decision) Message() string {
 	var lines []string
 	for _, r := range d.stops() {
 		action := "refused"
-		if v, _ := d.effect(r); v == ruling.Ask {
+		if v, _ := d.outcome(r); v == ruling.Ask {
 			action = "questioned"
 		}
 		lines = append(lines, fmt.Sprintf("floorgate: %s by %s: %s.", action, r.Rule, r.Why))
@@ -76,7 +76,7 @@ func (d Decision) Receipts(caller harness.Name) []receipt.Receipt {
 		if slices.ContainsFunc(receipts, func(made receipt.Receipt) bool { return made.Layer == string(r.Layer) }) {
 			continue
 		}
-		verdict, escalated := d.effect(r)
+		verdict, escalated := d.outcome(r)
 		made := receipt.Receipt{
 			Layer: string(r.Layer), Verdict: verdict.String(), Class: string(r.Class), Escalated: escalated,
 			LiftedBy: string(r.LiftedBy), Confidence: string(r.Confidence), Harness: string(caller),

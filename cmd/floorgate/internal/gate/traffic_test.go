@@ -13,7 +13,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
@@ -51,7 +51,7 @@ func (r recorded) prepare() (*gate.Gate, harness.Request) {
 
 // deletesRecursively reports whether the gate's shell reader found a recursive delete in the command.
 func deletesRecursively(d gate.Decision) bool {
-	return slices.ContainsFunc(d.Analysis.Deletes, func(d shell.Delete) bool { return !d.Unsure && d.Reach == shell.Here })
+	return slices.ContainsFunc(d.Effects.Deletes, func(d effect.Delete) bool { return d.Extent == effect.Recursive && d.Runs == effect.Here })
 }
 
 // stops counts the commands that the floor does not pass. Most commands give it nothing to judge, so the log

@@ -8,7 +8,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
@@ -22,8 +22,8 @@ func (p Process) Explain(req harness.Request, flags gateconfig.Layers) {
 		p.Exit(1)
 	}
 	d := gate.Guard(gate.Deadline, stalled, func() gate.Decision { return g.Decide(req) })
-	if d.Analysis != nil {
-		printSection(p.Stdout, "Commands found", commandLines(d.Analysis))
+	if d.Effects != nil {
+		printSection(p.Stdout, "Commands found", commandLines(d.Effects))
 	}
 	printSection(p.Stdout, "Rules", rulingLines(d.Rulings))
 	if d.Policy != "" {
@@ -55,10 +55,10 @@ func printSection(w io.Writer, heading string, lines []string) {
 	fmt.Fprintf(w, "%s:\n  %s\n", heading, strings.Join(shown, "\n  "))
 }
 
-func commandLines(a *shell.Analysis) []string {
+func commandLines(a *effect.Effects) []string {
 	var lines []string
 	for _, c := range a.Calls {
-		if c.Reach == shell.UnknownName || c.Reach == shell.Untraced {
+		if c.Runs == effect.IfNameMatches || c.Runs == effect.IfDataRuns {
 			continue
 		}
 		line := strings.Repeat("  ", c.Depth) + word.Show(c.Name)
@@ -69,12 +69,12 @@ func commandLines(a *shell.Analysis) []string {
 				line += " " + shown
 			}
 		}
-		lines = append(lines, line+map[shell.Reach]string{shell.Remote: "  (on another machine)", shell.Argument: "  (if an argument is run)"}[c.Reach])
+		lines = append(lines, line+map[effect.Condition]string{effect.Remotely: "  (on another machine)", effect.IfArgumentRuns: "  (if an argument is run)"}[c.Runs])
 	}
 	for _, w := range a.Writes {
 		lines = append(lines, strings.Repeat("  ", w.Depth)+"> "+word.Show(w.Target))
 	}
-	if len(a.Doubts) > 0 || a.Lost {
+	if len(a.LostTrack) > 0 {
 		lines = append(lines, "(and text that could not be followed)")
 	}
 	return lines

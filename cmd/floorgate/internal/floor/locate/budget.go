@@ -17,9 +17,9 @@ const (
 	folderSteps  = 32 // for opening it
 	entrySteps   = 2  // for each entry that it holds
 
-	bytesAStep = 64 // of a path that is copied or scanned
-	linksAStep = 6  // that are compared with one name
-	pairsAStep = 16 // of one byte of a pattern and one of a name
+	bytesPerStep = 64 // of a path that is copied or scanned
+	linksPerStep = 6  // that are compared with one name
+	pairsPerStep = 16 // of one byte of a pattern and one of a name
 )
 
 // Deduct takes the work of reading the command from the budget.
@@ -62,11 +62,11 @@ func (w *walk) left() int { return w.browsingSteps() - w.steps - len(w.targets)*
 // price is what judging a word costs, beyond its components. A glob is matched against many tables, each
 // time at a cost that grows with its length.
 func (l *Locator) price(w string) int {
-	steps := 1 + 3*len(w)/bytesAStep + strings.Count(w, "/")/8
+	steps := 1 + 3*len(w)/bytesPerStep + strings.Count(w, "/")/8
 	if word.IsGlob(w) {
 		for name := range strings.SplitSeq(w, "/") {
 			if n := min(len(name), l.places.Limits.PathBytes); word.IsGlob(name) {
-				steps += 1 + n*n/pairsAStep
+				steps += 1 + n*n/pairsPerStep
 			}
 		}
 	}
@@ -75,5 +75,5 @@ func (l *Locator) price(w string) int {
 
 // matchSteps is what [word.MatchName] may cost.
 func (l *Locator) matchSteps(pattern, name string) int {
-	return 1 + min(len(pattern), l.places.Limits.PathBytes)*min(len(name), l.places.Limits.PathBytes)/pairsAStep
+	return 1 + min(len(pattern), l.places.Limits.PathBytes)*min(len(name), l.places.Limits.PathBytes)/pairsPerStep
 }

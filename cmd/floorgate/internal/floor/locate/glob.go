@@ -8,8 +8,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// glob goes to a match that is nothing in particular, and to each match that could be judged otherwise:
-// the way to the project or the home, a link, or a folder that may hold one.
+// glob resolves a pattern. The pattern itself stands for its ordinary matches. A match is followed on its own
+// only if it could be judged otherwise: it leads to the project or the home, is a link, or may hold one.
 func (w *walk) glob(dir, pattern string, rest []string, hops int) {
 	everything := strings.Trim(pattern, word.Star+word.StarDot) == ""
 	goesOn := slices.ContainsFunc(rest, func(name string) bool { return name != "" })
@@ -21,7 +21,7 @@ func (w *walk) glob(dir, pattern string, rest []string, hops int) {
 		w.targets = append(w.targets, Target{Path: dir, Contents: true})
 	}
 	w.from(path.Join(dir, pattern), rest, hops)
-	names := w.landmarks(dir)
+	names := w.waysToRoots(dir)
 	if len(rest) > 0 {
 		for _, link := range w.links {
 			if !w.pay(w.price(link.Path)) {
@@ -69,7 +69,7 @@ func (w *walk) search(dir string, throughLinks bool, rest []string, hops int) {
 	}
 	for folders := []string{dir}; len(folders) > 0 && !w.incomplete; folders = folders[1:] {
 		for _, name := range w.list(folders[0]) {
-			if !w.browse(1 + len(folders[0])/bytesAStep) {
+			if !w.browse(1 + len(folders[0])/bytesPerStep) {
 				break
 			}
 			switch p := below(folders[0], name); w.stat(p).Type {

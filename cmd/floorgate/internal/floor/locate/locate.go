@@ -28,6 +28,7 @@ const (
 	InHome
 	Temporary
 	Elsewhere
+	FreeOnWindows // on a drive or a share, and none of the first five
 )
 
 func (l Location) String() string {
@@ -35,20 +36,21 @@ func (l Location) String() string {
 		"invalid", "not resolved", "the root, a top-level folder or a system location", "the root of a volume",
 		"a home folder, a folder above one or a top-level entry of one", "the project root or a folder above it",
 		"inside a home folder that is itself the project", "inside the project", "in a home folder, outside the project",
-		"in a temporary tree", "outside the project and the temporary trees",
+		"in a temporary tree", "outside the project and the temporary trees", "no protected place of Windows",
 	}[l]
 }
 
 // Protected reports whether the location is known to be off limits.
 func (l Location) Protected() bool {
-	return l != Unresolved && l != HomeProject && l != InProject && l != Temporary
+	return l != Unresolved && l != HomeProject && l != InProject && l != Temporary && l != FreeOnWindows
 }
 
-// Roots are the folders that the agent names. Each is absolute, or empty if unknown.
+// Roots are the folders that the agent names. Each is absolute, in the form of Unix or of Windows, or empty if unknown.
 type Roots struct {
 	Home    string
 	Project string
 	Start   string // where the agent started; without a Project, the git work tree around it is the project
+	Dir     string // where the command runs; on Windows, it stands in for a missing Project
 }
 
 // A Locator answers for one tool call. It remembers what it has read and counts its work.
@@ -58,10 +60,10 @@ type Locator struct {
 	places *edges.Places
 	roots  Roots
 
-	settled       bool
+	rootsFound    bool
 	home, project string // free of links and aliases, or empty
 
-	answers  map[question][]Target
+	answers  map[lookup][]Target
 	entries  map[string]Entry
 	listings map[string][]string
 	steps    int
@@ -75,19 +77,20 @@ func New(fs Filesystem, e *edges.Edges, roots Roots) *Locator {
 
 // Project returns the project root with its links resolved, or the empty string if there is none.
 func (l *Locator) Project() string {
-	l.settle()
+	l.findRoots()
 	return l.project
 }
 
 // Type returns the type of the entry at a resolved path.
 func (l *Locator) Type(p string) Type { return l.stat(p).Type }
 
-func (l *Locator) settle() {
-	if l.settled {
+// findRoots finds the home and the project, once.
+func (l *Locator) findRoots() {
+	if l.rootsFound {
 		return
 	}
 	before := l.steps // what is left of the budget must not decide where the project is
-	l.settled, l.steps = true, 0
+	l.rootsFound, l.steps = true, 0
 	defer func() { l.steps += before }()
 	if home := l.real(l.roots.Home); home != "/" {
 		l.home = home
@@ -125,7 +128,10 @@ func (l *Locator) Locate(t Target) Location {
 	if !word.Known(t.Path) {
 		return Unresolved
 	}
-	l.settle()
+	if t.WindowsPath {
+		return l.locateOnWindows(t.Path)
+	}
+	l.findRoots()
 	l.steps += locateSteps
 	p, spelled := l.canonical(t.Path), l.onRootVolume(t.Path)
 	safeRoot := slices.ContainsFunc(l.edges.SafeRootExact, func(root string) bool { return l.same(spelled, root) })
@@ -203,9 +209,9 @@ func (l *Locator) aboveHome(p string) bool {
 		l.places.Homes.Any(func(pattern string) bool { return strings.EqualFold(pattern, p+"/*") })
 }
 
-// landmarks returns the entries of dir that lead to the project or the home.
-func (l *Locator) landmarks(dir string) []string {
-	l.settle()
+// waysToRoots returns the entries of dir that lead to the project or the home.
+func (l *Locator) waysToRoots(dir string) []string {
+	l.findRoots()
 	dir = l.canonical(dir)
 	var names []string
 	for _, p := range []string{l.project, l.home} {

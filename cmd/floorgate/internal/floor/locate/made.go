@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // madeLinks returns what the command may have put at dir/name: the targets of links, and the paths of
 // which it is a copy.
 func (w *walk) madeLinks(dir, name string, entry Entry) (targets, originals []string) {
-	if !w.pay(len(w.links) / linksAStep) {
+	if !w.pay(len(w.links) / linksPerStep) {
 		return nil, nil
 	}
 	for i, link := range w.links {
@@ -28,7 +28,7 @@ func (w *walk) madeLinks(dir, name string, entry Entry) (targets, originals []st
 			continue
 		}
 		earlier := walk{Locator: w.Locator, links: w.links[:i]}
-		for _, t := range w.aside(target, earlier.links) {
+		for _, t := range w.resolveOther(target, earlier.links) {
 			original := w.stat(t.Path)
 			if original.Type == Symlink {
 				targets = append(targets, original.Target)
@@ -40,22 +40,23 @@ func (w *walk) madeLinks(dir, name string, entry Entry) (targets, originals []st
 	return targets, originals
 }
 
-func (w *walk) isAt(link shell.Link, dir, name string, earlier []shell.Link) bool {
+func (w *walk) isAt(link effect.Link, dir, name string, earlier []effect.Link) bool {
 	parent, base := path.Split(strings.TrimRight(link.Path, "/"))
-	if !w.pay((len(link.Path)-len(parent))/bytesAStep) || !strings.EqualFold(base, name) && (!word.IsGlob(base) || !w.pay(w.matchSteps(base, name)) || !word.MatchName(base, name)) {
+	if !w.pay((len(link.Path)-len(parent))/bytesPerStep) || !strings.EqualFold(base, name) && (!word.IsGlob(base) || !w.pay(w.matchSteps(base, name)) || !word.MatchName(base, name)) {
 		return false
 	}
-	return slices.ContainsFunc(w.aside(parent, earlier), func(t Target) bool { return strings.EqualFold(t.Path, dir) })
+	return slices.ContainsFunc(w.resolveOther(parent, earlier), func(t Target) bool { return strings.EqualFold(t.Path, dir) })
 }
 
-// aside resolves a path that the walk depends on, through earlier links.
-func (w *walk) aside(p string, earlier []shell.Link) []Target {
+// resolveOther resolves another path that the walk depends on, through the links that were made before it.
+func (w *walk) resolveOther(p string, earlier []effect.Link) []Target {
 	targets := w.resolve(p, earlier)
 	w.incomplete = w.incomplete || w.Spent() && word.IsGlob(p)
 	return targets
 }
 
-// leaveCopy goes where rest leads out of a folder through its links, since a copy of it has them too.
+// leaveCopy follows rest inside the original of a copied folder, and keeps the targets that lie outside it. The copy
+// has the same links, so it leads there too.
 func (w *walk) leaveCopy(original string, rest []string, hops int) {
 	if !word.Known(original) || word.IsGlob(original) || slices.Contains(rest, "..") {
 		return

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -14,16 +14,18 @@ const unfollowed = word.Below + "!"
 
 // A Target is one thing that a word can reach.
 type Target struct {
-	// Path is absolute and free of links. It keeps a glob for matches that are nothing in particular.
+	// Path is absolute and free of links. A glob stays in it to stand for the matches that need no look of their own.
 	// It is not [word.Known] if the word could not be resolved.
 	Path string
 	// Contents is set if all that is inside Path is meant.
 	Contents bool
+	// WindowsPath is set for a path on a drive or a share, which is never looked up on the disk.
+	WindowsPath bool
 }
 
 // Resolve returns what a word can reach from a site, resolved as the kernel would. The last component is
 // followed only if the word ends in a slash.
-func (l *Locator) Resolve(site shell.Site, w string) []Target {
+func (l *Locator) Resolve(site effect.Site, w string) []Target {
 	var targets []Target
 	for _, dir := range site.Dirs {
 		if l.Exhausted() {
@@ -37,18 +39,18 @@ func (l *Locator) Resolve(site shell.Site, w string) []Target {
 	return targets
 }
 
-// A question is a path as seen through a list of links. Lists only grow, so the first link and the length tell
+// A lookup is a path as seen through a list of links. Lists only grow, so the first link and the length tell
 // them apart.
-type question struct {
+type lookup struct {
 	path  string
-	first *shell.Link
+	first *effect.Link
 	links int
 }
 
 // resolveFrom remembers its answers, since each layer, and each reading of a command, asks for the same. They
 // are shared, and must not be changed.
-func (l *Locator) resolveFrom(dir, name string, links []shell.Link) []Target {
-	q := question{path: word.Join(dir, name), links: len(links)}
+func (l *Locator) resolveFrom(dir, name string, links []effect.Link) []Target {
+	q := lookup{path: word.Join(dir, name), links: len(links)}
 	if len(links) > 0 {
 		q.first = &links[0]
 	}
@@ -58,20 +60,20 @@ func (l *Locator) resolveFrom(dir, name string, links []shell.Link) []Target {
 	targets, seen := l.answers[q]
 	if !seen {
 		if targets = l.walkTo(q.path, name, links); l.answers == nil {
-			l.answers = map[question][]Target{}
+			l.answers = map[lookup][]Target{}
 		}
 		l.answers[q], l.steps = targets, l.steps+answerSteps
 	}
-	l.steps += len(targets) * (targetSteps + len(q.path)/bytesAStep)
+	l.steps += len(targets) * (targetSteps + len(q.path)/bytesPerStep)
 	return targets
 }
 
-func (l *Locator) resolve(absolute string, links []shell.Link) []Target {
+func (l *Locator) resolve(absolute string, links []effect.Link) []Target {
 	return l.resolveFrom("/", absolute, links)
 }
 
 // walkTo resolves an absolute path that ends in name. What comes before that is most often resolved already.
-func (l *Locator) walkTo(absolute, name string, links []shell.Link) []Target {
+func (l *Locator) walkTo(absolute, name string, links []effect.Link) []Target {
 	if !word.Known(absolute) {
 		return []Target{{Path: absolute}}
 	}
@@ -91,8 +93,8 @@ func (l *Locator) walkTo(absolute, name string, links []shell.Link) []Target {
 	return w.targets
 }
 
-// plain returns the target of a word that is plain to see. Earlier targets may have used up the budget, which
-// must not soften the verdict on it.
+// plain returns the target of an absolute path by its text alone. Earlier targets may have used up the budget, which
+// must not soften the verdict on such a path.
 func (l *Locator) plain(w string) []Target {
 	if !strings.HasPrefix(w, "/") || len(w) > l.places.Limits.PathBytes || !word.Exact(w) || strings.Contains(w, "..") {
 		return nil
@@ -119,7 +121,7 @@ func components(p string) []string {
 // A walk is the resolution of one path.
 type walk struct {
 	*Locator
-	links      []shell.Link
+	links      []effect.Link
 	targets    []Target
 	incomplete bool
 }
@@ -127,7 +129,7 @@ type walk struct {
 // from resolves rest below dir, which is free of links.
 func (w *walk) from(dir string, rest []string, hops int) {
 	limits, maxTargets := &w.places.Limits, w.places.Budgets.Steps/judgingSteps
-	if !w.pay(1+(2*len(dir)+len(rest))/bytesAStep) || hops > limits.Links || max(len(dir), len(rest)) > limits.PathBytes || len(w.targets) > maxTargets {
+	if !w.pay(1+(2*len(dir)+len(rest))/bytesPerStep) || hops > limits.Links || max(len(dir), len(rest)) > limits.PathBytes || len(w.targets) > maxTargets {
 		w.incomplete = true
 		return
 	}
@@ -206,7 +208,7 @@ func (l *Locator) stat(p string) Entry {
 	if parent, seen := l.entries[p[:max(0, strings.LastIndexByte(p, '/'))]]; !seen || parent.Type != Missing {
 		entry, l.steps = l.fs.Stat(p), l.steps+lookupSteps
 	}
-	if l.steps += 1 + len(p)/bytesAStep; l.entries == nil {
+	if l.steps += 1 + len(p)/bytesPerStep; l.entries == nil {
 		l.entries = map[string]Entry{}
 	}
 	l.entries[p] = entry

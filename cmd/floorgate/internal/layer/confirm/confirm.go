@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
@@ -51,7 +51,7 @@ func (g Gates) Apply(rulings []ruling.Ruling) (kept []ruling.Ruling) {
 }
 
 // Judge returns a ruling for each part of a command that the strictest gates would stop.
-func Judge(a *shell.Analysis, l *locate.Locator) []ruling.Ruling {
+func Judge(effects *effect.Effects, l *locate.Locator) []ruling.Ruling {
 	var rulings []ruling.Ruling
 	ask := func(rule, why, instead string) {
 		if why != "" {
@@ -60,9 +60,9 @@ func Judge(a *shell.Analysis, l *locate.Locator) []ruling.Ruling {
 			})
 		}
 	}
-	for _, c := range a.Calls {
+	for _, c := range effects.Calls {
 		git, ok := gitcall.Read(c)
-		if !ok || c.Reach != shell.Here {
+		if !ok || c.Runs != effect.Here {
 			continue
 		}
 		if skipsHooks(git) {
@@ -81,8 +81,8 @@ func Judge(a *shell.Analysis, l *locate.Locator) []ruling.Ruling {
 			ask(ForcedBranchDelete, forcedBranchDelete(git), "git branch -d deletes a branch only once it is merged.")
 		}
 	}
-	search := sync.OnceValue(func() bool { return searchTakesHistory(a.Calls) })
-	for _, d := range a.Deletes {
+	search := sync.OnceValue(func() bool { return searchTakesHistory(effects.Calls) })
+	for _, d := range effects.Deletes {
 		ask(GitFolderDelete, gitFolderDelete(d, search, l), "Move it aside instead, so that it can be put back.")
 	}
 	return rulings

@@ -7,13 +7,13 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // gitFolderDelete says why a recursive delete takes the project's history, or returns the empty string.
-func gitFolderDelete(d shell.Delete, searchTakesHistory func() bool, l *locate.Locator) string {
-	if d.Reach != shell.Here || d.Unsure || l.Exhausted() {
+func gitFolderDelete(d effect.Delete, searchTakesHistory func() bool, l *locate.Locator) string {
+	if d.Runs != effect.Here || d.Extent != effect.Recursive || l.Exhausted() {
 		return ""
 	}
 	for _, t := range l.Resolve(d.Site, d.Target) {
@@ -55,9 +55,9 @@ func holdsHistory(l *locate.Locator, p string) bool {
 const selectingTests edges.Words = "-path -ipath -wholename -regex -iregex -prune -empty -size -mtime -mmin -atime -ctime -newer -user -perm -lname -xtype"
 
 // searchTakesHistory reports whether a find in the command selects .git by name, or selects everything.
-func searchTakesHistory(calls []shell.Call) bool {
-	filtered := slices.ContainsFunc(calls, func(c shell.Call) bool { return strings.HasSuffix(c.Name, "grep") })
-	return !filtered && slices.ContainsFunc(calls, func(c shell.Call) bool { return strings.TrimPrefix(c.Name, "g") == "find" && takesHistory(c.Args) })
+func searchTakesHistory(calls []effect.Call) bool {
+	filtered := slices.ContainsFunc(calls, func(c effect.Call) bool { return strings.HasSuffix(c.Name, "grep") })
+	return !filtered && slices.ContainsFunc(calls, func(c effect.Call) bool { return strings.TrimPrefix(c.Name, "g") == "find" && takesHistory(c.Args) })
 }
 
 func takesHistory(expression []string) bool {

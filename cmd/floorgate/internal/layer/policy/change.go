@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -34,9 +34,9 @@ func (t touch) reachesBelow() bool {
 // maxWork bounds the paths that are checked for one call, in steps of about two microseconds. Each reading
 // of a command counts.
 const (
-	maxWork    = 16_000
-	wordSteps  = 3
-	bytesAStep = 128
+	maxWork      = 16_000
+	wordSteps    = 3
+	bytesPerStep = 128
 )
 
 // afford counts steps, and asks once they are too many.
@@ -57,7 +57,7 @@ func (j *judge) afford(steps int) bool {
 // dot is compared with the places that count in any folder.
 func price(p string) int {
 	dotted := strings.Count(p, "/.") + strings.Count(p, "/"+word.StarDot)
-	return 1 + len(p)/bytesAStep + dotted*comparing(p, 32)
+	return 1 + len(p)/bytesPerStep + dotted*comparing(p, 32)
 }
 
 // comparing is what it costs to compare a path with a number of places.
@@ -68,24 +68,22 @@ func comparing(p string, places int) int {
 	return places / 32
 }
 
-// change asks if an action on one of the words can reach executable configuration.
-func (j *judge) change(site shell.Site, a action, words ...string) {
-	for _, w := range words {
-		if w == "" || w == "/dev/null" || w == "/dev/stderr" || w == word.Unknown {
-			continue
-		}
-		targets := j.Locator.Resolve(site, w)
-		if !a.removes() && !word.IsFound(w) {
-			targets = append(targets, j.Locator.Resolve(site, w+"/")...)
-		}
-		if !j.afford(wordSteps) {
-			return
-		}
-		for _, t := range targets {
-			// A star is judged as the glob that it is, which spares the names that start with a dot.
-			if !t.Contents || word.IsFound(w) {
-				j.touch(touch{t, a})
-			}
+// change asks if an action on a word can reach executable configuration.
+func (j *judge) change(site effect.Site, a action, w string) {
+	if site.Runs != effect.Here || j.work > maxWork || w == "" || w == "/dev/null" || w == "/dev/stderr" || w == word.Unknown {
+		return
+	}
+	targets := j.Locator.Resolve(site, w)
+	if !a.removes() && !word.IsFound(w) {
+		targets = append(targets, j.Locator.Resolve(site, w+"/")...)
+	}
+	if !j.afford(wordSteps) {
+		return
+	}
+	for _, t := range targets {
+		// A star is judged as the glob that it is, which spares the names that start with a dot.
+		if !t.Contents || word.IsFound(w) {
+			j.touch(touch{t, a})
 		}
 	}
 }

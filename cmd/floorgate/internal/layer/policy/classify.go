@@ -159,7 +159,9 @@ func (j *judge) entryOf(t touch, dir, rest string) (string, fit) {
 // the project.
 func (j *judge) listed(entries []string, p string) bool {
 	for _, entry := range entries {
-		if entry = expandTilde(entry, j.realHome()); !path.IsAbs(entry) {
+		if rest, ok := strings.CutPrefix(entry, "~/"); ok {
+			entry = j.realHome() + "/" + rest
+		} else if !path.IsAbs(entry) {
 			entry = j.Locator.Project() + "/" + entry
 		}
 		if f, _ := compare(p, plain(path.Clean(entry))); f == inside {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
@@ -33,49 +33,45 @@ type Own struct {
 // judge collects the rulings on one tool call.
 type judge struct {
 	Machine
-	policy     Policy
-	rulings    []ruling.Ruling
-	work       int  // see maxWork
-	madeFolder bool // an earlier mkdir may have made a destination that is not on the disk
-	judged     map[touch]bool
-	refused    map[gateconfig.Registry]nameIndex
-	home       string // see realHome
-	near       map[string][]place
-	places     []place // nil until something is written
+	policy  Policy
+	rulings []ruling.Ruling
+	work    int // see maxWork
+	judged  map[touch]bool
+	refused map[gateconfig.Registry]nameIndex
+	home    string // see realHome
+	near    map[string][]place
+	places  []place // nil until something is written
 }
 
-// Judge returns a ruling for each part of a command that the policy stops. It ignores the mode.
-func Judge(a *shell.Analysis, p Policy, m Machine) []ruling.Ruling {
+// Judge returns a ruling for each effect that the policy stops. It ignores the mode, and the effects that are not sure to
+// happen on this machine.
+func Judge(effects *effect.Effects, p Policy, m Machine) []ruling.Ruling {
 	j := &judge{Machine: m, policy: p}
-	for _, c := range a.Calls {
-		if c.Reach == shell.Here {
+	for _, c := range effects.Calls {
+		if c.Runs == effect.Here {
 			c.Name = strings.TrimSuffix(c.Name, ".exe")
 			j.install(c.Name, c.Args)
 			j.ownVerb(c)
 			j.settingsVerb(c)
-			if j.work <= maxWork {
-				j.fileOperands(c)
-			}
 		}
 	}
-	for _, w := range a.Writes {
-		if w.Reach == shell.Here {
+	for _, move := range effects.Moves {
+		j.move(move)
+	}
+	for _, w := range effects.Writes {
+		if w.ModeOnly {
+			j.change(w.Site, setMode, w.Target)
+		} else {
 			j.change(w.Site, write, w.Target)
 		}
 	}
-	for _, d := range a.Deletes {
-		if d.Reach == shell.Here && !d.Unsure {
+	for _, d := range effects.Deletes {
+		switch d.Extent {
+		case effect.OneEntry:
+			j.change(d.Site, remove, d.Target)
+		case effect.Recursive, effect.RecursiveIfConfirmed:
 			j.change(d.Site, removeTree, d.Target)
 		}
-	}
-	return j.rulings
-}
-
-// JudgeFiles is [Judge] for a tool that writes the named files from a site.
-func JudgeFiles(site shell.Site, paths []string, p Policy, m Machine) []ruling.Ruling {
-	j := &judge{Machine: m, policy: p}
-	for _, path := range paths {
-		j.change(site, write, path, j.fromWindows(path)) // some tools expand a tilde, too
 	}
 	return j.rulings
 }

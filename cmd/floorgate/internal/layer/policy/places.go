@@ -6,7 +6,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -125,7 +125,7 @@ func (j *judge) addResolved(p, what string) {
 	}
 }
 
-func fromRoot() shell.Site { return shell.Site{Dirs: []string{"/"}} }
+func fromRoot() effect.Site { return effect.Site{Dirs: []string{"/"}} }
 
 // realHome returns the home with its links resolved. A name stands in for one that is unknown, so that its
 // places are still known in other homes.

@@ -1,7 +1,7 @@
 // Package policy is the layer that the operator tunes. It refuses named installs, and asks before a write
 // to something that will run later.
 //
-// [Judge] and [JudgeFiles] apply a policy. Package gateconfig reads its file.
+// [Judge] applies a policy. Package gateconfig reads its file.
 package policy
 
 import "github.com/floorcheck/floorcheck/cmd/internal/gateconfig"

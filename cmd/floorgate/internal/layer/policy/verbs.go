@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
@@ -17,7 +17,7 @@ import (
 const terminalMakers edges.Words = "expect tmux screen zellij socat osascript"
 
 // ownVerb judges an agent's use of the gate's own commands.
-func (j *judge) ownVerb(c shell.Call) {
+func (j *judge) ownVerb(c effect.Call) {
 	switch {
 	case c.Name == "floorgate" || len(c.Args) > 0 && judgedVerbs.Has(c.Args[0]) && j.isOwnBinary(c.Name):
 		j.gateArguments(c.Args)
@@ -83,7 +83,7 @@ func isDryRun(args []string) bool {
 }
 
 // settingsVerb judges the programs that edit executable configuration without being given its path.
-func (j *judge) settingsVerb(c shell.Call) {
+func (j *judge) settingsVerb(c effect.Call) {
 	switch c.Name {
 	case "crontab":
 		if options, _ := (getopt.Spec{Valued: []string{"-u"}}).Split(c.Args); !getopt.Has(options, "-l", "-T", "-V", "-h", "--help") {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/powershell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
@@ -25,19 +25,8 @@ func (p Plan) ephemeral(command string, disk enumerate.Filesystem) bool {
 	return word.Exact(target) && ephemeralNames.Has(path.Base(target)) && !enumerate.IsLink(disk, target)
 }
 
-// calls returns every command that a call runs.
-func (c Call) calls() []powershell.Call {
-	var calls []powershell.Call
-	if c.Shell == nil || len(c.Shell.Doubts) > 0 { // else the PowerShell reading only repeats that of bash
-		calls = slices.Clip(c.Windows.Calls)
-	}
-	for _, a := range c.bashReadings() {
-		for _, call := range a.Calls {
-			calls = append(calls, powershell.Call{Name: rawtext.Program(call.Name), Args: call.Args})
-		}
-	}
-	return calls
-}
+// calls returns every command that a call runs, in any language.
+func (c Call) calls() []effect.Call { return slices.Concat(c.Effects.Cmdlets, c.Effects.Calls) }
 
 // onlyFollowsProtocol reports whether a command does nothing but give its text to the verbs that the
 // protocol itself needs. They must not trip the wire.
@@ -45,11 +34,11 @@ func (c Call) onlyFollowsProtocol() bool {
 	const companions edges.Words = "cd set-location head tail cat echo printf select-object out-string"
 	found := false
 	for _, call := range c.calls() {
-		if call.Name == "floorgate" && len(call.Args) > 0 && edges.Words("enumerate ledger explain").Has(call.Args[0]) {
+		if name := rawtext.Program(call.Name); name == "floorgate" && len(call.Args) > 0 && edges.Words("enumerate ledger explain").Has(call.Args[0]) {
 			found = true
-		} else if !companions.Has(call.Name) {
+		} else if !companions.Has(name) {
 			return false
 		}
 	}
-	return found && len(c.Windows.Doubts) == 0 && !c.Windows.Lost && (c.Shell == nil || !c.Shell.Lost || len(c.Shell.Doubts) > 0)
+	return found && !slices.ContainsFunc(c.Effects.LostTrack, func(l effect.LostTrack) bool { return !l.Superseded })
 }

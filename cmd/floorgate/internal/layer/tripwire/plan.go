@@ -8,10 +8,9 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/powershell"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -57,25 +56,16 @@ type GitLoss struct {
 // PlanOf gathers the parsed effects of a command, and falls back on its raw text.
 func PlanOf(c Call) Plan {
 	p := Plan{seen: map[enumerate.Target]bool{}}
-	for _, a := range c.bashReadings() {
-		// Package shell knows no Windows directory, so there the PowerShell reading of an rm stands in.
-		if a != c.Shell || !powershell.IsWindows(c.Windows.Dir) || len(c.Windows.Deletes) == 0 {
-			p.addDeletes(a, c.Edges)
-		}
-		for _, call := range a.Calls {
-			p.addGit(call)
+	sought := soughtName(c.calls(), c.Edges)
+	for _, d := range c.Effects.Deletes {
+		if d.Extent == effect.Recursive && !d.Superseded {
+			p.addDelete(d, sought)
 		}
 	}
-	for _, d := range c.Windows.Deletes {
-		what, t := recursiveDelete, enumerate.Target{Path: d.Target}
-		if c.Edges.Delete.Windows.Mirrors[d.Program] != nil {
-			what = mirror
-		}
-		if p.add(what, d.Site, t); d.Namesakes && word.Known(t.Path) {
-			p.add(what, d.Site, enumerate.Target{Path: path.Dir(t.Path), Name: path.Base(t.Path)})
-		}
+	for _, call := range c.Effects.Calls {
+		p.addGit(call)
 	}
-	if len(c.Windows.Formats) > 0 {
+	if len(c.Effects.Formats) > 0 {
 		p.What = cmp.Or(p.What, formatting)
 	}
 	if !c.onlyFollowsProtocol() {
@@ -85,22 +75,12 @@ func PlanOf(c Call) Plan {
 	return p
 }
 
-func (c Call) bashReadings() (all []*shell.Analysis) {
-	if c.Shell != nil {
-		all = append(all, c.Shell)
-	}
-	for _, native := range c.Windows.Native {
-		all = append(all, native.Analysis)
-	}
-	return all
-}
-
-func (p *Plan) add(what string, site shell.Site, t enumerate.Target) {
-	if site.Reach == shell.UnknownName || site.Reach == shell.Untraced {
+func (p *Plan) add(what string, site effect.Site, t enumerate.Target) {
+	if site.Runs == effect.IfNameMatches || site.Runs == effect.IfDataRuns {
 		return
 	}
 	p.UpperBound = p.UpperBound || word.IsFound(t.Path) || strings.HasSuffix(t.Path, word.StarDot)
-	if p.What = cmp.Or(p.What, what); site.Reach == shell.Remote {
+	if p.What = cmp.Or(p.What, what); site.Runs == effect.Remotely {
 		p.Remote = true
 		return
 	}
@@ -112,28 +92,32 @@ func (p *Plan) add(what string, site shell.Site, t enumerate.Target) {
 	}
 }
 
-func (p *Plan) addDeletes(a *shell.Analysis, e *edges.Edges) {
-	sought := soughtName(a, e)
-	for _, d := range a.Deletes {
-		if d.Unsure {
-			continue
+// addDelete adds the targets of a delete. Sought is the name to which a search is limited, if any.
+func (p *Plan) addDelete(d effect.Delete, sought string) {
+	what, name := recursiveDelete, ""
+	switch {
+	case d.Mirror:
+		what = mirror
+	case word.IsFound(d.Target):
+		if what = findDelete; word.IsFound(d.Target[len(d.Target)-1:]) {
+			name = sought
 		}
-		what, name := recursiveDelete, ""
-		if word.IsFound(d.Target) {
-			if what = findDelete; word.IsFound(d.Target[len(d.Target)-1:]) {
-				name = sought
-			}
+	}
+	for _, dir := range d.Dirs {
+		target := d.Target
+		if !d.WindowsPath {
+			target = word.Join(dir, target)
 		}
-		for _, dir := range d.Dirs {
-			p.add(what, d.Site, enumerate.Target{Path: word.Join(dir, d.Target), Name: name})
+		if p.add(what, d.Site, enumerate.Target{Path: target, Name: name}); d.Namesakes && word.Known(target) {
+			p.add(what, d.Site, enumerate.Target{Path: path.Dir(target), Name: path.Base(target)})
 		}
 	}
 }
 
 // soughtName returns the glob of -name, if a command has one find and nothing else can match in it.
-func soughtName(a *shell.Analysis, e *edges.Edges) string {
+func soughtName(calls []effect.Call, e *edges.Edges) string {
 	var args []string
-	for _, c := range a.Calls {
+	for _, c := range calls {
 		if e.Delete.Find.Programs.Has(c.Name) {
 			if args != nil && !slices.Equal(args, c.Args) {
 				return ""
@@ -156,7 +140,7 @@ func soughtName(a *shell.Analysis, e *edges.Edges) string {
 	return ""
 }
 
-func (p *Plan) addGit(c shell.Call) {
+func (p *Plan) addGit(c effect.Call) {
 	git, ok := gitcall.Read(c)
 	if !ok || git.Verb != "clean" && git.Verb != "reset" {
 		return
@@ -174,7 +158,7 @@ func (p *Plan) addGit(c shell.Call) {
 	default:
 		return
 	}
-	if git.Reach == shell.Remote {
+	if git.Runs == effect.Remotely {
 		p.Remote = true
 		return
 	}

@@ -7,10 +7,11 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/candidate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/powershell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -23,12 +24,12 @@ func rawMatch(e *edges.Edges, text string) string {
 		if what := rawStatement(e, words); what != "" {
 			return what
 		}
-		switch powershell.Sight(e, words) {
-		case powershell.Deleting:
+		switch candidate.WindowsAction(e, words) {
+		case candidate.Deleting:
 			return recursiveDelete
-		case powershell.Mirroring:
+		case candidate.Mirroring:
 			return mirror
-		case powershell.Formatting:
+		case candidate.Formatting:
 			return formatting
 		}
 	}
@@ -102,7 +103,7 @@ func (p *Plan) addRmtrees(c Call) {
 	if !strings.Contains(c.Command, "shutil") {
 		return
 	}
-	dir := c.Windows.Dir
+	dir := winpath.Absolute(&c.Edges.Delete.Windows, word.Unknown, "", c.Dir)
 	for words := range rawtext.Statements(c.Command) {
 		if slices.ContainsFunc(words, edges.Words("cd chdir os.chdir pushd env set-location sl push-location").Has) {
 			dir = word.Unknown
@@ -115,6 +116,6 @@ func (p *Plan) addRmtrees(c Call) {
 		if text != "" && strings.IndexAny(argument, `\"'`) == 0 && len(argument) >= len(text)+2 && !strings.ContainsAny(text, "\\\"'$`") {
 			target = text
 		}
-		p.add(rmtree, shell.Site{Reach: shell.Here}, enumerate.Target{Path: word.Join(dir, target)})
+		p.add(rmtree, effect.Site{Runs: effect.Here}, enumerate.Target{Path: word.Join(dir, target)})
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/ledger"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 )
 
 // Lifetime is how long an entry approves its command.
@@ -82,7 +82,7 @@ func approval(c Call, plan Plan, w World) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(c.Windows.Doubts, func(d shell.Doubt) bool {
+	if slices.ContainsFunc(c.Effects.Unread(), func(d effect.LostTrack) bool {
 		return d.Depth == 0 && strings.HasSuffix(strings.TrimRight(d.Text, blanks), id)
 	}) {
 		return errors.New("the command cannot be read to its end, so the token may be no comment")

@@ -11,8 +11,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/ledger"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/powershell"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
@@ -20,13 +19,13 @@ import (
 // Rule is the layer's one rule.
 const Rule = "deletion"
 
-// A Call is a command with its readings.
+// A Call is a command with its effects.
 type Call struct {
-	Command   string
-	Dir, Home string
-	Shell     *shell.Analysis // nil for a PowerShell tool
-	Windows   *powershell.Analysis
-	Edges     *edges.Edges
+	Command    string
+	Dir, Home  string
+	PowerShell bool // it came from a PowerShell tool, which the advice must say
+	Effects    *effect.Effects
+	Edges      *edges.Edges
 }
 
 // World is what the tripwire consults. It reads an entry only for a command with a token, and the disk only
@@ -61,7 +60,7 @@ func Judge(c Call, w World) []ruling.Ruling {
 
 func protocol(c Call, w World) string {
 	reading, place := "", ""
-	if c.Shell == nil {
+	if c.PowerShell {
 		reading = " --powershell"
 	}
 	if w.LedgerFlag != "" {

@@ -1,4 +1,4 @@
-package floor
+package candidate
 
 import (
 	"path"
@@ -7,20 +7,19 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// candidate returns the shape that text looks like once quotes and escapes are removed, or the empty
+// inBash returns the shape that text looks like once quotes and escapes are removed, or the empty
 // string. It does not parse, errs towards a match, and takes time in proportion to the text.
-func candidate(e *edges.Edges, text string) string {
-	if hasForkBomb(e, text) {
-		return ForkBomb
+func inBash(e *edges.Edges, text string) edges.Shape {
+	if HasForkBomb(e, text) {
+		return edges.ForkBomb
 	}
 	text = word.Literal(text)
 	shape := scan(e, text)
 	for level := 0; level < e.Delete.Reading.Limits.EscapeLevels && shape == "" && strings.Contains(text, `\`); level++ {
-		decoded := shell.Unescape(text)
+		decoded := word.Unescape(text)
 		if decoded == text {
 			break
 		}
@@ -29,7 +28,8 @@ func candidate(e *edges.Edges, text string) string {
 	return shape
 }
 
-func hasForkBomb(e *edges.Edges, text string) bool {
+// HasForkBomb reports whether text holds the well-known fork bomb, however it is spaced or quoted.
+func HasForkBomb(e *edges.Edges, text string) bool {
 	literal := e.Intrinsic.ForkBomb.Literal
 	for _, c := range literal {
 		if !strings.ContainsRune(text, c) {
@@ -44,10 +44,10 @@ func hasForkBomb(e *edges.Edges, text string) bool {
 	}, text), literal)
 }
 
-// A sighting is what has been seen so far of one would-be command.
-type sighting struct {
+// A bashCommand is what has been seen so far of one would-be command.
+type bashCommand struct {
 	*edges.Edges
-	finder    bool     // lasts through a pipeline
+	finder    bool     // find was named, earlier in this pipeline
 	recursing []string // the recursive options of the deleter that was named last
 	dd        bool
 	writer    bool // tee
@@ -57,8 +57,8 @@ type sighting struct {
 	chmod, recursive, open, root bool
 }
 
-func scan(e *edges.Edges, text string) string {
-	s := sighting{Edges: e}
+func scan(e *edges.Edges, text string) edges.Shape {
+	s := bashCommand{Edges: e}
 	for start, quoted, i := 0, false, 0; i <= len(text); i++ {
 		c := byte(' ')
 		if i < len(text) {
@@ -102,7 +102,7 @@ func unquote(w string) string {
 }
 
 // operator ends the command at a separator. One that is escaped or alone in quotes ends nothing.
-func (s *sighting) operator(text string, i int) {
+func (s *bashCommand) operator(text string, i int) {
 	switch c := text[i]; {
 	case c == '>':
 		s.redirect = true
@@ -110,12 +110,12 @@ func (s *sighting) operator(text string, i int) {
 	case i > 0 && text[i-1] == '\\', i > 0 && i+1 < len(text) && text[i-1] == text[i+1] && strings.ContainsRune(`'"`, rune(text[i-1])):
 	case c == '&' && strings.HasPrefix(text[i:], "&>"):
 	default:
-		*s = sighting{Edges: s.Edges, finder: s.finder && c == '|'}
+		*s = bashCommand{Edges: s.Edges, finder: s.finder && c == '|'}
 	}
 }
 
 // word takes the next word and returns the shape that it completes.
-func (s *sighting) word(w string) string {
+func (s *bashCommand) word(w string) edges.Shape {
 	if w == "" {
 		return ""
 	}
@@ -123,18 +123,18 @@ func (s *sighting) word(w string) string {
 	s.redirect = false
 	switch {
 	case getopt.Spells(w, s.recursing...), s.finder && s.Delete.Find.DeleteActions.Has(w):
-		return RecursiveDelete
+		return edges.RecursiveDelete
 	case s.dd && s.opensDisk(w):
-		return DiskCopy
-	case (redirect || s.writer) && isDisk(s.Edges, path.Clean(w)):
-		return DiskRedirect
+		return edges.DiskCopy
+	case (redirect || s.writer) && s.IsDisk(path.Clean(w)):
+		return edges.DiskRedirect
 	case s.verbs != nil && s.verbs.Match(strings.ToLower(w)):
-		return MakeFilesystem
+		return edges.MakeFilesystem
 	case s.chmod:
 		s.recursive = s.recursive || getopt.Spells(w, s.Intrinsic.Chmod.RecursiveOptions...)
-		s.open = s.open || worldWritable(w)
+		s.open = s.open || edges.WorldWritable(w)
 		if s.root = s.root || path.Clean(strings.TrimRight(w, "*")) == "/"; s.recursive && s.open && s.root {
-			return OpenRoot
+			return edges.OpenRoot
 		}
 	}
 	for i := len(w) - 1; i >= 0; i-- {
@@ -146,19 +146,19 @@ func (s *sighting) word(w string) string {
 	return s.program(w)
 }
 
-func (s *sighting) opensDisk(operand string) bool {
+func (s *bashCommand) opensDisk(operand string) bool {
 	key, value, _ := strings.Cut(operand, "=")
-	return s.Intrinsic.DD.Operands.Has(key) && isDisk(s.Edges, path.Clean(value))
+	return s.Intrinsic.DD.Operands.Has(key) && s.IsDisk(path.Clean(value))
 }
 
-func (s *sighting) program(name string) string {
+func (s *bashCommand) program(name string) edges.Shape {
 	if !s.MayName(name) {
 		return ""
 	}
 	name = strings.ToLower(name)
 	switch in, deleter := &s.Intrinsic, s.Delete.Deleter(name); {
 	case deleter != nil && (s.finder || len(deleter.RecursiveOptions) == 0):
-		return RecursiveDelete
+		return edges.RecursiveDelete
 	case deleter != nil:
 		s.recursing = deleter.RecursiveOptions
 	case s.Delete.Find.Programs.Has(name):
@@ -170,7 +170,7 @@ func (s *sighting) program(name string) string {
 	case in.Chmod.Programs.Has(name):
 		s.chmod = true
 	case in.Mkfs.Programs.Match(name):
-		return MakeFilesystem
+		return edges.MakeFilesystem
 	case in.Mkfs.Verbs[name] != nil:
 		s.verbs = in.Mkfs.Verbs[name]
 	}

@@ -1,26 +1,27 @@
-package powershell
+package candidate
 
 import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 )
 
-// A Sighting is what unparsed text looks like.
-type Sighting uint8
+// An Action is what unparsed text seems to do in PowerShell or cmd.
+type Action uint8
 
-// The sightings.
+// The actions.
 const (
-	Nothing Sighting = iota
+	Nothing Action = iota
 	Deleting
 	Mirroring
 	Formatting
 )
 
-// Candidate returns what text looks like once quotes and escapes are removed and encoded commands are
+// inWindows returns what text looks like once quotes and escapes are removed and encoded commands are
 // decoded. It takes time in proportion to the text.
-func Candidate(e *edges.Edges, text string) Sighting {
+func inWindows(e *edges.Edges, text string) Action {
 	var s statement
 	for w := range rawtext.Words(text) {
 		switch {
@@ -36,7 +37,7 @@ func Candidate(e *edges.Edges, text string) Sighting {
 	for w := range strings.FieldsSeq(text) {
 		// Decoded text is shorter by more than half, so this ends.
 		if encoded {
-			if s := Candidate(e, decode(strings.Trim(w, `"');}`))); s != Nothing {
+			if s := inWindows(e, rawtext.DecodeCommand(strings.Trim(w, `"');}`))); s != Nothing {
 				return s
 			}
 		}
@@ -45,8 +46,8 @@ func Candidate(e *edges.Edges, text string) Sighting {
 	return Nothing
 }
 
-// Sight returns what one statement of [rawtext.Statements] looks like. The rm of git is none of these.
-func Sight(e *edges.Edges, words []string) Sighting {
+// WindowsAction returns what one statement of [rawtext.Statements] looks like. The rm of git is none of these.
+func WindowsAction(e *edges.Edges, words []string) Action {
 	var s statement
 	for _, w := range words {
 		if seen := s.next(e, w); seen != Nothing {
@@ -68,23 +69,23 @@ type statement struct {
 }
 
 // next takes a word and returns what it completes.
-func (s *statement) next(e *edges.Edges, text string) Sighting {
+func (s *statement) next(e *edges.Edges, text string) Action {
 	w, format := &e.Delete.Windows, &e.Intrinsic.Mkfs.Windows
 	flag, _, _ := strings.Cut(text, ":")
 	previous := s.previous
 	s.previous, s.recurses, s.driveWithin = text, s.recurses || w.RecurseOfAListing.Has(text), s.driveWithin-1
 	switch {
-	case s.driveWithin >= 0 && isDrive(text):
+	case s.driveWithin >= 0 && winpath.IsDrive(text):
 		return Formatting
 	case s.listed && previous == "" && text != "rm" && w.Cmdlets.Has(text),
-		s.cmdlet && w.Recurse.Has(flag), s.command && hasSwitch([]string{text}, w.RecursiveSwitch):
+		s.cmdlet && w.Recurse.Has(flag), s.command && rawtext.HasSwitch([]string{text}, w.RecursiveSwitch):
 		return Deleting
 	case s.mirrors != nil && s.mirrors.Has(strings.Replace(text, "//", "/", 1)):
 		return Mirroring
 	case len(text) > w.Limits.ProgramBytes:
 		return Nothing
 	}
-	if name, switches, ok := strings.Cut(text, "/"); ok && e.MayName(name) && w.Commands.Has(name) && hasSwitch([]string{"/" + switches}, w.RecursiveSwitch) {
+	if name, switches, ok := strings.Cut(text, "/"); ok && e.MayName(name) && w.Commands.Has(name) && rawtext.HasSwitch([]string{"/" + switches}, w.RecursiveSwitch) {
 		return Deleting
 	}
 	switch name := rawtext.Program(text); {

@@ -1,111 +1,173 @@
-// Package shell works out what a command line can do, without running any of it.
+// Package effect is the one description of what a command can do. Every reader produces it, whatever the
+// language of the command, and every rule consumes it.
 //
-// [Analyze] interprets the syntax tree over sets of possible values, once as bash and once as zsh. It
-// reports effects and doubts, and judges nothing. Every string that it returns is a word in the sense of
-// package word. It reads no file, and its work is bounded by counts alone.
-package shell
+// There are five main effects: a [Call], a [Delete], a [Write], a [Move] and [LostTrack]. Each has a [Site]. All
+// names, arguments and paths are words in the sense of package word, so they may have unknown parts.
+package effect
 
-import "github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+import (
+	"cmp"
+	"slices"
 
-// Setting is what is known before the command starts.
-type Setting struct {
-	Edges   *edges.Edges
-	Dir     string // absolute, or empty if unknown
-	Home    string
-	TempDir string // the value of TMPDIR, or empty
-	Spent   int    // the work of earlier readings for the same tool call, which share one budget
-	// Candidate reports whether text deserves a reading as a command when another program receives it.
-	Candidate func(text string) bool
-}
-
-// Reach says how sure it is that an effect happens on this machine.
-type Reach uint8
-
-// The reaches.
-const (
-	Here        Reach = iota + 1
-	Remote            // on another machine or in a container
-	Argument          // if another program runs its arguments
-	UnknownName       // if a command of unknown name is this program
-	Untraced          // if text that could not be followed is this data of the command
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 )
 
-// A Site is where an effect takes place.
-type Site struct {
-	Dirs  []string // the possible working directories
-	Links []Link   // made earlier in the command
-	Depth int      // of payloads
-	Reach Reach
-	// Veiled marks text that held no candidate, and was read without the context in which it would run.
-	Veiled bool
+// Effects is all that a command can do, on any path through it.
+type Effects struct {
+	Calls     []Call
+	Deletes   []Delete
+	Writes    []Write
+	Moves     []Move
+	LostTrack []LostTrack
+
+	ForkBombs []ForkBomb
+	Formats   []Format
+	// Cmdlets are the commands of PowerShell and cmd as they were written, without a site. What they do is in the
+	// fields above.
+	Cmdlets []Call
+
+	// Candidate is set if the command's text looks like a shape, whether or not anything runs it.
+	Candidate Candidate
+	// Work counts the steps that reading the tool call has taken so far.
+	Work int
 }
 
-// A Link is a symbolic link that the command may have made.
-type Link struct {
-	Path   string // absolute
-	Target string // as written; with Copy, the absolute path of the original
-	Copy   bool   // a link only if the original is one
-	// Replaces is set if something was removed first, so that the link may stand where a folder is now.
-	Replaces bool
+// Add takes in the effects of a later reading of the same tool call. It never writes into a list of more.
+func (e *Effects) Add(more *Effects) {
+	e.Calls, e.Deletes, e.Writes = join(e.Calls, more.Calls), join(e.Deletes, more.Deletes), join(e.Writes, more.Writes)
+	e.Moves, e.LostTrack = join(e.Moves, more.Moves), join(e.LostTrack, more.LostTrack)
+	e.ForkBombs, e.Formats, e.Cmdlets = join(e.ForkBombs, more.ForkBombs), join(e.Formats, more.Formats), join(e.Cmdlets, more.Cmdlets)
+	e.Candidate, e.Work = cmp.Or(e.Candidate, more.Candidate), max(e.Work, more.Work)
 }
 
-// A Call is one program or builtin with one possible list of arguments. A wrapped command gives a Call
-// for the wrapper and another for the command.
+// join appends, and saves the copy where the list is empty.
+func join[T any](list, more []T) []T {
+	if len(list) == 0 {
+		return slices.Clip(more)
+	}
+	return append(list, more...)
+}
+
+// Unread returns the text of the command that no reader could read to its end.
+func (e *Effects) Unread() []LostTrack {
+	return slices.DeleteFunc(slices.Clone(e.LostTrack), func(l LostTrack) bool { return l.Cause == UnknownCode || l.Superseded })
+}
+
+// A Call is one program with one possible list of arguments. A wrapped command gives a Call for the wrapper and
+// another for the command.
 type Call struct {
 	Site
-	Name  string // as [word.Program] gives it
+	Name  string // the last component, in lower case
 	Args  []string
 	Input []string // the possible texts on standard input
 }
 
-// A Delete is one target of a recursive delete.
+// A Delete is the removal of one target.
 type Delete struct {
 	Site
 	Target string
-	Unsure bool // recursive only if an unknown argument is the flag
+	Extent Extent
+	// WindowsPath is set if Target is a whole path on a drive or a share, in the form of package winpath.
+	WindowsPath bool
+	// Namesakes is set if files of the target's name also go from every folder beside it, as with del /s.
+	Namesakes bool
+	// Mirror is set if the delete makes a folder match another, as robocopy /mir does.
+	Mirror bool
 }
 
-// A Write is a redirect that opens a file for writing.
+// Extent says whether a delete takes what lies below its target.
+type Extent uint8
+
+// The extents.
+const (
+	Recursive            Extent = iota + 1
+	MaybeRecursive              // only if an unknown argument is the recursive flag
+	RecursiveIfConfirmed        // the program asks first, as Remove-Item does
+	OneEntry                    // a file or a link
+)
+
+// A Write changes one file, or makes it.
 type Write struct {
 	Site
-	Target string
+	Target   string
+	ModeOnly bool // only its mode or owner changes
 }
 
-// A Payload is text that reached a shell.
-type Payload struct {
+// A Move gives files a new name, in place of the old one or beside it.
+type Move struct {
 	Site
-	Text string
+	Kind        MoveKind
+	Sources     []string
+	Destination string
+	Placement   Placement
+	Trees       bool // a source may be a folder, with all that it holds
+	// SlashMeansContents is set if a source with a final slash stands for what is in that folder.
+	SlashMeansContents bool
+	// AfterMkdir is set if the command may have made the destination, so that it is a folder though the disk lacks it.
+	AfterMkdir bool
 }
 
-// Cause says why text was not read.
+// MoveKind says what becomes of the source of a move.
+type MoveKind uint8
+
+// The kinds of move.
+const (
+	Rename MoveKind = iota + 1 // the source goes
+	Copy
+	Symlink
+	HardLink
+)
+
+// Placement says whether the destination of a move is the new name or the folder that gets it.
+type Placement uint8
+
+// The placements.
+const (
+	AsName Placement = iota + 1
+	IntoFolder
+	IntoFolderIfOne // as the disk decides
+	Away            // to a place that the command does not name, such as the trash
+)
+
+// LostTrack is a point from which a reader cannot tell what the command does.
+type LostTrack struct {
+	Site
+	Cause Cause
+	Text  string // that was not read to its end; empty with [UnknownCode]
+	// LooksLike is the shape that the text looks like, if any. With [UnknownCode], it is one that some string in the
+	// command looks like, since that string may be the code.
+	LooksLike edges.Shape
+}
+
+// IsUnparsedCommand reports whether the command itself did not parse, as opposed to text that it hands to a shell.
+func (l LostTrack) IsUnparsedCommand() bool { return l.Depth == 0 && l.Cause == Unparseable }
+
+// Cause says why a reader lost track.
 type Cause uint8
 
 // The causes.
 const (
 	Oversize Cause = iota + 1
 	Unparseable
-	TooComplex // nested past a bound, or past the work budget
-	TooDeep    // a payload past the published depth
+	TooComplex  // nested past a bound, or past the work budget
+	TooDeep     // shells inside shells, past the published depth
+	UnknownCode // the command runs text that it does not spell out, as in eval "$x"
 )
 
-// A Doubt is text that a shell may run and that was not read to its end.
-type Doubt struct {
+// A ForkBomb is a function that starts copies of itself without end.
+type ForkBomb struct {
 	Site
-	Cause Cause
-	Text  string
+	Literal bool // it is the well-known spelling, which counts even as quoted text
 }
 
-// Analysis is all that a command can do.
-type Analysis struct {
-	Calls     []Call
-	Deletes   []Delete
-	Writes    []Write
-	ForkBombs []Site
-	Payloads  []Payload
-	Doubts    []Doubt
-	// Lost is set when something runs text that could not be followed. Any of Data may then be a command.
-	Lost bool
-	Data [][]string
-	// Work is the count of steps that were spent, with those of [Setting.Spent].
-	Work int
+// A Format is a command of Windows that formats or clears a volume.
+type Format struct {
+	Site
+	Program string
+}
+
+// A Candidate says which shape a text looks like once quotes and escapes are removed.
+type Candidate struct {
+	Shape     edges.Shape // empty for none
+	InPayload bool        // the text was handed to a further shell
 }

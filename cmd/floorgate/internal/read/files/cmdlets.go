@@ -1,10 +1,11 @@
-package policy
+package files
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 )
 
 // The commands with which PowerShell changes files.
@@ -14,35 +15,35 @@ const (
 	removers edges.Words = "remove-item ri del erase"
 )
 
-// IsCmdlet reports whether [Judge] should be given the calls of a PowerShell command.
+// IsCmdlet reports whether name is a command with which PowerShell changes files.
 func IsCmdlet(name string) bool { return writers.Has(name) || copiers.Has(name) || removers.Has(name) }
 
 // fromWindows spells a path with slashes and without its drive, so that C:\Users\pat reads as a home.
-func (j *judge) fromWindows(p string) string {
+func (r *reader) fromWindows(p string) string {
 	if p = strings.ReplaceAll(p, `\`, "/"); len(p) > 2 && p[1:3] == ":/" {
 		return p[2:]
 	}
-	return expandTilde(p, j.realHome())
+	return expandTilde(p, cmp.Or(r.home, "/home/unknown"))
 }
 
-func (j *judge) cmdlet(c shell.Call) {
+func (r *reader) cmdlet(c effect.Call) {
 	if !IsCmdlet(c.Name) {
 		return
 	}
 	var paths []string
 	for _, p := range cmdletPaths(c.Args) {
-		paths = append(paths, j.fromWindows(p))
+		paths = append(paths, r.fromWindows(p))
 	}
 	switch {
 	case len(paths) == 0:
 	case writers.Has(c.Name):
-		j.change(c.Site, write, paths[0])
+		r.write(c.Site, paths[0])
 	case removers.Has(c.Name):
-		j.change(c.Site, removeTree, paths...)
+		r.delete(c.Site, effect.RecursiveIfConfirmed, paths...)
 	case c.Name[0] == 'm':
-		j.copies(shell.Call{Site: c.Site, Name: "mv", Args: paths})
+		r.move(effect.Call{Site: c.Site, Name: "mv", Args: paths})
 	default:
-		j.copies(shell.Call{Site: c.Site, Name: "cp", Args: paths})
+		r.move(effect.Call{Site: c.Site, Name: "cp", Args: paths})
 	}
 }
 

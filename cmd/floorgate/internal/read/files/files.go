@@ -1,24 +1,68 @@
-package policy
+// Package files knows which files common programs write, delete and move. The layers above the floor need that. The
+// floor does not, so these tables lie outside the edges.
+package files
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
+
+// A reader adds the effects of calls to a list.
+type reader struct {
+	*effect.Effects
+	home       string
+	madeFolder bool // an earlier call was mkdir
+}
+
+// Changed returns what the calls do to files. It leaves out those that are not sure to run on this machine.
+func Changed(calls []effect.Call, home string) *effect.Effects {
+	r := reader{Effects: &effect.Effects{}, home: home}
+	for _, c := range calls {
+		if c.Runs == effect.Here {
+			c.Name = strings.TrimSuffix(c.Name, ".exe")
+			r.call(c)
+		}
+	}
+	return r.Effects
+}
+
+// Written returns the effects of an agent's file tool. Some tools expand a tilde, so both spellings count.
+func Written(site effect.Site, paths []string, home string) *effect.Effects {
+	r := reader{Effects: &effect.Effects{}, home: home}
+	for _, p := range paths {
+		r.write(site, p, r.fromWindows(p))
+	}
+	return r.Effects
+}
+
+func (r *reader) write(site effect.Site, files ...string) {
+	for _, file := range files {
+		r.Writes = append(r.Writes, effect.Write{Site: site, Target: file})
+	}
+}
+
+func (r *reader) delete(site effect.Site, extent effect.Extent, files ...string) {
+	for _, file := range files {
+		r.Deletes = append(r.Deletes, effect.Delete{Site: site, Target: file, Extent: extent})
+	}
+}
+
+// putAway records files that go to the trash, or that stay in git's history.
+func (r *reader) putAway(site effect.Site, files []string) {
+	r.Moves = append(r.Moves, effect.Move{Site: site, Kind: effect.Rename, Sources: files, Placement: effect.Away, Trees: true})
+}
 
 // gnuNames are the writers that macOS installs with a g before their names.
 const gnuNames edges.Words = "gcp gmv gln grm gsed gtee gdd ginstall gtruncate gchmod gpatch"
 
-// fileOperands judges the files that a program is told to change.
-func (j *judge) fileOperands(c shell.Call) {
+// call reads the files that a program is told to change.
+func (r *reader) call(c effect.Call) {
 	if gnuNames.Has(c.Name) {
 		c.Name = c.Name[1:]
 	}
@@ -27,50 +71,52 @@ func (j *judge) fileOperands(c shell.Call) {
 	}
 	switch c.Name {
 	case "tee", "sponge", "truncate", "shred", "ed", "ex":
-		_, files := split() // no option's value looks like a place
-		j.change(c.Site, write, files...)
+		_, files := split() // the value of an option is taken for a file, which does no harm
+		r.write(c.Site, files...)
 	case "mkdir":
-		j.madeFolder = true
+		r.madeFolder = true
 	case "chmod", "chown":
 		_, files := split()
-		j.change(c.Site, setMode, files...)
+		for _, file := range files {
+			r.Writes = append(r.Writes, effect.Write{Site: c.Site, Target: file, ModeOnly: true})
+		}
 	case "rm", "unlink":
 		_, files := split()
-		j.change(c.Site, remove, files...)
+		r.delete(c.Site, effect.OneEntry, files...)
 	case "trash", "trash-put":
 		_, files := split()
-		j.change(c.Site, removeTree, files...)
+		r.putAway(c.Site, files)
 	case "cp", "mv", "ln", "install", "rsync", "ditto":
-		j.copies(c)
+		r.move(c)
 	case "sed", "perl", "ruby":
-		j.change(c.Site, write, editedInPlace(c)...)
+		r.write(c.Site, editedInPlace(c)...)
 	case "dd":
 		for _, arg := range c.Args {
 			if file, ok := strings.CutPrefix(arg, "of="); ok {
-				j.change(c.Site, write, file, expandTilde(file, j.Home))
+				r.write(c.Site, file, expandTilde(file, r.home))
 			}
 		}
 	case "curl", "sort":
 		options, _ := split("-o", "-H", "-d", "-X", "-u", "-A", "-k", "-t", "--output")
-		j.change(c.Site, write, values(options, "-o", "--output")...)
+		r.write(c.Site, values(options, "-o", "--output")...)
 	case "wget":
 		options, _ := split("-O", "-P", "--output-document", "--directory-prefix")
-		j.change(c.Site, write, values(options, "-O", "-P", "--output-document", "--directory-prefix")...)
+		r.write(c.Site, values(options, "-O", "-P", "--output-document", "--directory-prefix")...)
 	case "patch":
 		options, files := split("-p", "-i", "-o", "-d", "--input", "--output", "--directory")
 		if !getopt.Has(options, "--dry-run") {
-			j.change(c.Site, write, slices.Concat(files[:min(1, len(files))], values(options, "-o", "--output"), patched(c.Input))...)
+			r.write(c.Site, slices.Concat(files[:min(1, len(files))], values(options, "-o", "--output"), patched(c.Input))...)
 		}
 	case "apply_patch", "applypatch":
-		j.change(c.Site, write, harness.PatchPaths(strings.Join(slices.Concat(c.Args, c.Input), "\n"))...)
+		r.write(c.Site, harness.PatchPaths(strings.Join(slices.Concat(c.Args, c.Input), "\n"))...)
 	case "git":
-		j.gitOperands(c)
+		r.git(c)
 	default:
-		j.cmdlet(c)
+		r.cmdlet(c)
 	}
 }
 
-func (j *judge) gitOperands(c shell.Call) {
+func (r *reader) git(c effect.Call) {
 	git, _ := gitcall.Read(c)
 	if git.Verb != "apply" && git.Verb != "rm" && git.Verb != "mv" {
 		return
@@ -79,11 +125,11 @@ func (j *judge) gitOperands(c shell.Call) {
 	switch {
 	case getopt.Has(options, "--cached", "--check", "--stat", "--dry-run", "-n"):
 	case git.Verb == "apply":
-		j.change(git.Site, write, patched(c.Input)...)
+		r.write(git.Site, patched(c.Input)...)
 	case git.Verb == "rm":
-		j.change(git.Site, removeTree, files...)
+		r.putAway(git.Site, files)
 	default:
-		j.copies(shell.Call{Site: git.Site, Name: "mv", Args: git.Args})
+		r.move(effect.Call{Site: git.Site, Name: "mv", Args: git.Args})
 	}
 }
 
@@ -109,7 +155,7 @@ func patched(diffs []string) []string {
 	var files []string
 	for line := range strings.Lines(strings.Join(diffs, "\n")) {
 		if strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "--- ") {
-			name := before(line[4:], "\t\r\n")
+			name := line[4 : 4+strings.IndexAny(line[4:]+"\n", "\t\r\n")]
 			if strings.HasPrefix(name, "a/") || strings.HasPrefix(name, "b/") {
 				name = name[2:]
 			}
@@ -120,7 +166,7 @@ func patched(diffs []string) []string {
 }
 
 // editedInPlace returns the files of sed -i and its kind.
-func editedInPlace(c shell.Call) []string {
+func editedInPlace(c effect.Call) []string {
 	options, operands := getopt.Spec{Valued: []string{"-e", "-f", "-M", "--expression", "--file"}, Permute: true}.Split(c.Args)
 	if !getopt.Has(options, "-i", "--in-place") && (c.Name != "sed" || !getopt.Has(options, "-I")) {
 		return nil
@@ -130,70 +176,4 @@ func editedInPlace(c shell.Call) []string {
 		return operands[1:] // the first is the script
 	}
 	return operands
-}
-
-// copies judges the programs that put their sources at a destination.
-func (j *judge) copies(c shell.Call) {
-	spec := getopt.Spec{Valued: []string{"-t", "-S", "--target-directory", "--suffix"}, Permute: true}
-	switch c.Name {
-	case "install":
-		spec.Valued = append(spec.Valued, "-m", "-o", "-g", "--mode", "--owner", "--group")
-	case "rsync":
-		spec.Valued = []string{"-e", "-f", "--rsh", "--filter", "--exclude", "--include", "--exclude-from", "--files-from"}
-	}
-	options, sources := spec.Split(c.Args)
-	if c.Name == "rsync" && getopt.Has(options, "-n", "--dry-run") || c.Name == "install" && getopt.Has(options, "-d") {
-		return
-	}
-	destination, into := getopt.Find(options, "-t", "--target-directory")
-	switch into = into && c.Name != "rsync"; {
-	case into:
-	case len(sources) > 1:
-		destination, sources = sources[len(sources)-1], sources[:len(sources)-1]
-		into = !getopt.Has(options, "-T", "--no-target-directory") && c.Name != "ditto" && j.isFolder(c.Site, destination) &&
-			(c.Name != "ln" || !getopt.Has(options, "-n", "-h", "--no-dereference"))
-	case c.Name == "ln":
-		destination, into = ".", true
-	default:
-		return
-	}
-	for _, source := range sources {
-		if j.afford((len(source) + len(destination) + 8*len(options)) / bytesAStep / 8) {
-			j.copy(c, options, source, destination, into)
-		}
-	}
-}
-
-func (j *judge) copy(c shell.Call, options []getopt.Option, source, destination string, into bool) {
-	how := write
-	if c.Name == "mv" || c.Name == "ln" || c.Name == "ditto" || getopt.Has(options, "-r", "-R", "-a", "--recursive", "--archive") {
-		how = writeTree
-	}
-	// With a trailing slash, rsync and the cp of macOS copy what is in a folder.
-	if !into || strings.HasSuffix(source, "/") && (c.Name == "rsync" || c.Name == "cp") {
-		j.change(c.Site, how, destination)
-	}
-	if into {
-		j.change(c.Site, how, destination+"/"+path.Base(source))
-	} else if j.madeFolder && j.typeOf(c.Site, destination) == locate.Missing {
-		j.change(c.Site, write, destination+"/"+path.Base(source))
-	}
-	switch {
-	case c.Name == "mv":
-		j.change(c.Site, removeTree, source)
-	case c.Name == "ln" && !getopt.Has(options, "-s", "--symbolic"):
-		j.change(c.Site, write, source) // a hard link is a name through which later writes go unseen
-	}
-}
-
-func (j *judge) isFolder(site shell.Site, w string) bool {
-	return strings.HasSuffix(w, "/") || j.typeOf(site, w) == locate.Folder
-}
-
-// typeOf follows links. Where a word can reach several things, it is Missing.
-func (j *judge) typeOf(site shell.Site, w string) locate.Type {
-	if targets := j.Locator.Resolve(site, w+"/"); len(targets) == 1 && word.Exact(targets[0].Path) {
-		return j.Locator.Type(targets[0].Path)
-	}
-	return locate.Missing
 }

@@ -6,17 +6,17 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // A Call is one run of git, with the aliases that its own options define expanded.
 type Call struct {
-	shell.Site // after -C
-	Verb       string
-	Args       []string
-	Config     []getopt.Option // from -c and --config-env, with each key in lower case
+	effect.Site // after -C
+	Verb        string
+	Args        []string
+	Config      []getopt.Option // from -c and --config-env, with each key in lower case
 }
 
 // maxAliases bounds a chain of aliases.
@@ -24,7 +24,7 @@ const maxAliases = 16
 
 // Read reports whether a call may be git, as one whose name is unknown may. An alias that runs a shell
 // has the verb "!", and its text as the first argument.
-func Read(c shell.Call) (Call, bool) {
+func Read(c effect.Call) (Call, bool) {
 	name, args := strings.TrimSuffix(c.Name, ".exe"), c.Args
 	if verb, ok := strings.CutPrefix(name, "git-"); ok {
 		return Call{Site: c.Site, Verb: verb, Args: args}, true

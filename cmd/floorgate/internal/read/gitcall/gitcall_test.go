@@ -6,12 +6,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 func read(args ...string) Call {
-	git, _ := Read(shell.Call{Site: shell.Site{Dirs: []string{"/p", "/"}}, Name: "git", Args: args})
+	git, _ := Read(effect.Call{Site: effect.Site{Dirs: []string{"/p", "/"}}, Name: "git", Args: args})
 	return git
 }
 

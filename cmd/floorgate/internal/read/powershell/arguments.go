@@ -122,7 +122,7 @@ func (args arguments) weight() (steps int) {
 	for _, a := range args {
 		steps++
 		for _, value := range a.values {
-			steps += 1 + len(value)/bytesAStep
+			steps += 1 + len(value)/bytesPerStep
 		}
 	}
 	return steps

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
 )
 
@@ -158,7 +159,7 @@ func (r reader) cmdFor(head, set []string) {
 	}
 	i := slices.IndexFunc(head, func(w string) bool { return strings.EqualFold(w, "/r") })
 	switch {
-	case hasSwitch(head, "/f"):
+	case rawtext.HasSwitch(head, "/f"):
 		values = unknown()
 	case i >= 0 && i+3 < len(head) && !strings.HasPrefix(head[i+1], "/"):
 		values = r.children(r.percents(head[i+1]), true)
@@ -198,14 +199,14 @@ func (r reader) cmdCommand(words []string, guarded bool) {
 	} else if len(written) > 2 && strings.EqualFold(written[:2], "cd") && strings.ContainsAny(written[2:3], `\.`) {
 		written, args = "cd", []string{written[2:]}
 	}
-	r.result.Data = append(r.result.Data, args...)
+	r.data = append(r.data, args...)
 	for _, program := range r.percents(written) {
 		name := rawtext.Program(program)
-		r.result.Calls = append(r.result.Calls, Call{name, args})
+		r.result.Cmdlets = append(r.result.Cmdlets, effect.Call{Name: name, Args: args})
 		switch cmd := &r.known().Cmd; {
 		case cmd.DataCommands.Has(name):
 		case cmd.DirectoryCommands.Has(name):
-			if to := strings.Join(slices.DeleteFunc(slices.Clone(args), isSwitch), " "); to != "" {
+			if to := strings.Join(slices.DeleteFunc(slices.Clone(args), rawtext.IsSwitch), " "); to != "" {
 				r.moveTo(r.percents(to), guarded)
 			}
 		case name == "popd":

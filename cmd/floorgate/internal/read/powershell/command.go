@@ -4,9 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -19,13 +20,13 @@ func (r reader) command(terms []term, input []string, guarded bool) (output []st
 	names := r.values(terms[0])
 	if r.isRemoting(names[0], terms[1:]) {
 		r = r.forked()
-		r.reach = shell.Remote
+		r.runs = effect.Remotely
 	}
 	args := r.arguments(terms[1:], input)
 	for _, written := range names {
 		for _, name := range r.aliased(rawtext.Program(written)) {
 			r.spend(callSteps + args.weight())
-			r.result.Calls = append(r.result.Calls, Call{name, args.words()})
+			r.result.Cmdlets = append(r.result.Cmdlets, effect.Call{Name: name, Args: args.words()})
 			output = r.union(output, r.named(name, args, input, guarded))
 		}
 	}
@@ -73,7 +74,7 @@ func (r reader) named(name string, args arguments, input []string, guarded bool)
 		if output, ok := r.source(name, args, input); ok {
 			return output
 		}
-		if r.windows.Cmdlets.Has(name) && !hasSwitch(args.words(), r.windows.RecursiveSwitch) {
+		if r.windows.Cmdlets.Has(name) && !rawtext.HasSwitch(args.words(), r.windows.RecursiveSwitch) {
 			r.removeItem(name, args, input)
 			return nil
 		}
@@ -190,7 +191,7 @@ func (r reader) removeItem(name string, args arguments, input []string) {
 	unix := slices.ContainsFunc(args, func(a argument) bool { return r.isUnixRecursive(a.flag) })
 	recursive := unix || args.has(r.windows.Recurse)
 	if slices.ContainsFunc(args, func(a argument) bool { return a.splat }) {
-		r.spend(len(r.text) / bytesAStep)
+		r.spend(len(r.text) / bytesPerStep)
 		recursive = recursive || strings.Contains(strings.ToLower(r.text), "recurse")
 	}
 	b := r.bind(args)
@@ -204,8 +205,8 @@ func (r reader) removeItem(name string, args arguments, input []string) {
 	// Bash reads such an rm better, unless the target is on a drive.
 	bashToo := r.alsoBash && name == "rm" && !args.has(r.windows.RecurseUnlikeUnix)
 	for _, target := range r.absolute(words) {
-		if (recursive || word.IsFound(target)) && (!bashToo || hasDrive(target) && word.Known(target)) {
-			r.delete(Delete{Program: name, Target: target})
+		if (recursive || word.IsFound(target)) && (!bashToo || winpath.HasDrive(target) && word.Known(target)) {
+			r.delete(effect.Delete{Target: target})
 		}
 	}
 }
@@ -215,10 +216,10 @@ func (r reader) isUnixRecursive(flag string) bool {
 	return getopt.Spells(flag, rm.RecursiveOptions...) && (flag[1] == '-' || r.known().UnixRmLetters.Spells(flag[1:]))
 }
 
-func (r reader) delete(d Delete) {
-	if r.inLaunch && !IsWindows(d.Target) { // bash has expanded the payload, and its reading stands
+func (r reader) delete(d effect.Delete) {
+	if r.inLaunch && !winpath.IsWindows(d.Target) { // bash has expanded the payload, and its reading stands
 		return
 	}
-	d.Site = r.site()
+	d.Site, d.Extent, d.WindowsPath = r.site(), effect.Recursive, winpath.IsWindows(d.Target)
 	r.result.Deletes = append(r.result.Deletes, d)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -173,7 +174,7 @@ func (r reader) values(t term) []string {
 	r = r.deeper()
 	switch t.kind {
 	case literal:
-		r.result.Data = append(r.result.Data, t.text)
+		r.data = append(r.data, t.text)
 		return []string{t.text}
 	case variable:
 		return r.get(variableName(t.text))
@@ -256,7 +257,7 @@ func (r reader) get(name string) []string {
 	case "pwd", "env:cd":
 		return r.dirs
 	case "home", "env:home":
-		return []string{r.result.Home}
+		return []string{r.home}
 	case "true", "false":
 		return []string{name}
 	case "null":
@@ -267,7 +268,7 @@ func (r reader) get(name string) []string {
 		}
 	}
 	if name, ok := strings.CutPrefix(name, "env:"); ok {
-		return []string{windowsVariable(r.known(), name, r.result.Home)}
+		return []string{winpath.Variable(r.known(), name, r.home)}
 	}
 	return []string{word.Unknown}
 }

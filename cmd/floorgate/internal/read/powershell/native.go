@@ -5,12 +5,14 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// nativeBytesAStep keeps the text for bash near the size cap, since it is parsed and scanned again.
-const nativeBytesAStep = 4
+// nativeBytesPerStep keeps the text for bash near the size cap, since it is parsed and scanned again.
+const nativeBytesPerStep = 4
 
 // addNative writes the call of an ordinary program as bash text, so that the rules for bash hold for it.
 func (r reader) addNative(name string, args, input []string) {
@@ -38,14 +40,14 @@ func (r reader) addLine(line string) {
 	if r.alsoBash || len(r.dirs) == 0 {
 		return
 	}
-	if r.reach == shell.Remote {
+	if r.runs == effect.Remotely {
 		line = "ssh host " + quote.Word(line)
 	}
 	r.nativeDepth = max(r.nativeDepth, r.depth)
 	if !slices.Equal(r.nativeDirs, r.dirs) {
 		r.enterDirs()
 	}
-	r.spend(1 + len(line)/nativeBytesAStep)
+	r.spend(1 + len(line)/nativeBytesPerStep)
 	r.native.WriteString("(" + line + ")\n")
 }
 
@@ -53,10 +55,10 @@ func (r reader) addLine(line string) {
 func (r reader) enterDirs() {
 	var moves []string
 	for _, dir := range r.dirs {
-		switch r.spend(len(dir) / nativeBytesAStep / 2); {
-		case dir == r.result.Dir:
+		switch r.spend(len(dir) / nativeBytesPerStep / 2); {
+		case dir == r.dir:
 			moves = append(moves, "true")
-		case IsWindows(dir) || dir == "":
+		case winpath.IsWindows(dir) || dir == "":
 			moves = append(moves, "cd "+word.Unknown+" || exit")
 		default:
 			moves = append(moves, "cd "+quote.Word(dir)+" || exit")
@@ -81,7 +83,7 @@ func (a *analyzer) leaveDirs() {
 // pathWord quotes an argument but for its tilde and stars, which PowerShell expands for a program.
 func (r reader) pathWord(w string) string {
 	if w == "~" || strings.HasPrefix(w, "~/") {
-		w = r.result.Home + w[1:]
+		w = r.home + w[1:]
 	}
 	if w = word.Literal(w); strings.ContainsAny(w, " \n") {
 		return quote.Word(w)
@@ -97,7 +99,7 @@ func (r reader) readNative() {
 	r.launches(bash, depth)
 }
 
-func (a *analyzer) analyzeNative() *shell.Analysis {
+func (a *analyzer) analyzeNative() *effect.Effects {
 	setting, bounds := a.Setting.Setting, *a.Edges
 	bounds.ReparseDepth -= a.nativeDepth
 	setting.Edges, setting.Spent = &bounds, a.result.Work
@@ -106,7 +108,6 @@ func (a *analyzer) analyzeNative() *shell.Analysis {
 	bounds.MaxCommandBytes = len(text) // the cap is for the command as it was written
 	a.native.Reset()
 	bash := shell.Analyze(text, setting)
-	a.result.Native, a.result.Work = append(a.result.Native, Native{text, bash}), bash.Work
-	a.result.Doubts = append(a.result.Doubts, bash.Doubts...)
+	a.result.Add(bash)
 	return bash
 }

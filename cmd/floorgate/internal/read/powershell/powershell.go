@@ -1,18 +1,18 @@
 // Package powershell works out what PowerShell and cmd text can delete or format, without running any of it.
 //
-// It is much smaller than package shell, and follows the same rules: it reports effects and doubts, judges
-// nothing, reads no file, and bounds its work by counts. Every string that it returns is a word in the sense
-// of package word.
+// It is much smaller than package shell, and follows the same rules: it reports effects, judges nothing, reads no
+// file, and bounds its work by counts. Ordinary programs, such as git, are handed to package shell.
 package powershell
 
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -22,54 +22,10 @@ type Setting struct {
 	Dir, Home string // as the agent gives them, in the form of Unix or of Windows
 }
 
-// A Call is a command of PowerShell or cmd.
-type Call struct {
-	Name string // in lower case, without a folder or .exe
-	Args []string
-}
-
-// A Delete is one target of a recursive delete.
-type Delete struct {
-	shell.Site
-	Program string
-	Target  string // as [Absolute] gives it
-	// Namesakes is set if files of the target's name go from all the folders beside it too, as with del /s.
-	Namesakes bool
-}
-
-// A Format is a command that formats or clears a volume.
-type Format struct {
-	shell.Site
-	Program string
-}
-
-// Native is the reading of the ordinary programs that PowerShell or cmd text starts, such as git.
-type Native struct {
-	Text string // the same calls, written for bash
-	*shell.Analysis
-}
-
-// Analysis is all that the PowerShell and cmd text in a command can do.
-type Analysis struct {
-	Dir, Home string // as [Absolute] gives them
-	FromBash  bool   // the command came from a Bash tool
-	AlsoBash  bool   // and bash can parse it
-	OnlyBash  bool   // and its text names nothing of Windows
-	Calls     []Call
-	Deletes   []Delete
-	Formats   []Format
-	Native    []Native
-	Doubts    []shell.Doubt
-	// Lost is set when something runs text that could not be followed. Any of Data may then be a command.
-	Lost bool
-	Data []string
-	Work int // as in [shell.Analysis]
-}
-
 // The prices of work, whose steps are those of package shell.
 const (
-	bytesAStep = 64 // that are copied
-	callSteps  = 4
+	bytesPerStep = 64 // that are copied
+	callSteps    = 4
 )
 
 // exhausted is the panic that ends an analysis at a bound.
@@ -78,13 +34,18 @@ type exhausted struct{}
 // analyzer holds what all readings of one command share.
 type analyzer struct {
 	Setting
-	windows     *edges.Windows
-	result      Analysis
-	limit       int // on the work
-	functions   map[string]term
-	native      strings.Builder // calls that package shell has yet to read
-	nativeDirs  []string        // in which the last of them run, in a subshell that is still open
-	nativeDepth int
+	windows        *edges.Windows
+	dir, home      string // as [winpath.Absolute] gives them
+	result         effect.Effects
+	data           []string // the strings that unknown code may run
+	ranUnknownCode bool
+	bashParsed     bool // the command came from a Bash tool, and bash can parse it
+	onlyBash       bool // besides, its text names nothing of Windows
+	limit          int  // on the work
+	functions      map[string]term
+	native         strings.Builder // calls that package shell has yet to read
+	nativeDirs     []string        // in which the last of them run, in a subshell that is still open
+	nativeDepth    int
 }
 
 // known returns the tables that only text for PowerShell or cmd needs.
@@ -96,44 +57,67 @@ func (a *analyzer) maxWork() int { return a.Edges.Delete.Reading.Budgets.Steps }
 type reader struct {
 	*analyzer
 	*state
-	reach          shell.Reach
+	runs           effect.Condition
 	depth, nesting int
 	// alsoBash is set for text that has been read as bash too, and inLaunch for a payload of such text.
 	alsoBash, inLaunch bool
 	text               string
 }
 
-// Analyze reads a command. For a PowerShell tool, bash is nil. For a Bash tool it is that reading, whose
-// calls of pwsh, powershell and cmd are followed. The text is then tried as PowerShell too, since some
-// agents report both shells as Bash.
-func Analyze(command string, bash *shell.Analysis, setting Setting) *Analysis {
+// Analyze returns the effects of the PowerShell and cmd text in a command. For a PowerShell tool, bash is nil. For a
+// Bash tool it holds the effects that package shell found, whose calls of pwsh, powershell and cmd are followed. The
+// command is then tried as PowerShell too, since some agents report both shells as Bash.
+func Analyze(command string, bash *effect.Effects, setting Setting) *effect.Effects {
 	a := &analyzer{Setting: setting, windows: &setting.Edges.Delete.Windows}
-	if a.result.FromBash = bash != nil; bash != nil {
+	if bash != nil {
 		a.result.Work = bash.Work
 	}
 	a.limit = (a.result.Work + a.maxWork()) / 2 // the rest is for the native programs
-	a.result.Dir = Absolute(a.windows, word.Unknown, "", setting.Dir)
-	a.result.Home = Absolute(a.windows, word.Unknown, "", setting.Home)
-	r := reader{analyzer: a, reach: shell.Here}
-	if len(command) > setting.Edges.MaxCommandBytes {
-		r.doubt(shell.Oversize, command)
-		return &a.result
+	a.dir = winpath.Absolute(a.windows, word.Unknown, "", setting.Dir)
+	a.home = winpath.Absolute(a.windows, word.Unknown, "", setting.Home)
+	if r := (reader{analyzer: a, runs: effect.Here}); len(command) > setting.Edges.MaxCommandBytes {
+		r.unreadable(effect.Oversize, command)
+	} else {
+		r.bounded(command, func() {
+			r.readTool(rawtext.WithoutMarks(command), bash)
+			for a.native.Len() > 0 {
+				r.readNative()
+			}
+		})
 	}
-	r.bounded(command, func() {
-		r.readTool(withoutMarks(command), bash)
-		for a.native.Len() > 0 {
-			r.readNative()
-		}
-	})
+	a.findCandidates(command)
 	return &a.result
 }
 
+// findCandidates looks for text that resembles a shape: in the command, in what was not read, and in the strings that
+// unknown code may have run.
+func (a *analyzer) findCandidates(command string) {
+	for i, lost := range a.result.LostTrack {
+		switch {
+		case lost.Cause == effect.UnknownCode: // of a native program, where package shell has looked
+		case a.bashParsed && lost.Text == command: // what it means to bash is known
+			a.result.LostTrack[i].LooksLike = a.Scanner.Windows(lost.Text)
+		default:
+			a.result.LostTrack[i].LooksLike = a.Scanner.Any(lost.Text)
+		}
+	}
+	if a.ranUnknownCode {
+		a.result.LostTrack = append(a.result.LostTrack, effect.LostTrack{
+			Site: effect.Site{Runs: effect.Here}, Cause: effect.UnknownCode, LooksLike: a.Scanner.Any(strings.Join(a.data, " ")),
+		})
+	}
+	if !a.onlyBash && a.result.Candidate.Shape == "" {
+		a.result.Candidate.Shape = a.Scanner.Any(command)
+	}
+}
+
+// bounded calls read, and stops it where the budget ends.
 func (r reader) bounded(command string, read func()) {
 	defer func() {
 		switch p := recover(); p {
 		case nil:
 		case exhausted{}:
-			r.doubt(shell.TooComplex, command)
+			r.unreadable(effect.TooComplex, command)
 			if r.native.Len() > 0 {
 				r.analyzeNative()
 			}
@@ -144,32 +128,27 @@ func (r reader) bounded(command string, read func()) {
 	read()
 }
 
-func (r reader) readTool(command string, bash *shell.Analysis) {
+func (r reader) readTool(command string, bash *effect.Effects) {
 	if bash != nil {
 		r.launches(bash, 0)
-		r.alsoBash = !slices.ContainsFunc(bash.Doubts, unparsedCommand)
-		for _, d := range bash.Doubts {
-			if !unparsedCommand(d) {
-				r.result.Doubts = append(r.result.Doubts, d)
-			}
-		}
+		r.alsoBash = !slices.ContainsFunc(bash.LostTrack, effect.LostTrack.IsUnparsedCommand)
 	}
 	// Past an escaped quote the two shells disagree on what is data, and bash is believed unless it would
 	// itself run a command of Windows.
-	r.result.AlsoBash, r.result.OnlyBash = r.alsoBash, r.alsoBash && !mayBeWindows(r.Edges, command)
-	if r.result.OnlyBash || r.alsoBash && strings.Contains(command, `\"`) && !slices.ContainsFunc(bash.Calls, r.isWindowsCall) {
+	r.bashParsed, r.onlyBash = r.alsoBash, r.alsoBash && !mayBeWindows(r.Edges, command)
+	if r.onlyBash || r.alsoBash && strings.Contains(command, `\"`) && !slices.ContainsFunc(bash.Calls, r.isWindowsCall) {
 		return
 	}
 	if r.alsoBash { // which has read the native programs
 		r.limit = r.maxWork()
 	}
 	list, cause := r.parse(command)
-	if r.alsoBash && cause == shell.Unparseable {
+	if r.alsoBash && cause == effect.Unparseable {
 		return
 	}
-	r.state, r.text = &state{dirs: []string{r.result.Dir}}, command
+	r.state, r.text = &state{dirs: []string{r.dir}}, command
 	if r.list(list); cause != 0 {
-		r.doubt(cause, command)
+		r.unreadable(cause, command)
 	}
 }
 
@@ -181,7 +160,7 @@ func mayBeWindows(e *edges.Edges, text string) bool {
 			continue
 		}
 		name, _, _ := strings.Cut(text, "/")
-		if hasDrive(text) || strings.Contains(text, "$env:") || w.RecurseUnlikeUnix.Has(text) || e.MayName(name) && w.Commands.Has(name) {
+		if winpath.HasDrive(text) || strings.Contains(text, "$env:") || w.RecurseUnlikeUnix.Has(text) || e.MayName(name) && w.Commands.Has(name) {
 			return true
 		}
 		name = rawtext.Program(text)
@@ -192,24 +171,9 @@ func mayBeWindows(e *edges.Edges, text string) bool {
 	return false
 }
 
-func (a *analyzer) isWindowsCall(c shell.Call) bool {
+func (a *analyzer) isWindowsCall(c effect.Call) bool {
 	w, name := a.windows, rawtext.Program(c.Name)
 	return name != "rm" && w.Cmdlets.Has(name) || w.Mirrors[name] != nil || formats(a.Edges, name, c.Args)
-}
-
-func unparsedCommand(d shell.Doubt) bool { return d.Depth == 0 && d.Cause == shell.Unparseable }
-
-// withoutMarks keeps the command's own bytes from being taken for marks.
-func withoutMarks(text string) string {
-	if word.Exact(text) && !strings.Contains(text, "\x00") && utf8.ValidString(text) {
-		return text
-	}
-	return strings.Map(func(r rune) rune {
-		if r == 0 || word.IsMark(r) {
-			return rune(word.Unknown[0])
-		}
-		return r
-	}, text)
 }
 
 // payload reads text as PowerShell, one level deeper.
@@ -220,28 +184,32 @@ func (r reader) payload(text string) {
 	}
 	list, cause := r.parse(text)
 	if r.list(list); cause != 0 {
-		r.doubt(cause, text)
+		r.unreadable(cause, text)
 	}
 }
 
 // inPayload returns the reader for a payload, and false past the published depth.
 func (r reader) inPayload(text string) (reader, bool) {
 	r.spend(1 + len(text)/8)
-	r.result.Lost = r.result.Lost || !word.Known(text) && !r.inLaunch
+	r.ranUnknownCode = r.ranUnknownCode || !word.Known(text) && !r.inLaunch
 	if r.depth, r.text = r.depth+1, text; r.depth > r.Edges.ReparseDepth {
-		r.doubt(shell.TooDeep, text)
+		r.unreadable(effect.TooDeep, text)
 		return r, false
 	}
 	return r, true
 }
 
-func (r reader) doubt(cause shell.Cause, text string) {
+// unreadable records text that cannot be read to its end.
+func (r reader) unreadable(cause effect.Cause, text string) {
 	if !r.inLaunch {
-		r.result.Doubts = append(r.result.Doubts, shell.Doubt{Site: r.site(), Cause: cause, Text: text})
+		r.result.LostTrack = append(r.result.LostTrack, effect.LostTrack{Site: r.site(), Cause: cause, Text: text})
 	}
 }
 
-func (r reader) site() shell.Site { return shell.Site{Depth: r.depth, Reach: r.reach} }
+// site returns where an effect takes place. This package makes every path absolute, so any directory serves.
+func (r reader) site() effect.Site {
+	return effect.Site{Dirs: []string{"/"}, Depth: r.depth, Runs: r.runs}
+}
 
 func (a *analyzer) spend(steps int) {
 	if a.result.Work += steps; a.result.Work > a.limit {

@@ -1,15 +1,13 @@
 package powershell
 
 import (
-	"encoding/base64"
-	"encoding/binary"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -28,7 +26,7 @@ func (r reader) program(name string, args, input []string) {
 		r.mirror(name, args)
 	case formats(r.Edges, name, args):
 		if !asArguments(args).has(r.known().FormatDryRunParameters) {
-			r.result.Formats = append(r.result.Formats, Format{r.site(), name})
+			r.result.Formats = append(r.result.Formats, effect.Format{Site: r.site(), Program: name})
 		}
 	case !r.takesData(name):
 		r.addNative(name, args, input)
@@ -37,10 +35,8 @@ func (r reader) program(name string, args, input []string) {
 
 func formats(e *edges.Edges, name string, args []string) bool {
 	w := &e.Intrinsic.Mkfs.Windows
-	return w.Cmdlets.Has(name) || w.Commands.Has(name) && slices.ContainsFunc(args, isDrive)
+	return w.Cmdlets.Has(name) || w.Commands.Has(name) && slices.ContainsFunc(args, winpath.IsDrive)
 }
-
-func isDrive(w string) bool { return hasDrive(w) && (len(w) == 2 || w[2] == '/' || w[2:] == `\`) }
 
 // takesData tells PowerShell's own commands, which take their arguments as data, from programs.
 func (r reader) takesData(name string) bool {
@@ -50,19 +46,19 @@ func (r reader) takesData(name string) bool {
 
 // unknownProgram reads a command whose name cannot be resolved. It may be Remove-Item.
 func (r reader) unknownProgram(args, input []string) {
-	r.result.Lost = r.result.Lost || !r.alsoBash
+	r.ranUnknownCode = r.ranUnknownCode || !r.alsoBash
 	r.addNative(word.Unknown, args, input)
 	if flagged := asArguments(args); flagged.has(r.windows.RecurseUnlikeUnix) {
-		r.reach = shell.UnknownName
+		r.runs = effect.IfNameMatches
 		r.removeItem("remove-item", flagged, input)
 	}
 }
 
 // launches follows the Windows shells that a reading of bash has found.
-func (r reader) launches(bash *shell.Analysis, depth int) {
+func (r reader) launches(bash *effect.Effects, depth int) {
 	w, reading := r.windows, &r.Edges.Delete.Reading
 	for _, c := range bash.Calls {
-		r.reach, r.depth = c.Reach, depth+c.Depth
+		r.runs, r.depth = c.Runs, depth+c.Depth
 		name, args := rawtext.Program(c.Name), c.Args
 		if !w.IsShell(name) {
 			i := slices.IndexFunc(args, func(arg string) bool { return len(arg) <= w.Limits.ShellBytes && w.IsShell(rawtext.Program(arg)) })
@@ -72,14 +68,14 @@ func (r reader) launches(bash *shell.Analysis, depth int) {
 			if _, wraps := reading.Wrapper(name); wraps {
 				continue
 			}
-			if name, args = rawtext.Program(args[i]), args[i+1:]; r.reach == shell.Here {
-				r.reach = shell.Argument
+			if name, args = rawtext.Program(args[i]), args[i+1:]; r.runs == effect.Here {
+				r.runs = effect.IfArgumentRuns
 			}
 		}
 		r.state = &state{}
 		for _, dir := range c.Dirs {
 			if dir == word.Unknown && r.Setting.Setting.Dir == "" { // package shell knows no Windows directory
-				dir = r.result.Dir
+				dir = r.dir
 			}
 			r.dirs = append(r.dirs, strings.ReplaceAll(dir, "/"+word.Physical, ""))
 		}
@@ -133,7 +129,7 @@ func (r reader) powerShellPayload(args []string) (string, bool) {
 		case pwsh.CommandWithArguments.Has(flag):
 			return rest[0], true
 		case r.windows.EncodedCommand.Has(flag):
-			return decode(rest[0]), true
+			return rawtext.DecodeCommand(rest[0]), true
 		case pwsh.File.Has(flag):
 			return "", true // a script on disk
 		case pwsh.Directory.Has(flag):
@@ -144,19 +140,6 @@ func (r reader) powerShellPayload(args []string) (string, bool) {
 		}
 	}
 	return strings.Join(args, " "), len(args) > 0
-}
-
-// decode reads base64 of UTF-16LE. What cannot be decoded is unknown.
-func decode(encoded string) string {
-	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(encoded), ""), "="))
-	if err != nil {
-		return word.Unknown
-	}
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = binary.LittleEndian.Uint16(data[2*i:])
-	}
-	return withoutMarks(string(utf16.Decode(units)))
 }
 
 // startProcess reads Start-Process, which joins its argument list with spaces.

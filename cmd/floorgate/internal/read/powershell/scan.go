@@ -5,26 +5,26 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 )
 
 func (p *parser) require(ok bool) {
 	if !ok {
-		panic(fault(shell.Unparseable))
+		panic(fault(effect.Unparseable))
 	}
 }
 
 // count takes one node of the tree from the budget.
 func (p *parser) count() {
 	if p.nodes--; p.nodes < 0 {
-		panic(fault(shell.TooComplex))
+		panic(fault(effect.TooComplex))
 	}
 }
 
 // enter counts a level of nesting and returns what ends it.
 func (p *parser) enter() func() {
 	if p.levels--; p.levels < 0 {
-		panic(fault(shell.TooComplex))
+		panic(fault(effect.TooComplex))
 	}
 	return func() { p.levels++ }
 }

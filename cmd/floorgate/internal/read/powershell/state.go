@@ -3,7 +3,9 @@ package powershell
 import (
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -41,7 +43,7 @@ func (a *analyzer) union(set, more []string) []string {
 	a.spend(1 + len(more)/4)
 	set = slices.Clip(set)
 	for _, v := range more {
-		if a.spend(len(set) * (64 + len(v)) / (128 * bytesAStep)); len(set) >= a.windows.Limits.Values {
+		if a.spend(len(set) * (64 + len(v)) / (128 * bytesPerStep)); len(set) >= a.windows.Limits.Values {
 			v = word.Unknown
 		}
 		if !slices.Contains(set, v) {
@@ -55,9 +57,23 @@ func (a *analyzer) union(set, more []string) []string {
 func (a *analyzer) product(heads []string, glue string, tails []string) (joined []string) {
 	for _, head := range heads {
 		for _, tail := range tails {
-			a.spend((len(head) + len(tail)) / bytesAStep)
+			a.spend((len(head) + len(tail)) / bytesPerStep)
 			joined = a.union(joined, []string{head + glue + tail})
 		}
 	}
 	return joined
+}
+
+// absolute returns the files that words name from each possible directory.
+func (r reader) absolute(words []string) (paths []string) {
+	for _, w := range words {
+		names := strings.Count(w, "/") + strings.Count(w, `\`)
+		for _, dir := range r.dirs {
+			r.spend(1 + (len(dir)+len(w))/16 + names/4)
+			if p := winpath.Absolute(r.windows, dir, r.home, w); p != "" && w != "" {
+				paths = r.union(paths, []string{p})
+			}
+		}
+	}
+	return paths
 }

@@ -5,7 +5,7 @@ import (
 	"unicode"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 )
 
 // A pipeline is one statement.
@@ -57,7 +57,7 @@ const (
 )
 
 // A fault is the panic that ends a parse.
-type fault shell.Cause
+type fault effect.Cause
 
 // A parser reads PowerShell. It accepts more than PowerShell does: it finds every command and its
 // arguments, and checks little but quotes and brackets.
@@ -69,7 +69,7 @@ type parser struct {
 
 // parse returns the statements of text. With a cause, they are those before the fault. It leaves work
 // enough to read some of them.
-func (a *analyzer) parse(text string) ([]pipeline, shell.Cause) {
+func (a *analyzer) parse(text string) ([]pipeline, effect.Cause) {
 	const nodeSteps = 2
 	allowed := (a.limit - a.result.Work) * 2 / 3 / nodeSteps
 	p := parser{rest: strings.TrimPrefix(text, "\uFEFF"), levels: a.windows.Limits.Nesting, nodes: allowed}
@@ -78,14 +78,14 @@ func (a *analyzer) parse(text string) ([]pipeline, shell.Cause) {
 	return list, cause
 }
 
-func (p *parser) script() (list []pipeline, cause shell.Cause) {
+func (p *parser) script() (list []pipeline, cause effect.Cause) {
 	defer func() {
 		if p := recover(); p != nil {
 			f, ok := p.(fault)
 			if !ok {
 				panic(p)
 			}
-			cause = shell.Cause(f)
+			cause = effect.Cause(f)
 		}
 	}()
 	for p.separators(); p.rest != ""; p.separators() {

@@ -57,7 +57,7 @@ func (x *expansion) firstBraces(text string) (before string, choices []string, a
 		case '\\':
 			open++
 		case '{':
-			x.spend(1 + (len(text)-open)/copiedAStep*2)
+			x.spend(1 + (len(text)-open)/copiedPerStep*2)
 			if choices, width := x.braceChoices(text[open:]); choices != nil {
 				return text[:open], choices, text[open+width:]
 			}
@@ -125,7 +125,7 @@ func fill(template string, parts []syntax.WordPart) []syntax.WordPart {
 			bare, _ = parts[index].(*syntax.ParamExp)
 			continue
 		}
-		if n := nameLength(piece); n > 0 && bare != nil && bare.Short && bare.Param != nil && syntax.ValidName(bare.Param.Value) {
+		if n := word.NameLength(piece); n > 0 && bare != nil && bare.Short && bare.Param != nil && syntax.ValidName(bare.Param.Value) {
 			filled[len(filled)-1] = &syntax.ParamExp{Short: true, Param: &syntax.Lit{Value: bare.Param.Value + piece[:n]}}
 			piece = piece[n:]
 		}
@@ -134,14 +134,4 @@ func fill(template string, parts []syntax.WordPart) []syntax.WordPart {
 		}
 	}
 	return filled
-}
-
-// nameLength counts the leading bytes of text that may be part of a name.
-func nameLength(text string) int {
-	for i, c := range []byte(text) {
-		if c != '_' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') {
-			return i
-		}
-	}
-	return len(text)
 }

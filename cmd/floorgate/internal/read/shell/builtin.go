@@ -60,9 +60,9 @@ func (r reader) variableBuiltin(name string, args []string, s state) (state, boo
 		return s, false
 	}
 	options, names := getopt.Spec{Valued: valued}.Split(args)
-	s = r.stored(s, "", r.get(s, stdin)...)
+	s = r.readStoredCode(s, "", r.get(s, stdin)...)
 	if callback, ok := getopt.Find(options, "-C"); ok {
-		s = r.after(r.perhaps().payload(callback+" "+spread, s))
+		s = r.after(r.conditionally().payload(callback+" "+spread, s))
 	}
 	for _, name := range append(slices.Clip(names), "REPLY", "OPTARG", "MAPFILE") {
 		name, _, _ = strings.Cut(word.Literal(name), "?") // zsh takes a prompt after the name
@@ -79,8 +79,8 @@ func (r reader) namedResult(builtin string, args []string, s state) (state, bool
 	case builtin == "wait" && getopt.Has(options, "-p"):
 		return r.forget(s), true
 	case builtin == "print" && getopt.Has(options, "-P"): // the arguments are expanded as a prompt
-		r.mention(operands...)
-		r.untraced(s)
+		r.noteData(operands...)
+		r.runUnknownCode(s)
 		return s, false
 	case !ok:
 		return s, false

@@ -9,6 +9,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
@@ -35,7 +36,7 @@ func (r reader) simple(c *syntax.CallExpr, s state) outcome {
 		}
 		caller := r
 		if len(x.choices) > 0 {
-			caller = r.perhaps()
+			caller = r.conditionally()
 			if r.branch != 0 && !slices.ContainsFunc(x.choices, func(c choice) bool { return c.index > 0 }) {
 				caller.branch = r.branch // the first reading's output continues that of the command before
 			}
@@ -77,7 +78,7 @@ func (r reader) forEach(values []string, s state, read func(r reader, value stri
 	}
 	o := ended(s)
 	for _, v := range values {
-		o = r.merge(o, read(r.perhaps(), v))
+		o = r.merge(o, read(r.conditionally(), v))
 	}
 	return o
 }
@@ -101,7 +102,7 @@ func (r reader) call(argv []string, s state) outcome {
 				return r.builtin(argv, s)
 			}
 			i, _ := strconv.Atoi(id)
-			r.mention(args...)
+			r.noteData(args...)
 			return r.invoke(r.functions[i], args, s)
 		})
 	})
@@ -128,15 +129,15 @@ func (r reader) builtin(argv []string, s state) outcome {
 func (r reader) control(name string, args []string, s state) (outcome, bool) {
 	switch name {
 	case ":", "true":
-		r.mention(args...)
+		r.noteData(args...)
 		return succeeded(s), true
 	case "false":
 		return succeeded(s).negated(), true
 	case "--", "{": // left over from time and eval, and from a group after the repeat of zsh
 		return r.deeper().call(args, s), true
 	case "exit":
-		r.mention(args...)
-		r.stored(s, "", args...)
+		r.noteData(args...)
+		r.readStoredCode(s, "", args...)
 		if r.process.exit(r, s); r.zsh && len(args) > 1 { // zsh complains and goes on
 			return either(s), true
 		}
@@ -156,9 +157,9 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 			return r.restore(r.payload(args[i+1], r.add(s, split, on)), s, split), true
 		}
 	case "compgen", "complete", "functions": // these expand or run their arguments
-		r.mention(args...)
+		r.noteData(args...)
 		r.emit(word.Unknown)
-		return either(r.untraced(s)), true
+		return either(r.runUnknownCode(s)), true
 	case "source", ".":
 		return r.sourceFile(args, s), true
 	case "trap":
@@ -167,8 +168,8 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 		return r.defineAlias(args, s), true
 	}
 	if changed, ok := r.variableBuiltin(name, args, s); ok {
-		r.mention(args...)
-		return either(r.stored(changed, "", args...)), true
+		r.noteData(args...)
+		return either(r.readStoredCode(changed, "", args...)), true
 	}
 	if w, ok := r.Wrapper(name); ok && w.Traits.Has(edges.TraitBuiltin) {
 		if r.zsh && name == "command" {
@@ -184,7 +185,7 @@ func (r reader) program(argv []string, s state) state {
 	r = r.deeper()
 	name, args := r.programName(argv[0]), argv[1:]
 	r.spendSplitting(args)
-	r.result.Calls = append(r.result.Calls, Call{r.site(s, args...), name, args, r.get(s, stdin)})
+	r.result.Calls = append(r.result.Calls, effect.Call{Site: r.site(s, args...), Name: name, Args: args, Input: r.get(s, stdin)})
 	r.removed = r.removed || r.Files.PlainRemovers.Has(name) || r.Edges.Delete.Deleter(name) != nil || r.Edges.Delete.Find.Programs.Has(name)
 	for _, text := range r.executable(argv[0], s) {
 		s = r.keepFiles(s, r.runFile(text, argv, s))
@@ -205,7 +206,7 @@ func (r reader) program(argv []string, s state) state {
 	case r.isInterpreter(name):
 		return r.interpreter(name, args, s)
 	}
-	r.mention(args...)
+	r.noteData(args...)
 	r.runningOptions(name, args, s)
 	if !r.DataPrograms.Has(name) {
 		r.otherProgram(name, args, s)
@@ -220,7 +221,7 @@ func (r reader) programName(command string) string {
 	}
 	r.spendReading(command)
 	name := word.Program(command)
-	for _, l := range r.disguises {
+	for _, l := range r.programLinks {
 		if r.spendReading(l.Path); word.Program(l.Path) == name {
 			return word.Program(l.Target)
 		}
@@ -238,17 +239,17 @@ func (r reader) programName(command string) string {
 // unknownProgram reads a command whose name cannot be resolved. It may be any program, or a wrapper.
 func (r reader) unknownProgram(name string, args []string, s state) state {
 	r.emit(word.Unknown)
-	if r.reach == Argument {
+	if r.runs == effect.IfArgumentRuns {
 		return s
 	}
-	if after := r.untraced(s); len(args) == 0 { // alone, the word may be a whole command of this shell
+	if after := r.runUnknownCode(s); len(args) == 0 { // alone, the word may be a whole command of this shell
 		s = after
 	}
 	r.otherProgram("", args, s)
 	if letters, _ := r.shellOptions(args, false); strings.Contains(letters, "c") {
-		s = r.join(s, r.join(r.suspecting().shell("sh", args, s), r.suspecting().shell("zsh", args, s)))
+		s = r.join(s, r.join(r.ifDataRuns().shell("sh", args, s), r.ifDataRuns().shell("zsh", args, s)))
 	}
-	r.reach, r.out = UnknownName, nil
+	r.runs, r.out = effect.IfNameMatches, nil
 	if len(args) > 0 && strings.Trim(name, word.Unknown) == "" {
 		r.program(args, s) // the word may come to nothing
 	} else if known := strings.ReplaceAll(name, word.Unknown, ""); r.isFloorProgram(known) && known != name {
@@ -263,7 +264,7 @@ func (r reader) unknownProgram(name string, args []string, s state) state {
 	in := &r.Edges.Intrinsic
 	for _, programs := range []edges.List{in.DD.Programs, in.Chmod.Programs, in.Redirect.Programs} {
 		r.spendSplitting(args)
-		r.result.Calls = append(r.result.Calls, Call{Site: r.site(s, args...), Name: programs[0], Args: args})
+		r.result.Calls = append(r.result.Calls, effect.Call{Site: r.site(s, args...), Name: programs[0], Args: args})
 	}
 	return s
 }
@@ -283,13 +284,20 @@ func (r reader) remove(deleter *edges.Deleter, args []string, s state) {
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
 	}
-	unsure := r.reach != UnknownName && slices.ContainsFunc(args, func(arg string) bool {
+	unsure := r.runs != effect.IfNameMatches && slices.ContainsFunc(args, func(arg string) bool {
 		return strings.HasPrefix(arg, word.Unknown) || strings.HasPrefix(arg, "-") && !word.Known(arg)
 	})
 	for _, target := range operands {
-		sure := recursive || word.IsFound(target) && r.reach != UnknownName
-		if target != "" && (sure || unsure && word.Known(target)) {
-			r.result.Deletes = append(r.result.Deletes, Delete{r.site(s, target), target, !sure})
+		switch {
+		case target == "":
+		case recursive || word.IsFound(target) && r.runs != effect.IfNameMatches:
+			r.delete(target, effect.Recursive, s)
+		case unsure && word.Known(target):
+			r.delete(target, effect.MaybeRecursive, s)
 		}
 	}
+}
+
+func (r reader) delete(target string, extent effect.Extent, s state) {
+	r.result.Deletes = append(r.result.Deletes, effect.Delete{Site: r.site(s, target), Target: target, Extent: extent})
 }

@@ -30,7 +30,7 @@ func (c *code) isRuby() bool { return c.InlineCode.Ruby.Has(c.language) }
 func (c *code) next() token {
 	left := len(c.text)
 	t := c.cut()
-	c.spend(1 + (left-len(c.text))/copiedAStep)
+	c.spend(1 + (left-len(c.text))/copiedPerStep)
 	return t
 }
 
@@ -38,13 +38,13 @@ func (c *code) cut() token {
 	c.text = strings.TrimLeft(c.text, " \t")
 	last := c.last
 	c.last = ""
-	switch n := nameLength(c.text); {
+	switch n := word.NameLength(c.text); {
 	case c.text == "":
 		return token{}
 	case c.text[0] == '#' && last != "$" && !c.isJavaScript(), strings.HasPrefix(c.text, "//") && c.isJavaScript():
 		_, c.text, _ = strings.Cut(c.text, "\n")
 		return token{text: "\n"}
-	case len(c.text) > 2 && (c.text[:2] == "qx" || c.text[:2] == "%x") && nameLength(c.text[2:]) == 0:
+	case len(c.text) > 2 && (c.text[:2] == "qx" || c.text[:2] == "%x") && word.NameLength(c.text[2:]) == 0:
 		if t, ok := c.literal(2, true); ok {
 			t.runs = true
 			return t
@@ -56,7 +56,7 @@ func (c *code) cut() token {
 			return t
 		}
 	}
-	n := nameLength(c.text)
+	n := word.NameLength(c.text)
 	t := token{text: c.text[:max(n, 1)], isName: n > 0}
 	if c.text = c.text[len(t.text):]; !t.isName {
 		c.last = last[max(0, len(last)-1):] + t.text
@@ -74,7 +74,7 @@ func (c *code) literal(at int, interpolates bool) (token, bool) {
 	}
 	start := at + len(closer)
 	for end := start; end < len(c.text); end++ {
-		if end%copiedAStep == 0 {
+		if end%copiedPerStep == 0 {
 			c.spend(2)
 		}
 		switch {
@@ -83,7 +83,7 @@ func (c *code) literal(at int, interpolates bool) (token, bool) {
 		case c.text[end] == '\n' && (closer == "'" || closer == `"`) && (c.isPython() || c.isJavaScript()):
 			return token{}, false
 		case strings.HasPrefix(c.text[end:], closer):
-			text := Unescape(c.text[start:end])
+			text := word.Unescape(c.text[start:end])
 			if c.text = c.text[end+len(closer):]; interpolates {
 				text = c.withoutInterpolation(text)
 			}

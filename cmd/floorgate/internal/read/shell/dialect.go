@@ -10,7 +10,7 @@ import (
 // sameInZsh reports whether the reading just made as bash is also that of zsh. It is so for lists and
 // pipelines of programs with constant words, which most commands are. Whatever is not listed here is read twice.
 func (a *analyzer) sameInZsh(stmts []*syntax.Stmt) bool {
-	return !a.builtins && len(a.result.Payloads) == 0 &&
+	return !a.builtins && len(a.payloads) == 0 &&
 		!slices.ContainsFunc(stmts, func(st *syntax.Stmt) bool { return !plainStatement(st, false, a.Limits.Nesting) })
 }
 

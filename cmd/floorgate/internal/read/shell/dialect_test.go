@@ -6,6 +6,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/candidate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/corpus"
 )
 
@@ -29,19 +31,19 @@ func FuzzSameInZsh(f *testing.F) {
 
 // holdSameInZsh checks that the second reading is left out only where it would find the same.
 func holdSameInZsh(t *testing.T, command string) {
-	setting := Setting{Edges: realEdges, Dir: "/p", Home: "/h", Candidate: func(string) bool { return false }}
-	if len(Analyze(command, setting).Doubts) > 0 {
+	setting := Setting{Edges: realEdges, Dir: "/p", Home: "/h", Scanner: candidate.NewScanner(realEdges)}
+	if len(Analyze(command, setting).Unread()) > 0 {
 		return
 	}
 	bash, zsh := newAnalyzer(setting), newAnalyzer(setting)
-	if stmts, cause := bash.readAs(false, withoutMarks(command)); cause != 0 || !bash.sameInZsh(stmts) {
+	if stmts, cause := bash.readAs(false, word.WithoutMarks(command)); cause != 0 || !bash.sameInZsh(stmts) {
 		return
 	}
-	if _, cause := zsh.readAs(true, withoutMarks(command)); cause != 0 {
+	if _, cause := zsh.readAs(true, word.WithoutMarks(command)); cause != 0 {
 		return
 	}
 	bash.result.Work, zsh.result.Work = 0, 0
-	if diff := cmp.Diff(bash.result, zsh.result); diff != "" {
+	if diff := cmp.Diff([]any{bash.result, bash.data, bash.ranUnknownCode}, []any{zsh.result, zsh.data, zsh.ranUnknownCode}); diff != "" {
 		t.Errorf("%q (-bash +zsh):\n%s", command, diff)
 	}
 }

@@ -14,7 +14,7 @@ func (r reader) changeDirectory(builtin string, args []string, s state) outcome 
 	return outcome{failed: s, ok: r.expand(s, func(x *expansion) {
 		from := x.pick(directory)
 		way := from + strings.Join(operands, "")
-		x.spend(len(way)/scannedAStep + strings.Count(way, "/")/4)
+		x.spend(len(way)/scannedPerStep + strings.Count(way, "/")/4)
 		var to string
 		switch rotates := builtin != "cd" && len(args) > 0 && strings.Trim(args[0], "+-0123456789n") == ""; {
 		case rotates && args[0] != "-" || builtin == "pushd" && len(args) == 0:
@@ -136,7 +136,7 @@ func logical(dir, to string) string {
 func (r reader) within(s state, to string) state {
 	var dirs []string
 	for _, dir := range r.get(s, directory) {
-		r.spend(1 + (len(dir)+len(to))/copiedAStep)
+		r.spend(1 + (len(dir)+len(to))/copiedPerStep)
 		dirs = append(dirs, word.Join(dir, to)+"/"+word.Physical)
 	}
 	return s.with(directory, dirs...)

@@ -27,15 +27,15 @@ type choice struct {
 // expand calls use once for each combination of choices and returns the state after any of them.
 func (r reader) expand(s state, use func(x *expansion)) state {
 	x := &expansion{reader: r}
-	after, data := s.unreachable(), len(r.result.Data)
+	after, data := s.unreachable(), len(r.data)
 	for n := 1; ; n++ {
 		x.s = s
 		use(x)
 		if after = r.join(after, x.s); !x.advance() {
 			return after
 		}
-		if r.suspected > data { // the next reading is an alternative, and does not follow this one's data
-			r.suspected = len(r.result.Data)
+		if r.dataRead > data { // the next reading is an alternative, and does not follow this one's data
+			r.dataRead = len(r.data)
 		}
 		if n == r.Limits.Combinations { // one last reading takes every choice as unknown
 			x.gaveUp, x.choices = true, []choice{{count: 1}}
@@ -62,7 +62,7 @@ func (x *expansion) choose(of any, values ...string) string {
 	case x.gaveUp:
 		return word.Unknown
 	}
-	x.spend(len(x.choices) / bindingsAStep)
+	x.spend(len(x.choices) / bindingsPerStep)
 	i := slices.IndexFunc(x.choices, func(c choice) bool { return c.of == of })
 	if i < 0 {
 		x.choices = append(x.choices, choice{of: of, count: len(values)})
@@ -144,7 +144,7 @@ func (x *expansion) text(w *syntax.Word) string {
 	b := builder{whole: true, plain: true}
 	x.unquoted(&b, w.Parts)
 	text := string(b.text)
-	x.mention(text)
+	x.noteData(text)
 	return text
 }
 
@@ -188,7 +188,7 @@ func (x *expansion) singleQuoted(part *syntax.SglQuoted) string {
 	case x.possibly(x.s, posixShell) && x.choose(posixShell, "", on) == on: // to dash the dollar sign is text
 		return "$" + part.Value
 	}
-	return dollarQuoted(part.Value)
+	return word.DollarQuoted(part.Value)
 }
 
 // quoted expands the inside of double quotes or of a here-document, where a backslash also protects also.
@@ -196,7 +196,7 @@ func (x *expansion) quoted(b *builder, parts []syntax.WordPart, also string) {
 	for _, part := range x.withModifiers(parts) {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			x.write(b, dropBackslashes(part.Value, "$`\\"+also))
+			x.write(b, word.DropBackslashes(part.Value, "$`\\"+also))
 		case *syntax.DblQuoted:
 			x.quoted(b, part.Parts, `"`)
 		case *syntax.SglQuoted: // only within a default, where single quotes protect nothing
@@ -205,20 +205,6 @@ func (x *expansion) quoted(b *builder, parts []syntax.WordPart, also string) {
 			x.substitute(b, part, true)
 		}
 	}
-}
-
-func dropBackslashes(text, before string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	out := make([]byte, 0, len(text))
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte(before, text[i+1]) >= 0 {
-			i++
-		}
-		out = append(out, text[i])
-	}
-	return string(out)
 }
 
 // literal writes unquoted text. It holds spaces only as the default of a parameter.
@@ -279,7 +265,7 @@ func (x *expansion) isGroup(text string) bool { return x.zsh && strings.HasPrefi
 // group writes an extended glob of bash, or alternatives or qualifiers of zsh. A star reaches all that
 // they can, except that a qualifier may run code or change the name.
 func (x *expansion) group(b *builder, inside string) {
-	x.mention(inside)
+	x.noteData(inside)
 	x.reexpand(inside)
 	x.hiddenProcess(inside)
 	before, code, runs := strings.Cut(inside, "e:")
@@ -290,10 +276,10 @@ func (x *expansion) group(b *builder, inside string) {
 	if !runs {
 		_, code, _ = strings.Cut(inside, "+")
 	}
-	x.mention(strings.Trim(code, `:'"`))
-	if x.s = x.untraced(x.s); runs { // the code is quoted as a word is, which the parser does not see
+	x.noteData(strings.Trim(code, `:'"`))
+	if x.s = x.runUnknownCode(x.s); runs { // the code is quoted as a word is, which the parser does not see
 		x.spendReading(x.source)
-		x.salvage(strings.NewReplacer("("+before+"e:", "$(eval ", ":)", ")").Replace(x.source), x.s)
+		x.readMended(strings.NewReplacer("("+before+"e:", "$(eval ", ":)", ")").Replace(x.source), x.s)
 	}
 	x.write(b, word.Unknown)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -13,7 +14,7 @@ func (r reader) paths(s state, names ...string) []key {
 	var keys []key
 	for _, dir := range r.get(s, directory) {
 		for _, name := range names {
-			r.spend(1 + (len(dir)+len(name))/(2*scannedAStep) + len(keys)/bindingsAStep)
+			r.spend(1 + (len(dir)+len(name))/(2*scannedPerStep) + len(keys)/bindingsPerStep)
 			if k := (key{file, path.Clean(word.Join(dir, name))}); !slices.Contains(keys, k) {
 				keys = append(keys, k)
 			}
@@ -29,8 +30,8 @@ func (r reader) store(s state, paths []key, text string, appends bool) state {
 			continue
 		}
 		if slices.Contains(r.running, path.Base(k.name)) {
-			r.mention(text)
-			r.untraced(s) // a job that started earlier may read it now
+			r.noteData(text)
+			r.runUnknownCode(s) // a job that started earlier may read it now
 		}
 		texts := []string{text}
 		if appends {
@@ -115,8 +116,8 @@ func (r reader) script(name string, s state) ([]string, state) {
 		r.running = r.union(r.running, []string{base})
 	}
 	r.spend(len(r.result.Calls))
-	if slices.ContainsFunc(r.result.Calls, func(c Call) bool { return r.mayHaveWritten(c, base) }) {
-		r.lose()
+	if slices.ContainsFunc(r.result.Calls, func(c effect.Call) bool { return r.mayHaveWritten(c, base) }) {
+		r.noteUnknownCode()
 	}
 	return emptyValue, r.mayRun(s, func(file string) bool {
 		return !known || !word.Known(file) || word.MatchName(base, path.Base(file))
@@ -127,15 +128,15 @@ func (r reader) script(name string, s state) ([]string, state) {
 func (r reader) mayRun(s state, same func(file string) bool) state {
 	for _, k := range r.keys(s, file) {
 		if r.spendReading(k.name); same(k.name) {
-			r.mention(r.get(s, k)...)
-			s = r.untraced(s)
+			r.noteData(r.get(s, k)...)
+			s = r.runUnknownCode(s)
 		}
 	}
 	return s
 }
 
 // mayHaveWritten reports whether an earlier program was given both a candidate and the name of a script.
-func (r reader) mayHaveWritten(c Call, script string) bool {
+func (r reader) mayHaveWritten(c effect.Call, script string) bool {
 	if _, wraps := r.wrapperNamed(c.Name); wraps || r.DataPrograms.Has(c.Name) && !r.Files.Editors.Has(c.Name) || r.Shells.Programs.Has(c.Name) || r.Edges.Delete.Deleter(c.Name) != nil {
 		return false
 	}

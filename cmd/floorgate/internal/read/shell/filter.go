@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
@@ -162,10 +163,10 @@ func (r reader) decode(args []string, s state) []string {
 			continue
 		}
 		decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=\n"))
-		if text = withoutMarks(string(decoded)); err != nil {
+		if text = word.WithoutMarks(string(decoded)); err != nil {
 			text += word.Unknown
 		}
-		r.mention(text)
+		r.noteData(text)
 		texts = append(texts, text)
 	}
 	return texts
@@ -223,7 +224,7 @@ func (r reader) copyFiles(program string, args []string, s state) state {
 		}
 		for _, cwd := range r.get(s, directory) {
 			for _, name := range names {
-				link := Link{Path: word.Join(cwd, name), Target: from, Copy: !symbolic, Replaces: r.removed}
+				link := effect.Link{Path: word.Join(cwd, name), Target: from, Copy: !symbolic, Replaces: r.removed}
 				if link.Copy || relative {
 					link.Target = word.Join(cwd, from)
 				}
@@ -235,8 +236,8 @@ func (r reader) copyFiles(program string, args []string, s state) state {
 }
 
 // link records a link. The count in the state makes a loop read its body again.
-func (r reader) link(s state, link Link) state {
-	r.spend((1 + len(r.links)/bindingsAStep) * (1 + (len(link.Path)+len(link.Target))/copiedAStep))
+func (r reader) link(s state, link effect.Link) state {
+	r.spend((1 + len(r.links)/bindingsPerStep) * (1 + (len(link.Path)+len(link.Target))/copiedPerStep))
 	for _, later := range slices.Backward(r.links) {
 		if later == link {
 			return s
@@ -246,7 +247,7 @@ func (r reader) link(s state, link Link) state {
 		}
 	}
 	if r.links = append(r.links, link); r.isFloorProgram(word.Program(link.Target)) {
-		r.disguises = append(r.disguises, link)
+		r.programLinks = append(r.programLinks, link)
 	}
 	return s.with(linkCount, strconv.Itoa(len(r.links)))
 }
@@ -256,12 +257,12 @@ func (r reader) sedCommands(args []string, s state) state {
 	for _, arg := range args {
 		if command, ok := strings.CutPrefix(strings.TrimLeft(arg, "0123456789$, "), "e "); ok {
 			s = r.childShell(command, nil, s)
-		} else if len(arg) > 3 && arg[0] == 's' && strings.Count(arg, arg[1:2]) >= 3 && nameLength(arg[1:]) == 0 {
+		} else if len(arg) > 3 && arg[0] == 's' && strings.Count(arg, arg[1:2]) >= 3 && word.NameLength(arg[1:]) == 0 {
 			if flags := arg[strings.LastIndex(arg, arg[1:2])+1:]; strings.Contains(flags, "e") && r.Options.Get().SedFlagLetters.Spells(flags) {
-				r.untraced(s)
+				r.runUnknownCode(s)
 			}
 		} else if arg == "e" {
-			r.untraced(s)
+			r.runUnknownCode(s)
 		}
 	}
 	return s

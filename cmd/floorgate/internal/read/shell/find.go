@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -17,7 +18,7 @@ func (r reader) find(args []string, s state) state {
 		switch action := expression[i]; {
 		case find.DeleteActions.Has(action):
 			for _, match := range matches {
-				r.result.Deletes = append(r.result.Deletes, Delete{Site: r.site(s, match), Target: match})
+				r.delete(match, effect.Recursive, s)
 			}
 		case find.ExecActions.Has(action):
 			command := findCommand(expression[i+1:])
@@ -107,7 +108,7 @@ func (r reader) runOnMatch(command []string, match string, inItsFolder bool, s s
 		matches = []string{match}
 	}
 	for _, match := range matches {
-		s = r.keepFiles(s, r.perhaps().program(r.substituted(command, "{}", match), child))
+		s = r.keepFiles(s, r.conditionally().program(r.substituted(command, "{}", match), child))
 	}
 	return s
 }

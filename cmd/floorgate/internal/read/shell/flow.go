@@ -144,7 +144,7 @@ func (r reader) andOr(b *syntax.BinaryCmd, s state) outcome {
 	links := chain(b)
 	o := r.testing().stmt(links[0].X, s)
 	for _, link := range links {
-		right := r.perhaps()
+		right := r.conditionally()
 		right.tested = r.tested || link != b
 		if link.Op == syntax.AndStmt {
 			next := right.stmt(link.Y, o.ok)
@@ -164,7 +164,7 @@ func (r reader) pipeline(b *syntax.BinaryCmd, s state) outcome {
 	for _, link := range links {
 		writer := r.capturing()
 		s = writer.subshell(s, func(r reader, s state) outcome { return r.stmt(stage, s) })
-		r.mention(writer.out.String()) // its pieces may look harmless one by one
+		r.noteData(writer.out.String()) // its pieces may look harmless one by one
 		s, stage = s.with(stdin, writer.out.String()), link.Y
 	}
 	if r.zsh || r.possibly(s, key{setting, "lastpipe"}) {
@@ -194,7 +194,7 @@ func (r reader) ifClause(c *syntax.IfClause, s state) outcome {
 	o := ended(s)
 	for ; c != nil; c = c.Else {
 		cond := r.testing().list(c.Cond, s) // an else has no condition, and so succeeds
-		r = r.perhaps()
+		r = r.conditionally()
 		o, s = r.merge(o, r.list(c.Then, cond.ok)), cond.failed
 	}
 	return r.merge(o, succeeded(s))
@@ -208,7 +208,7 @@ func (r reader) caseClause(c *syntax.CaseClause, s state) outcome {
 			s = r.expand(s, func(x *expansion) { x.text(pattern) })
 			matchesAll = matchesAll || pattern.Lit() == "*"
 		}
-		branch := r.perhaps().list(item.Stmts, s)
+		branch := r.conditionally().list(item.Stmts, s)
 		if o = r.merge(o, branch); item.Op != syntax.Break {
 			s = r.join(s, r.after(branch))
 		}

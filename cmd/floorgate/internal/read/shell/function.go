@@ -9,7 +9,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell/parse"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -36,7 +38,7 @@ type frame struct {
 
 func (r reader) define(decl *syntax.FuncDecl, s state) outcome {
 	id := slices.IndexFunc(r.functions, func(f *function) bool { return f.decl == decl })
-	if r.spend(len(r.functions) / bindingsAStep); id < 0 {
+	if r.spend(len(r.functions) / bindingsPerStep); id < 0 {
 		id, r.functions = len(r.functions), append(r.functions, &function{decl: decl, source: r.source})
 		r.process.functions = append(r.process.functions, r.functions[id])
 	}
@@ -56,7 +58,7 @@ func (r reader) define(decl *syntax.FuncDecl, s state) outcome {
 		s = s.with(key{definition, name.Value}, strconv.Itoa(id))
 		if f := r.functions[id]; r.Shells.HandlerFunctions.Match(name.Value) {
 			called := f.called
-			s = r.join(s, r.after(r.perhaps().invoke(f, []string{spread}, s)))
+			s = r.join(s, r.after(r.conditionally().invoke(f, []string{spread}, s)))
 			f.called = called // so that it is read at the end as well
 		}
 	}
@@ -73,7 +75,7 @@ func (r reader) printFunctions(names []string, s state) {
 			if i, err := strconv.Atoi(id); err == nil {
 				f := r.functions[i]
 				to := min(int(f.decl.End().Offset()), len(f.source))
-				r.mention(f.source[min(int(f.decl.Pos().Offset()), to):to])
+				r.noteData(f.source[min(int(f.decl.Pos().Offset()), to):to])
 			}
 		}
 	}
@@ -84,13 +86,13 @@ func (r reader) readUncalled(s state) {
 	for i := 0; i < len(r.process.functions); i++ { // a function may define another
 		if f := r.process.functions[i]; !f.called {
 			f.called = true
-			r.perhaps().invoke(f, []string{spread}, s)
+			r.conditionally().invoke(f, []string{spread}, s)
 		}
 	}
 }
 
 func (r reader) invoke(f *function, args []string, s state) outcome {
-	f.called = f.called || r.reach != Untraced
+	f.called = f.called || r.runs != effect.IfDataRuns
 	entries := 0
 	for fr := r.frame; fr != nil; fr = fr.outer {
 		if fr.function != f {
@@ -134,7 +136,7 @@ func (r reader) reenter(fr *frame, args []string, s state) {
 	}
 	fr.runaways = append(fr.runaways, r.at)
 	if fr.concurrent = fr.concurrent || r.forks > fr.forks; fr.concurrent && (len(fr.runaways) > 1 || r.endless) {
-		r.result.ForkBombs = append(r.result.ForkBombs, r.site(s))
+		r.result.ForkBombs = append(r.result.ForkBombs, effect.ForkBomb{Site: r.site(s)})
 	}
 }
 
@@ -203,10 +205,10 @@ func (r reader) defineAlias(args []string, s state) outcome {
 		if name, text, ok := cutAssignment(word.Literal(arg)); ok {
 			texts := []string{cmp.Or(text, " ")}
 			if strings.Contains(text, "<<") { // bash may take the lines of a here-document in it for commands
-				texts = append(texts, documentsAsLines(text))
+				texts = append(texts, parse.DocumentsAsLines(text))
 			}
 			for _, text := range texts {
-				r.subshell(s, func(r reader, s state) outcome { return r.perhaps().payload(text, s) })
+				r.subshell(s, func(r reader, s state) outcome { return r.conditionally().payload(text, s) })
 			}
 			s = r.add(s, key{alias, name}, texts...) // whether it applies depends on the shell and the line
 		}
@@ -227,6 +229,6 @@ func (r reader) expandGlobalAliases(argv []string, s state) {
 		r.spendOn(text)
 	}
 	if replaced {
-		r.subshell(s.with(globalAliases, ""), func(r reader, s state) outcome { return r.perhaps().payload(text, s) })
+		r.subshell(s.with(globalAliases, ""), func(r reader, s state) outcome { return r.conditionally().payload(text, s) })
 	}
 }

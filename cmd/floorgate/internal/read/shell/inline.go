@@ -17,7 +17,7 @@ func (r reader) isInterpreter(program string) bool {
 // interpreter reads a call of Python, Node or their kind. The code is in an option, on standard input or
 // in a file that the command wrote. Other arguments are those of any other program.
 func (r reader) interpreter(name string, args []string, s state) state {
-	r.mention(args...)
+	r.noteData(args...)
 	r.emit(word.Unknown)
 	var code, rest []string
 	for i, arg := range args {
@@ -61,18 +61,18 @@ func (r reader) inline(program, text string, s state) state {
 		case t.runs:
 			command = []string{t.text}
 		case t.isName && r.InlineCode.Awk.Has(program) && c.pipes(t.text, before):
-			r.lose()
+			r.noteUnknownCode()
 		case t.isName && r.InlineCode.ShellCalls.Has(t.text) && !strings.HasSuffix(before, "/."):
 			if command = c.arguments(); command == nil && (strings.HasSuffix(before, ".") || c.continuesCall()) {
-				r.lose()
+				r.noteUnknownCode()
 			}
 		}
 		switch {
 		case len(command) == 0:
 		case len(command) == 1 || strings.ContainsAny(command[0], " \t\n"):
-			s = r.keepFiles(s, r.perhaps().childShell(command[0], nil, child))
+			s = r.keepFiles(s, r.conditionally().childShell(command[0], nil, child))
 		default:
-			s = r.keepFiles(s, r.perhaps().childShell(quote.Args(command), nil, child))
+			s = r.keepFiles(s, r.conditionally().childShell(quote.Args(command), nil, child))
 		}
 	}
 	return s

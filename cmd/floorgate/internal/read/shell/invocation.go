@@ -33,14 +33,14 @@ func (r reader) shell(name string, args []string, s state) state {
 		if len(operands) == 0 {
 			return s
 		}
-		r.mention(operands[1:]...)
+		r.noteData(operands[1:]...)
 		return r.childShell(operands[0], operands[1:], s, options...)
 	case len(operands) == 0 || strings.Contains(letters, "s"):
 		texts, operands = r.get(s, stdin), append([]string{word.Unknown}, operands...)
 	default:
 		texts, _ = r.script(operands[0], s)
 	}
-	r.mention(operands...)
+	r.noteData(operands...)
 	return r.after(r.forEach(texts, s, func(r reader, text string) outcome {
 		if text == "" {
 			r.emit(word.Unknown)
@@ -65,7 +65,7 @@ func (r reader) startUp(options []string, s state) {
 	for _, name := range names {
 		for _, text := range r.written(name, s) {
 			// The file is emptied for the child, so that a shell which it starts does not read it again.
-			r.perhaps().childShell(text, nil, r.store(s, r.paths(s, name), "", false))
+			r.conditionally().childShell(text, nil, r.store(s, r.paths(s, name), "", false))
 		}
 	}
 }

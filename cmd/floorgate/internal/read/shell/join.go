@@ -12,10 +12,10 @@ func (a *analyzer) add(s state, k key, values ...string) state {
 }
 
 func (a *analyzer) union(x, y []string) []string {
-	a.spend(1 + len(x)*len(y)/bindingsAStep)
+	a.spend(1 + len(x)*len(y)/bindingsPerStep)
 	all := slices.Clip(x)
 	for _, v := range y {
-		a.spend(len(v) * len(all) / (bindingsAStep * copiedAStep))
+		a.spend(len(v) * len(all) / (bindingsPerStep * copiedPerStep))
 		if len(all) >= a.Limits.Values && !slices.Contains(all, v) {
 			v = word.Unknown
 		}

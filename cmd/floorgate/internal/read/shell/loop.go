@@ -22,7 +22,7 @@ func (r reader) enterLoop(s state) reader {
 // round reads the body once and returns the state at the top of the next round.
 func (r reader) round(body []*syntax.Stmt, s state) state {
 	r.loop.continued = s.unreachable()
-	end := r.after(r.perhaps().list(body, s))
+	end := r.after(r.conditionally().list(body, s))
 	return r.join(end, r.loop.continued)
 }
 
@@ -79,7 +79,7 @@ func (r reader) forLoop(c *syntax.ForClause, s state) outcome {
 		if !iter.InPos.IsValid() && !iter.Lparen.IsValid() {
 			items = x.pickList(positional)
 		}
-		r.mention(items...)
+		r.noteData(items...)
 		done = r.join(done, r.iterate(c, iter, items, x.s))
 	})
 	return either(r.join(done, r.loop.broken))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
@@ -19,7 +20,7 @@ func (r reader) otherProgram(name string, args []string, s state) {
 		args, inputs = args[:verb], nil
 	}
 	if r.Remotes.Has(name) {
-		r.reach = Remote
+		r.runs = effect.Remotely
 	}
 	for _, text := range slices.Concat(args, inputs) {
 		r.guess(text, s)
@@ -39,8 +40,8 @@ func (r reader) otherProgram(name string, args []string, s state) {
 func (r reader) guessFiles(s state) {
 	for _, k := range r.keys(s, file) {
 		for _, text := range r.get(s, k) {
-			r.spend(len(r.result.Payloads) / bindingsAStep)
-			if !slices.ContainsFunc(r.result.Payloads, func(p Payload) bool { return p.Text == text }) {
+			r.spend(len(r.payloads) / bindingsPerStep)
+			if !slices.ContainsFunc(r.payloads, func(p payload) bool { return p.Text == text }) {
 				r.guess(text, s)
 			}
 		}
@@ -76,7 +77,7 @@ func (r reader) isCandidate(words ...string) bool {
 	if r.spendOn(text); text == r.harmless {
 		return false
 	}
-	if r.spendReading(text); r.Candidate(text) {
+	if r.spendReading(text); r.Scanner.Bash(text) != "" {
 		return true
 	}
 	if len(text) > len(r.harmless) {
@@ -85,10 +86,10 @@ func (r reader) isCandidate(words ...string) bool {
 	return false
 }
 
-// supposing returns the reader for text that may or may not be run.
-func (r reader) supposing() reader {
-	if r.reach != Remote {
-		r.reach = Argument
+// ifArgumentRuns returns the reader for text that another program may or may not run.
+func (r reader) ifArgumentRuns() reader {
+	if r.runs != effect.Remotely {
+		r.runs = effect.IfArgumentRuns
 	}
 	r.out = nil
 	return r
@@ -99,7 +100,7 @@ func (r reader) guess(text string, s state) {
 	if len(text) < 2 || r.guessing() || r.prose {
 		return
 	}
-	if r.spend(len(text) / copiedAStep); !strings.ContainsAny(text, " \t\n>$") || !r.isCandidate(text) {
+	if r.spend(len(text) / copiedPerStep); !strings.ContainsAny(text, " \t\n>$") || !r.isCandidate(text) {
 		return
 	}
 	readings := []string{text}
@@ -113,7 +114,7 @@ func (r reader) guess(text string, s state) {
 		if before, command, ok := strings.Cut(reading, "!"); ok && len(before) <= 2 {
 			reading = command
 		}
-		guesser := r.supposing()
+		guesser := r.ifArgumentRuns()
 		guesser.prose = true
 		guesser.childShell(reading, nil, s.with(stdin, word.Unknown))
 	}
@@ -138,7 +139,7 @@ func (r reader) guessTails(args []string, s state) {
 		if i > 0 && (getopt.Option{Name: args[i-1]}).Is(r.Options.Get().FdExec...) {
 			tail = append(slices.Clip(tail), spread) // a search such as fd adds its matches
 		}
-		r.supposing().program(tail, s)
+		r.ifArgumentRuns().program(tail, s)
 	}
 }
 

@@ -44,7 +44,7 @@ func (r reader) printf(args []string) string {
 		left := len(args)
 		for rest := format; rest != ""; {
 			text, directive, found := strings.Cut(rest, "%")
-			b.WriteString(Unescape(text))
+			b.WriteString(word.Unescape(text))
 			if !found {
 				break
 			}
@@ -96,76 +96,10 @@ func (r reader) convert(directive, arg string) string {
 	return word.Unknown
 }
 
-// Unescape decodes the backslash escapes of $'...', printf and echo -e. Where they differ, it decodes.
-func Unescape(text string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	var b strings.Builder
-	for {
-		before, rest, found := strings.Cut(text, `\`)
-		if b.WriteString(before); !found {
-			return b.String()
-		}
-		decoded, width := escape(rest)
-		b.WriteString(decoded)
-		text = rest[width:]
-	}
-}
-
 // echoed decodes the escapes of echo -e and %b, which keep the backslash before a quote.
 func echoed(text string) string {
 	if strings.Contains(text, `\'`) || strings.Contains(text, `\"`) {
 		text = strings.NewReplacer(`\\`, `\\`, `\'`, `\\'`, `\"`, `\\"`).Replace(text)
 	}
-	return Unescape(text)
-}
-
-// dollarQuoted decodes $'...', which ends for a program at its first NUL.
-func dollarQuoted(text string) string {
-	for i := 0; i < len(text); i++ {
-		if text[i] != '\\' {
-			continue
-		}
-		decoded, width := escape(text[i+1:])
-		if decoded == "" || strings.HasPrefix(text[i+1:], "c@") {
-			return Unescape(text[:i])
-		}
-		i += width
-	}
-	return Unescape(text)
-}
-
-// escape decodes what follows a backslash and returns how much of it that took.
-func escape(text string) (decoded string, width int) {
-	if text == "" {
-		return `\`, 0
-	}
-	if i := strings.IndexByte(`abefnrtvE\'"?`, text[0]); i >= 0 {
-		return "\a\b\x1b\f\n\r\t\v\x1b\\'\"?"[i : i+1], 1
-	}
-	start, most, base := 0, 3, 8
-	switch text[0] {
-	case '0':
-		if len(text) > 1 && text[1] == '1' { // as echo reads it: \0155
-			start = 1
-		}
-	case 'x':
-		start, most, base = 1, 2, 16
-	case 'u':
-		start, most, base = 1, 4, 16
-	case 'U':
-		start, most, base = 1, 8, 16
-	}
-	for end := min(start+most, len(text)); end > start; end-- {
-		n, err := strconv.ParseUint(text[start:end], base, 31)
-		switch {
-		case err != nil:
-		case n < 0x80 || most > 3:
-			return withoutMarks(string(rune(n))), end
-		default:
-			return string([]byte{byte(n)}), end
-		}
-	}
-	return `\`, 0
+	return word.Unescape(text)
 }

@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -34,7 +35,7 @@ func (r reader) newProcess(s state, body func(reader, state) outcome) state {
 				break
 			}
 		}
-		t, handler := r.process.traps[i], r.perhaps()
+		t, handler := r.process.traps[i], r.conditionally()
 		handler.depth = t.depth
 		handler.payload(t.text, r.whenTrapped(t, end))
 	}
@@ -86,10 +87,10 @@ func (r reader) childShell(text string, params []string, s state, options ...key
 // payload reads text as commands of the current shell, one level deeper.
 func (r reader) payload(text string, s state) outcome {
 	if r.depth++; r.depth > r.Edges.ReparseDepth {
-		r.doubt(TooDeep, text, s)
+		r.unreadable(effect.TooDeep, text, s)
 		return either(r.forget(s))
 	}
-	r.result.Payloads = append(r.result.Payloads, Payload{r.site(s), text})
+	r.payloads = append(r.payloads, payload{r.site(s), text})
 	r.source = text
 	stmts, cause := r.parse(text)
 	o := r.list(stmts, s)
@@ -99,15 +100,15 @@ func (r reader) payload(text string, s state) outcome {
 		other.zsh = !r.zsh
 		if stmts, fault := other.parse(text); fault == 0 {
 			if other.zsh {
-				r.lose() // bash may run as a substitution what the grammar of zsh takes for a glob
+				r.noteUnknownCode() // bash may run as a substitution what the grammar of zsh takes for a glob
 			}
-			o = r.merge(o, r.merge(other.list(stmts, s), r.borrowed(stmts, s)))
+			o = r.merge(o, r.merge(other.list(stmts, s), r.readOtherTree(stmts, s)))
 		} else {
-			o = either(r.forget(r.join(r.after(o), r.doubt(cause, text, s))))
+			o = either(r.forget(r.join(r.after(o), r.unreadable(cause, text, s))))
 		}
 	}
 	if !word.Known(text) {
-		o = either(r.forget(r.untraced(r.after(o))))
+		o = either(r.forget(r.runUnknownCode(r.after(o))))
 	}
 	return o
 }

@@ -114,8 +114,8 @@ func (s state) with(k key, values ...string) state {
 
 func (s state) unreachable() state { return state{s.top, true} }
 
-// bindingsAStep is how many entries of a list are passed for the price of one step.
-const bindingsAStep = 32
+// bindingsPerStep is how many entries of a list are passed for the price of one step.
+const bindingsPerStep = 32
 
 func (a *analyzer) get(s state, k key) []string {
 	for b := s.top; b != nil; b = b.prev {
@@ -166,7 +166,7 @@ func (a *analyzer) keys(s state, of kind) (keys []key) {
 		if b.kind != of {
 			continue
 		}
-		if a.spend(len(b.name) / copiedAStep); !slices.Contains(keys, b.key) {
+		if a.spend(len(b.name) / copiedPerStep); !slices.Contains(keys, b.key) {
 			keys = append(keys, b.key)
 		}
 	}
@@ -178,7 +178,7 @@ func (a *analyzer) keys(s state, of kind) (keys []key) {
 				keys = append(keys, k)
 			}
 		}
-		a.spend(len(older.keys) / bindingsAStep)
+		a.spend(len(older.keys) / bindingsPerStep)
 	}
 	a.spend(len(keys) / 4)
 	return keys

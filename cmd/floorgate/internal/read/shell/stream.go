@@ -6,6 +6,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell/parse"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -40,8 +42,8 @@ func (r reader) redirected(st *syntax.Stmt, s state) outcome {
 		inner.emit(r.get(d.s, stdin)...)
 	}
 	if d.aside { // the descriptor may lead anywhere
-		r.mention(inner.out.String())
-		r.perhaps().emit(inner.out.String())
+		r.noteData(inner.out.String())
+		r.conditionally().emit(inner.out.String())
 	}
 	lasting := isBareExec(st.Cmd)
 	if len(st.Redirs) > 0 && !lasting {
@@ -54,11 +56,11 @@ func (r reader) redirected(st *syntax.Stmt, s state) outcome {
 		text := word.Unknown
 		if out.main && !lasting {
 			text = inner.out.String()
-			r.mention(text) // its pieces may look harmless one by one
+			r.noteData(text) // its pieces may look harmless one by one
 		}
 		o = o.each(func(after state) state { return r.store(after, r.paths(s, out.targets...), text, out.appends) })
 		if out.main && (r.zsh && r.out != nil && r.forks > 0 || slices.ContainsFunc(out.targets, r.isDescriptor)) {
-			r.perhaps().emit(text) // zsh feeds a pipe as well as the file
+			r.conditionally().emit(text) // zsh feeds a pipe as well as the file
 		}
 	}
 	r.consume(waiting, r.after(o))
@@ -111,7 +113,7 @@ func (r reader) redirect(d *redirection, redirect *syntax.Redirect) {
 			d.feed(number, r.contents(operands[0], d.s))
 		}
 		for _, target := range operands {
-			r.result.Writes = append(r.result.Writes, Write{r.site(d.s, target), target})
+			r.result.Writes = append(r.result.Writes, effect.Write{Site: r.site(d.s, target), Target: target})
 			d.mayFail = d.mayFail || !strings.HasPrefix(target, "/dev/")
 		}
 		if !slices.Equal(operands, []string{"/dev/null"}) || main {
@@ -142,15 +144,15 @@ func (x *expansion) redirectOperand(redirect *syntax.Redirect) []string {
 		return emptyValue
 	}
 	b := builder{whole: true, plain: true}
-	if quotedDelimiter(redirect.Word) {
+	if parse.QuotedDelimiter(redirect.Word) {
 		x.write(&b, redirect.Hdoc.Lit())
 	} else {
 		x.quoted(&b, redirect.Hdoc.Parts, "")
 	}
 	text := string(b.text)
 	if redirect.Op == syntax.DashHdoc {
-		text = withoutLeadingTabs(text)
+		text = parse.WithoutLeadingTabs(text)
 	}
-	x.mention(text)
+	x.noteData(text)
 	return []string{text}
 }

@@ -7,6 +7,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell/parse"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -122,15 +124,15 @@ func (x *expansion) reexpand(text string) string {
 	outer := x.reader
 	defer func() { x.reader = outer }()
 	if x.depth++; x.depth > x.Edges.ReparseDepth {
-		x.doubt(TooDeep, text, x.s)
+		x.unreadable(effect.TooDeep, text, x.s)
 		return word.Unknown
 	}
-	const end = " \nEND" + carriageReturn // as a here-document, the text gets the repairs that any source does
+	const end = " \nEND" + parse.CarriageReturn // as a here-document, the text gets the repairs that any source does
 	document := ": <<" + end[2:] + "\n" + strings.ReplaceAll(text, "$\\\n", "$") + end
 	stmts, cause := x.parse(document)
 	if cause != 0 || len(stmts) != 1 {
-		x.doubt(Unparseable, document, x.s)
-		x.doubt(Unparseable, x.source, x.s) // the parser may have cut the text short
+		x.unreadable(effect.Unparseable, document, x.s)
+		x.unreadable(effect.Unparseable, x.source, x.s) // the parser may have cut the text short
 		return word.Unknown
 	}
 	// This tree is new on each call, so its choices cannot be remembered by the expansion around it.
@@ -146,7 +148,7 @@ func (x *expansion) reexpand(text string) string {
 
 // prompt expands text as a prompt, whose escapes are decoded first.
 func (x *expansion) prompt(text string) {
-	for _, reading := range slices.Compact([]string{text, Unescape(text)}) {
+	for _, reading := range slices.Compact([]string{text, word.Unescape(text)}) {
 		x.reexpand(reading)
 	}
 }

@@ -63,7 +63,7 @@ func (x *expansion) trim(op syntax.ParExpOperator, value, pattern string) string
 	}
 	suffix := op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix
 	for n := range len(value) + 1 {
-		x.spend(1 + len(value)*len(pattern)/scannedAStep)
+		x.spend(1 + len(value)*len(pattern)/scannedPerStep)
 		if op == syntax.RemLargePrefix || op == syntax.RemLargeSuffix {
 			n = len(value) - n
 		}

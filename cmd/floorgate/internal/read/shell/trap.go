@@ -44,7 +44,7 @@ func (r reader) setTrap(args []string, s state) outcome {
 		if strings.Contains(text, "set") { // it may turn errexit off whenever that is about to apply
 			s = s.with(unsureExit, on)
 		}
-		s = r.repeat(s, func(s state) state { return r.after(r.perhaps().payload(text, s)) })
+		s = r.repeat(s, func(s state) state { return r.after(r.conditionally().payload(text, s)) })
 	}
 	return succeeded(s)
 }
@@ -52,7 +52,7 @@ func (r reader) setTrap(args []string, s state) outcome {
 // returning reads the handlers that a function has set, which zsh runs as it returns.
 func (r reader) returning(traps []trap, o outcome) outcome {
 	for _, t := range traps {
-		o = r.merge(o, r.perhaps().payload(t.text, r.after(o)))
+		o = r.merge(o, r.conditionally().payload(t.text, r.after(o)))
 	}
 	return o
 }
@@ -69,7 +69,7 @@ func (r reader) whenTrapped(t trap, end state) state {
 		if k == positional {
 			continue
 		}
-		r.spend(len(writes) / bindingsAStep)
+		r.spend(len(writes) / bindingsPerStep)
 		if t.signal || !slices.ContainsFunc(writes, func(w write) bool { return w.key == k }) {
 			end = end.with(k, r.get(t.set, k)...)
 		}

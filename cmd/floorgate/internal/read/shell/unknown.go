@@ -5,67 +5,70 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// mention records words that were used as data.
-func (r reader) mention(words ...string) {
-	if len(words) > 0 && r.reach != Argument {
+// noteData records words that were used as data.
+func (r reader) noteData(words ...string) {
+	if len(words) > 0 && r.runs != effect.IfArgumentRuns {
 		for _, w := range words {
-			r.spend(len(w) / scannedAStep)
+			r.spend(len(w) / scannedPerStep)
 		}
-		r.result.Data = append(r.result.Data, words)
+		r.data = append(r.data, words)
 	}
 }
 
-// lose records that something runs text which could not be followed.
-func (r reader) lose() { r.result.Lost = r.result.Lost || r.reach == Here || r.reach == Remote }
+// noteUnknownCode records that the command runs code which it does not spell out.
+func (r reader) noteUnknownCode() {
+	r.ranUnknownCode = r.ranUnknownCode || r.runs == effect.Here || r.runs == effect.Remotely
+}
 
-// untraced is [reader.lose] for text that may be any of the data so far. It reads each piece once as a
-// command, and returns s with whatever that might change as unknown.
-func (r reader) untraced(s state) state {
-	if r.lose(); r.reach == Argument {
+// runUnknownCode is called where unknown code runs. That code may be any earlier string of the command, so
+// each is read once as a command. It returns s, with whatever those strings might change made unknown.
+func (r reader) runUnknownCode(s state) state {
+	if r.noteUnknownCode(); r.runs == effect.IfArgumentRuns {
 		return s
 	}
 	for _, out := range r.diverted {
 		if out.text.Len() > out.told {
 			out.told = out.text.Len()
-			r.mention(out.String())
+			r.noteData(out.String())
 		}
 	}
-	fresh := r.result.Data[r.suspected:]
-	r.suspected = len(r.result.Data)
+	fresh := r.data[r.dataRead:]
+	r.dataRead = len(r.data)
 	for _, words := range fresh {
 		for _, text := range words {
-			s = r.suspect(text, s)
+			s = r.readDataAsCommand(text, s)
 		}
 	}
 	return s
 }
 
-// suspecting returns the reader for text that may be what could not be followed.
-func (r reader) suspecting() reader {
-	if r.out, r.tested = nil, true; r.reach == Here {
-		r.reach = Untraced
+// ifDataRuns returns the reader for a string that unknown code may run.
+func (r reader) ifDataRuns() reader {
+	if r.out, r.tested = nil, true; r.runs == effect.Here {
+		r.runs = effect.IfDataRuns
 	}
 	return r
 }
 
-// suspect reads data as a command that this shell may run.
-func (r reader) suspect(text string, s state) state {
+// readDataAsCommand reads data as a command that this shell may run.
+func (r reader) readDataAsCommand(text string, s state) state {
 	trimmed := strings.TrimSpace(text)
 	if len(text) > r.Limits.DataBytes || r.result.Work > r.Budgets.StepsForData || !r.mayAct(trimmed, s) {
 		return s
 	}
-	r.spend(1 + len(r.result.Payloads)/bindingsAStep)
-	if slices.ContainsFunc(r.result.Payloads, func(p Payload) bool { return p.Reach == Here && strings.TrimSpace(p.Text) == trimmed }) ||
-		r.result.Lost && r.isCandidate(text) {
-		return s // it is judged already
+	r.spend(1 + len(r.payloads)/bindingsPerStep)
+	if slices.ContainsFunc(r.payloads, func(p payload) bool { return p.Runs == effect.Here && strings.TrimSpace(p.Text) == trimmed }) ||
+		r.ranUnknownCode && r.isCandidate(text) {
+		return s // the floor sees it already
 	}
-	r.veiled = true
+	r.disguised = true
 	end := s
 	for _, r.zsh = range slices.Compact([]bool{r.zsh, false}) { // a program that zsh starts may be bash
-		end = r.join(end, r.suspecting().tentatively(r.Budgets.StepsForData, s, func(r reader, s state) outcome { return r.payload(text, s) }))
+		end = r.join(end, r.ifDataRuns().tentatively(r.Budgets.StepsForData, s, func(r reader, s state) outcome { return r.payload(text, s) }))
 	}
 	for _, k := range r.grown(s, end) {
 		if k == directory || k.kind == variable {
@@ -80,9 +83,9 @@ func (r reader) mayAct(text string, s state) bool {
 	return strings.ContainsAny(text, " \t\n>$=") || edges.List{"cd", "popd", "pushd", "shift"}.Has(text) || r.get(s, key{definition, text})[0] != ""
 }
 
-// stored reads values that the shell may run later without being told to: those of a few variables, and a
+// readStoredCode reads values that the shell may run later without being told to: those of a few variables, and a
 // substitution in a subscript, which runs wherever the value is taken as a number or a name.
-func (r reader) stored(s state, name string, values ...string) state {
+func (r reader) readStoredCode(s state, name string, values ...string) state {
 	for _, value := range values {
 		var texts []string
 		switch _, subscript, _ := strings.Cut(word.Literal(value), "["); {
@@ -94,33 +97,33 @@ func (r reader) stored(s state, name string, values ...string) state {
 			texts = []string{": " + subscript}
 		}
 		if len(texts) > 0 && r.isCandidate(value) {
-			r.lose()
-			r.mention(value)
+			r.noteUnknownCode()
+			r.noteData(value)
 		}
 		for _, text := range texts {
-			s = r.suspect(text, s)
+			s = r.readDataAsCommand(text, s)
 		}
 	}
 	return s
 }
 
-// dropPayloadsFromData leaves out the text that only passed as data on its way to a shell, since it has
-// been judged there.
-func (a *analyzer) dropPayloadsFromData() {
-	if !a.result.Lost {
-		return
-	}
-	judged := map[string]bool{}
-	for _, p := range a.result.Payloads {
-		if p.Reach != Untraced {
-			judged[strings.TrimSpace(p.Text)] = p.Reach == Here && word.Known(p.Text)
+// shapeInData returns a shape that the data looks like. It leaves out text that was only on its way to a shell, since
+// that has been read as a command.
+func (a *analyzer) shapeInData() edges.Shape {
+	read := map[string]bool{}
+	for _, p := range a.payloads {
+		if p.Runs != effect.IfDataRuns {
+			read[strings.TrimSpace(p.Text)] = p.Runs == effect.Here && word.Known(p.Text)
 		}
 	}
-	isJudged := func(text string) bool { return judged[strings.TrimSpace(text)] }
-	for i, words := range a.result.Data {
-		if isJudged(strings.Join(words, " ")) {
-			words = nil
+	wasRead := func(text string) bool { return read[strings.TrimSpace(text)] }
+	for _, words := range a.data {
+		if wasRead(strings.Join(words, " ")) {
+			continue
 		}
-		a.result.Data[i] = slices.DeleteFunc(slices.Clone(words), isJudged)
+		if shape := a.Scanner.Bash(strings.Join(slices.DeleteFunc(slices.Clone(words), wasRead), " ")); shape != "" {
+			return shape
+		}
 	}
+	return ""
 }

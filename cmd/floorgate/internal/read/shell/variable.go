@@ -24,7 +24,7 @@ func cutAssignment(arg string) (name, value string, ok bool) {
 
 // assign sets a variable. A name that is not plain may be any variable.
 func (r reader) assign(s state, name string, values ...string) state {
-	s = r.stored(s, name, values...)
+	s = r.readStoredCode(s, name, values...)
 	if base, _, indexed := strings.Cut(word.Literal(name), "["); indexed {
 		s = r.expand(s, func(x *expansion) { x.subscript(name) })
 		name, values = base, unknownValue
@@ -82,7 +82,7 @@ func (x *expansion) assigned(a *syntax.Assign) string {
 			items = append(items, x.fields([]*syntax.Word{e.Value})...)
 		}
 	}
-	x.mention(items...)
+	x.noteData(items...)
 	return listOf(items...)
 }
 
@@ -126,7 +126,7 @@ func (r reader) declare(builtin string, args []string, s state) state {
 	isLocal := r.frame != nil && !global
 	before := s
 	for _, operand := range operands {
-		s = r.stored(s, "", operand)
+		s = r.readStoredCode(s, "", operand)
 		name, value, hasValue := cutAssignment(operand)
 		if isLocal {
 			if !hasValue && !r.possibly(s, r.frame.localKey(name)) {

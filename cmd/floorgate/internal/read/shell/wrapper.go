@@ -6,6 +6,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
@@ -51,11 +52,11 @@ func (r reader) wrapper(name string, w edges.Wrapper, args []string, s state) ou
 	}
 	for ; len(argv) > 0 && (isAssignment(argv[0]) || name == "env" && r.setsForEnv(argv[0])) && !w.Traits.Has(edges.TraitBuiltin); argv = argv[1:] {
 		name, value, _ := cutAssignment(argv[0])
-		r.mention(value)
-		s = r.stored(s, name, value).with(key{variable, name}, value).with(key{exported, name}, on)
+		r.noteData(value)
+		s = r.readStoredCode(s, name, value).with(key{variable, name}, value).with(key{exported, name}, on)
 	}
-	if w.Traits.Has(edges.TraitRemote) && r.reach == Here {
-		r.reach = Remote
+	if w.Traits.Has(edges.TraitRemote) && r.runs == effect.Here {
+		r.runs = effect.Remotely
 	}
 	if name == "repeat" {
 		return either(r.repeat(s, func(s state) state { return r.after(r.call(argv, s)) }))
@@ -92,7 +93,7 @@ func wrapperOptions(w edges.Wrapper, args []string) (options []getopt.Option, ar
 }
 
 func isAssignment(arg string) bool {
-	n := nameLength(arg)
+	n := word.NameLength(arg)
 	return n > 0 && strings.HasPrefix(arg[n:], "=")
 }
 
@@ -129,7 +130,7 @@ func (r reader) wrapped(w edges.Wrapper, argv []string, s state) outcome {
 		}
 		return either(r.program(argv, s))
 	case len(r.get(s, key{definition, argv[0]})[0]) > 0: // some of these skip a function, and some call it
-		return r.merge(r.perhaps().call(argv, s), r.perhaps().builtin(argv, s))
+		return r.merge(r.conditionally().call(argv, s), r.conditionally().builtin(argv, s))
 	}
 	return r.builtin(argv, s)
 }
@@ -180,7 +181,7 @@ func inputItems(known *edges.Options, input string, options []getopt.Option, byL
 		separators = "\n"
 	}
 	if delimiter, ok := getopt.Find(options, known.XargsDelimiter...); ok {
-		separators = Unescape(delimiter) + "\n"
+		separators = word.Unescape(delimiter) + "\n"
 	} else if !getopt.Has(options, known.XargsNull...) {
 		input = strings.NewReplacer(`"`, "", "'", "", `\`, "").Replace(input)
 	} else if word.Exact(input) {
@@ -192,7 +193,7 @@ func inputItems(known *edges.Options, input string, options []getopt.Option, byL
 func (r reader) substituted(argv []string, placeholder, item string) []string {
 	replaced := make([]string, len(argv))
 	for i, arg := range argv {
-		r.spend(1 + (len(arg)+strings.Count(arg, placeholder)*len(item))/copiedAStep)
+		r.spend(1 + (len(arg)+strings.Count(arg, placeholder)*len(item))/copiedPerStep)
 		replaced[i] = strings.ReplaceAll(arg, placeholder, item)
 	}
 	return replaced

@@ -1,8 +1,10 @@
-package powershell
+// Package winpath reads the paths of PowerShell and cmd by their text alone.
+package winpath
 
 import (
 	"path"
 	"strings"
+	"unicode"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
@@ -27,11 +29,11 @@ func Absolute(windows *edges.Windows, dir, home, w string) string {
 		return below(home, w[1:])
 	case network:
 		return networkPath(w[2:])
-	case hasDrive(w) && !strings.HasPrefix(rest, "/") && hasDrive(dir) && strings.EqualFold(name, dir[:1]):
+	case HasDrive(w) && !strings.HasPrefix(rest, "/") && HasDrive(dir) && strings.EqualFold(name, dir[:1]):
 		return below(dir, rest)
-	case hasDrive(w): // the directory on another drive is taken to be its root
+	case HasDrive(w): // the directory on another drive is taken to be its root
 		return below(strings.ToUpper(name)+":/", rest)
-	case name != w && nameLength(name) == len(name) && name != "":
+	case name != w && isName(name):
 		return providerPath(windows.Reading.Get(), name, rest, dir, w)
 	case w[0] == '/' && IsWindows(dir):
 		root, _ := SplitRoot(dir)
@@ -47,7 +49,7 @@ func providerPath(known *edges.WindowsReading, drive, rest, dir, w string) strin
 	case known.OtherDrives.Has(drive):
 		return ""
 	case drive == "temp":
-		return below(windowsVariable(known, "temp", ""), rest)
+		return below(Variable(known, "temp", ""), rest)
 	}
 	if strings.HasPrefix(rest, "/") { // a drive that the user made
 		return word.Unknown + rest
@@ -63,7 +65,7 @@ func networkPath(p string) string {
 	case device && strings.EqualFold(share, "unc"):
 		server, rest, _ = strings.Cut(inside, "/")
 		share, inside, _ = strings.Cut(rest, "/")
-	case device && len(share) == 2 && hasDrive(share):
+	case device && len(share) == 2 && HasDrive(share):
 		return below(strings.ToUpper(share)+"/", inside)
 	}
 	return below("//"+server+"/"+share+"/", inside)
@@ -92,17 +94,25 @@ func below(dir, relative string) string {
 	return root + path.Clean("/" + strings.Join(names, "/"))[1:]
 }
 
-func hasDrive(p string) bool {
+func isName(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// IsDrive reports whether a word names a drive, as the operand of format does.
+func IsDrive(w string) bool { return HasDrive(w) && (len(w) == 2 || w[2] == '/' || w[2:] == `\`) }
+
+// HasDrive reports whether a path starts with a drive letter.
+func HasDrive(p string) bool {
 	return len(p) >= 2 && p[1] == ':' && p[0]|0x20 >= 'a' && p[0]|0x20 <= 'z'
 }
 
 // IsWindows reports whether a result of [Absolute] is on a drive or a share.
-func IsWindows(p string) bool { return hasDrive(p) || strings.HasPrefix(p, "//") }
+func IsWindows(p string) bool { return HasDrive(p) || strings.HasPrefix(p, "//") }
 
 // SplitRoot parts a Windows path into its drive or share, with a final slash, and the names below that.
 func SplitRoot(p string) (root string, names []string) {
 	n := 1
-	if !hasDrive(p) {
+	if !HasDrive(p) {
 		n = 4
 	}
 	names = strings.Split(strings.TrimSuffix(p, "/"), "/")
@@ -110,8 +120,8 @@ func SplitRoot(p string) (root string, names []string) {
 	return strings.Join(names[:n], "/") + "/", names[n:]
 }
 
-// windowsVariable returns the value that Windows usually gives a variable.
-func windowsVariable(known *edges.WindowsReading, name, home string) string {
+// Variable returns the value that Windows usually gives a variable.
+func Variable(known *edges.WindowsReading, name, home string) string {
 	if !IsWindows(home) {
 		home = known.Homes + word.Fresh
 	}
@@ -127,18 +137,4 @@ func windowsVariable(known *edges.WindowsReading, name, home string) string {
 		return path.Base(home)
 	}
 	return strings.Replace(value, "<home>", home, 1)
-}
-
-// absolute returns the files that words name from each possible directory.
-func (r reader) absolute(words []string) (paths []string) {
-	for _, w := range words {
-		names := strings.Count(w, "/") + strings.Count(w, `\`)
-		for _, dir := range r.dirs {
-			r.spend(1 + (len(dir)+len(w))/16 + names/4)
-			if p := Absolute(r.windows, dir, r.result.Home, w); p != "" && w != "" {
-				paths = r.union(paths, []string{p})
-			}
-		}
-	}
-	return paths
 }

@@ -37,7 +37,7 @@ func Of(c tripwire.Call, progress Progress) (Manifest, error) {
 		spellings: tripwire.Spellings(disk, c.Dir, c.Home), behind: map[string]string{},
 	}
 	switch {
-	case len(c.Windows.Doubts) > 0:
+	case len(c.Effects.Unread()) > 0:
 		return m, errors.New("the command cannot be read to its end: check its quotes and brackets, or split it")
 	case m.plan.What == "":
 		return m, errors.New("the command holds no delete that the tripwire knows, so there is nothing to enumerate")

@@ -1,4 +1,4 @@
-package shell
+package parse
 
 import (
 	"errors"
@@ -10,14 +10,14 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// mend takes the faults out of text, one at a time, and returns the statements of what is left.
-func (r reader) mend(text string) []*syntax.Stmt {
-	a := r.attempt(text)
-	for n := 0; a.left >= 0 && n < r.Limits.Faults; n++ {
-		if next, ok := r.blameOpener(a); ok {
+// Mend takes the faults out of text, one at a time, and returns the statements of what is left.
+func (p Parser) Mend(text string) []*syntax.Stmt {
+	a := p.attempt(text)
+	for n := 0; a.left >= 0 && n < p.Limits.Faults; n++ {
+		if next, ok := p.blameOpener(a); ok {
 			a = next
 		} else {
-			a = r.attempt(a.withoutFault())
+			a = p.attempt(a.withoutFault())
 		}
 	}
 	return a.stmts
@@ -33,9 +33,9 @@ type attempt struct {
 
 func (a attempt) fault() int { return len(a.text) - a.left }
 
-func (r reader) attempt(text string) attempt {
-	r.spendReading(text) // the parser may stop early, but the whole text was rewritten and searched
-	stmts, text, err := r.parseRepaired(text)
+func (p Parser) attempt(text string) attempt {
+	p.spendReading(text) // the parser may stop early, but the whole text was rewritten and searched
+	stmts, text, err := p.parseRepaired(text)
 	a := attempt{text: text, stmts: stmts, left: -1}
 	if e, ok := errors.AsType[syntax.ParseError](err); ok {
 		a.left, a.apart = max(0, len(text)-int(e.Pos.Offset())), strings.Contains(e.Text, "must be separated")
@@ -55,10 +55,10 @@ var openers = [...]struct{ text, plain string }{
 }
 
 // blameOpener looks for an opener before the fault whose plain spelling lets the parser get further.
-func (r reader) blameOpener(a attempt) (attempt, bool) {
+func (p Parser) blameOpener(a attempt) (attempt, bool) {
 	for _, opener := range openers {
 		end := min(a.fault()+1+len(opener.text), len(a.text))
-		for range r.Limits.FaultCauses {
+		for range p.Limits.FaultCauses {
 			at := strings.LastIndex(a.text[:end], opener.text)
 			if at < 0 {
 				break
@@ -67,7 +67,7 @@ func (r reader) blameOpener(a attempt) (attempt, bool) {
 			change := edit{at, at + len(opener.text), opener.plain}
 			switch opener.text {
 			case "`":
-				if change, _ = r.backquoted(a.text, at, ""); strings.HasSuffix(a.text[:at], `\`) {
+				if change, _ = p.backquoted(a.text, at, ""); strings.HasSuffix(a.text[:at], `\`) {
 					continue
 				}
 			case "((":
@@ -78,7 +78,7 @@ func (r reader) blameOpener(a attempt) (attempt, bool) {
 				}
 			}
 			// Subshells may hold a fault of their own, ahead of the one that arithmetic had.
-			if next := r.attempt(change.apply(a.text)); next.left < a.left || opener.text == "((" && next.left != a.left {
+			if next := p.attempt(change.apply(a.text)); next.left < a.left || opener.text == "((" && next.left != a.left {
 				return next, true
 			}
 		}

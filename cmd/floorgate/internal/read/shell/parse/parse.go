@@ -1,4 +1,10 @@
-package shell
+// Package parse turns shell text into a syntax tree, and holds all recovery of text that the parser library cannot
+// read as a shell does. It decides nothing, so a reader who follows a verdict can skip it.
+//
+// [Parser.Statements] repairs the spellings that the library misreads without an error (repair.go).
+// [Parser.Mend] takes the faults out of text that the library rejects (mend.go), and [Parser.Variants] lists what else a
+// shell may take such text for (variants.go).
+package parse
 
 import (
 	"errors"
@@ -6,10 +12,30 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// carriageReturn stands in for CR while parsing. Shells take CR as part of a word, the parser as a space.
-const carriageReturn = "\x19"
+// A Parser parses as one shell does.
+type Parser struct {
+	*edges.Reading
+	Zsh bool
+	// Spend counts steps of work, and panics past the budget. A negative number gives steps back.
+	Spend func(steps int)
+}
+
+// The bytes that one step of work pays for.
+const (
+	CopiedPerStep  = 96
+	ScannedPerStep = 16
+)
+
+func (p Parser) spendReading(text string) { p.Spend(1 + len(text)/ScannedPerStep) }
+
+// CarriageReturn stands in for CR while parsing. Shells take CR as part of a word, the parser as a space.
+const CarriageReturn = "\x19"
 
 var (
 	errTooDeep   = errors.New("nested too deeply")
@@ -19,7 +45,7 @@ var (
 // source feeds the parser and stops it before it overflows the stack, which no recover could catch. The
 // parser reads 1 KiB at a time, so its depth is checked that often.
 type source struct {
-	*analyzer
+	Parser
 	rest    string
 	started bool
 }
@@ -30,7 +56,7 @@ func (s *source) Read(p []byte) (int, error) {
 		return 0, errTooDeep
 	}
 	n, err := strings.NewReader(s.rest).Read(p)
-	s.spend(tokens(s.rest[:n]) + n/(2*scannedAStep))
+	s.Spend(tokens(s.rest[:n]) + n/(2*ScannedPerStep))
 	s.rest, s.started = s.rest[n:], true
 	return n, err
 }
@@ -45,7 +71,7 @@ func tokens(text string) int {
 			n += 3
 		case c == '>':
 			n += 2
-		case c == ' ' && text[i-1] != ' ', c != ' ' && c < 0x80 && nameLength(text[i:i+1]) == 0:
+		case c == ' ' && text[i-1] != ' ', c != ' ' && c < 0x80 && word.NameLength(text[i:i+1]) == 0:
 			n++
 		}
 	}
@@ -64,48 +90,45 @@ func braceSteps(text string) int {
 	return longest * (1 + len(text)/256)
 }
 
-func (r reader) parser() *syntax.Parser {
-	if r.zsh {
+func (p Parser) library() *syntax.Parser {
+	if p.Zsh {
 		return syntax.NewParser(syntax.Variant(syntax.LangZsh), syntax.KeepComments(true))
 	}
 	return syntax.NewParser(syntax.KeepComments(true))
 }
 
-// parse returns the statements of text. With a cause, they are those before the fault.
-func (r reader) parse(text string) ([]*syntax.Stmt, Cause) {
-	switch stmts, _, err := r.parseRepaired(text); {
+// Statements returns the statements of text. With a cause, they are those before the fault.
+func (p Parser) Statements(text string) ([]*syntax.Stmt, effect.Cause) {
+	switch stmts, _, err := p.parseRepaired(text); {
 	case err == nil:
 		return stmts, 0
 	case errors.Is(err, errTooDeep):
-		return nil, TooComplex
+		return nil, effect.TooComplex
 	default:
-		if strings.Contains(text, "$\\\n") { // the shells differ on that, so the other grammar's reading is no proof
-			r.doubt(Unparseable, text, state{})
-		}
-		return stmts, Unparseable
+		return stmts, effect.Unparseable
 	}
 }
 
 // parseRepaired also returns the text to which the position of an error refers.
-func (r reader) parseRepaired(text string) ([]*syntax.Stmt, string, error) {
-	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r", carriageReturn), "\uFFFD")
-	for range r.Limits.Parses {
-		if r.zsh {
-			r.spend(min(braceSteps(text), r.Budgets.Steps))
+func (p Parser) parseRepaired(text string) ([]*syntax.Stmt, string, error) {
+	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r", CarriageReturn), "\uFFFD")
+	for range p.Limits.Parses {
+		if p.Zsh {
+			p.Spend(min(braceSteps(text), p.Budgets.Steps))
 		}
-		file, err := r.parser().Parse(&source{analyzer: r.analyzer, rest: text}, "")
+		file, err := p.library().Parse(&source{Parser: p, rest: text}, "")
 		if errors.Is(err, errTooDeep) {
 			break
 		}
-		if repaired := r.repair(text, file); repaired != text {
+		if repaired := p.repair(text, file); repaired != text {
 			text = repaired
 			continue
 		}
-		if err == nil && r.misparsed(text, file) {
+		if err == nil && p.misparsed(text, file) {
 			err = errMisparsed
 		}
 		if err == nil {
-			r.refund(text, file)
+			p.refund(text, file)
 		}
 		return file.Stmts, text, err
 	}
@@ -114,7 +137,7 @@ func (r reader) parseRepaired(text string) ([]*syntax.Stmt, string, error) {
 
 // misparsed reports whether a tree cannot be trusted. A here-document that takes the rest of the text may come
 // of a shift or a misread delimiter, and the grammar of zsh lacks arithmetic in square brackets.
-func (r reader) misparsed(text string, file *syntax.File) (wrong bool) {
+func (p Parser) misparsed(text string, file *syntax.File) (wrong bool) {
 	if !containsAny(text, "<<", "$[") {
 		return false
 	}
@@ -123,19 +146,19 @@ func (r reader) misparsed(text string, file *syntax.File) (wrong bool) {
 		case *syntax.Redirect:
 			wrong = wrong || (n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc) && !n.ClosePos.IsValid()
 		case *syntax.Lit:
-			wrong = wrong || r.zsh && strings.HasPrefix(text[min(int(n.Pos().Offset()), len(text)):], "$[")
+			wrong = wrong || p.Zsh && strings.HasPrefix(text[min(int(n.Pos().Offset()), len(text)):], "$[")
 		}
 	})
 	return wrong
 }
 
 // refund gives back what was paid for punctuation that turned out to be a long quotation or comment.
-func (r reader) refund(text string, file *syntax.File) {
+func (p Parser) refund(text string, file *syntax.File) {
 	const long = 4 << 10
 	if len(text) < long {
 		return
 	}
-	give := func(text string) { r.result.Work -= max(0, tokens(text)-1-len(text)/copiedAStep) }
+	give := func(text string) { p.Spend(-max(0, tokens(text)-1-len(text)/CopiedPerStep)) }
 	walk(file, func(n syntax.Node) {
 		switch n := n.(type) {
 		case *syntax.Lit:

@@ -1,4 +1,4 @@
-package shell
+package parse
 
 import (
 	"slices"
@@ -7,18 +7,19 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // repair rewrites the first thing that the parser reads differently from a shell, so that the next parse does
 // not hide a command.
-func (r reader) repair(text string, file *syntax.File) string {
+func (p Parser) repair(text string, file *syntax.File) string {
 	if !containsAny(text, "\\\n", "<<", "`", "let ", "coproc") {
 		return text
 	}
 	var first edit
 	walk(file, func(n syntax.Node) {
-		e, ok := r.misread(text, n)
-		if r.spend(len(e.text) / scannedAStep); ok && (first.to == 0 || e.from < first.from) {
+		e, ok := p.misread(text, n)
+		if p.Spend(len(e.text) / ScannedPerStep); ok && (first.to == 0 || e.from < first.from) {
 			first = e
 		}
 	})
@@ -33,7 +34,7 @@ type edit struct {
 
 func (e edit) apply(text string) string { return text[:e.from] + e.text + text[e.to:] }
 
-func (r reader) misread(text string, n syntax.Node) (edit, bool) {
+func (p Parser) misread(text string, n syntax.Node) (edit, bool) {
 	switch n := n.(type) {
 	case *syntax.Comment: // a backslash does not continue a comment
 		if at := int(n.Hash.Offset()); strings.HasSuffix(n.Text, "\\\n") {
@@ -43,15 +44,15 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 	case *syntax.Redirect:
 		if from, to := int(n.Word.Pos().Offset()), int(n.Word.End().Offset()); (n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc) && len(n.Word.Parts) > 1 && to <= len(text) {
 			// A quote anywhere in a delimiter counts, but the parser looks only at its end.
-			if name := strings.NewReplacer(`"`, "", "'", "").Replace(text[from:to]); nameLength(name) == len(name) {
+			if name := strings.NewReplacer(`"`, "", "'", "").Replace(text[from:to]); word.NameLength(name) == len(name) {
 				return edit{from, to, "'" + name + "'"}, true
 			}
 		}
-		if n.Hdoc != nil && !quotedDelimiter(n.Word) {
+		if n.Hdoc != nil && !QuotedDelimiter(n.Word) {
 			if e, ok := splitDollar(text, n.Hdoc.Parts); ok {
 				return e, true
 			}
-			if e, ok := r.joinDelimiter(text, n); ok {
+			if e, ok := p.joinDelimiter(text, n); ok {
 				return e, true
 			}
 			return nestedTabs(text, n)
@@ -65,21 +66,21 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 			return edit{from, from + 1, `\l`}, true
 		}
 	case *syntax.DblQuoted:
-		if e, ok := splitDollar(text, n.Parts); ok && !r.zsh { // first, as it changes what the backquotes are in
+		if e, ok := splitDollar(text, n.Parts); ok && !p.Zsh { // first, as it changes what the backquotes are in
 			return e, true
 		}
 		for _, part := range n.Parts {
 			if c, ok := part.(*syntax.CmdSubst); ok && c.Backquotes {
-				if e, ok := r.backquoted(text, int(c.Left.Offset()), `"`); ok {
+				if e, ok := p.backquoted(text, int(c.Left.Offset()), `"`); ok {
 					return e, true
 				}
 			}
 		}
 	case *syntax.CmdSubst:
 		if n.Backquotes {
-			return r.backquoted(text, int(n.Left.Offset()), "")
+			return p.backquoted(text, int(n.Left.Offset()), "")
 		}
-		if !r.zsh {
+		if !p.Zsh {
 			return closedDocument(text, n)
 		}
 	}
@@ -87,8 +88,8 @@ func (r reader) misread(text string, n syntax.Node) (edit, bool) {
 }
 
 // backquoted spells out backquotes that hold an escaped backslash, an empty pair or a here-document. A shell finds their end first, takes
-// off one level of backslashes, and only then parses, as eval would. A backslash also protects also.
-func (r reader) backquoted(text string, from int, also string) (edit, bool) {
+// off one level of backslashes, and only then parses, as eval would. Besides the usual characters, a backslash protects those in also.
+func (p Parser) backquoted(text string, from int, also string) (edit, bool) {
 	if from >= len(text) || text[from] != '`' {
 		return edit{}, false
 	}
@@ -97,12 +98,12 @@ func (r reader) backquoted(text string, from int, also string) (edit, bool) {
 		case '\\':
 			i++
 		case '`':
-			r.spend(2 * len(inside) / scannedAStep)
+			p.Spend(2 * len(inside) / ScannedPerStep)
 			misleads := containsAny(inside, `\\`, "\\`\\`", "<<")
-			return edit{from, i + 1, "$(eval" + quote.Args([]string{dropBackslashes(inside, "$`\\"+also)}) + ")"}, misleads
+			return edit{from, i + 1, "$(eval" + quote.Args([]string{word.DropBackslashes(inside, "$`\\"+also)}) + ")"}, misleads
 		}
 	}
-	r.spendReading(text[from:])
+	p.spendReading(text[from:])
 	return edit{}, false
 }
 
@@ -111,12 +112,13 @@ func nestedTabs(text string, doc *syntax.Redirect) (edit, bool) {
 	from := min(int(doc.Hdoc.Pos().Offset()), len(text))
 	to := max(from, min(int(doc.Hdoc.End().Offset()), len(text)))
 	if body := text[from:to]; doc.Op == syntax.DashHdoc && strings.Contains(body, "<<") && strings.Contains(body, "\n\t") {
-		return edit{from, to, withoutLeadingTabs(body)}, true
+		return edit{from, to, WithoutLeadingTabs(body)}, true
 	}
 	return edit{}, false
 }
 
-func withoutLeadingTabs(text string) string {
+// WithoutLeadingTabs strips each line as <<- does.
+func WithoutLeadingTabs(text string) string {
 	var stripped strings.Builder
 	for line := range strings.Lines(text) {
 		stripped.WriteString(strings.TrimLeft(line, "\t"))
@@ -156,7 +158,7 @@ func closedDocument(text string, c *syntax.CmdSubst) (edit, bool) {
 
 // joinDelimiter finds the line that ends an unquoted here-document and, if continuations split it, joins
 // them as a shell does before it compares.
-func (r reader) joinDelimiter(text string, doc *syntax.Redirect) (edit, bool) {
+func (p Parser) joinDelimiter(text string, doc *syntax.Redirect) (edit, bool) {
 	start := int(doc.Hdoc.Pos().Offset())
 	for strings.HasSuffix(text[:start], "\n\\\n") { // the parser skips these
 		start -= 2
@@ -169,7 +171,7 @@ func (r reader) joinDelimiter(text string, doc *syntax.Redirect) (edit, bool) {
 		if i < len(text) && text[i] != '\n' {
 			continue
 		}
-		r.spendReading(text[start:i])
+		p.spendReading(text[start:i])
 		line := strings.ReplaceAll(text[start:i], "\\\n", "")
 		if line == doc.Word.Lit() || doc.Op == syntax.DashHdoc && strings.TrimLeft(line, "\t") == doc.Word.Lit() {
 			return edit{start, i, line}, len(line) != i-start
@@ -179,7 +181,8 @@ func (r reader) joinDelimiter(text string, doc *syntax.Redirect) (edit, bool) {
 	return edit{}, false
 }
 
-func quotedDelimiter(w *syntax.Word) bool { return w.Lit() == "" || strings.Contains(w.Lit(), `\`) }
+// QuotedDelimiter reports whether the delimiter of a here-document keeps its body from being expanded.
+func QuotedDelimiter(w *syntax.Word) bool { return w.Lit() == "" || strings.Contains(w.Lit(), `\`) }
 
 func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })

@@ -1,0 +1,86 @@
+package read
+
+import (
+	"slices"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/files"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// WithIndirect returns the command's effects together with those that only the layers above the floor need: the
+// commands that git and project runners start, and the files that common programs change.
+func (c Command) WithIndirect() *effect.Effects {
+	var all effect.Effects
+	all.Add(c.Effects)
+	// The layers know no places on a drive of Windows.
+	all.Deletes = slices.DeleteFunc(slices.Clone(all.Deletes), func(d effect.Delete) bool {
+		return d.Namesakes || d.WindowsPath && winpath.HasDrive(d.Target)
+	})
+	for _, cmdlet := range all.Cmdlets {
+		if c.powerShell && files.IsCmdlet(cmdlet.Name) {
+			cmdlet.Site = effect.In(c.setting.Dir) // its own folder is not recorded
+			all.Calls = append(all.Calls, cmdlet)
+		}
+	}
+	c.addStarted(&all)
+	all.Add(files.Changed(all.Calls, c.setting.Home))
+	return &all
+}
+
+// maxStarted bounds the commands of git and of runners that are followed, for one tool call.
+const maxStarted = 256
+
+// addStarted adds the effects of the commands that git and project runners start.
+func (c Command) addStarted(all *effect.Effects) {
+	for i, n := 0, 0; i < len(all.Calls) && n < maxStarted; i++ {
+		parent := all.Calls[i]
+		if parent.Runs != effect.Here {
+			continue
+		}
+		if argv := started(parent); len(argv) > 0 {
+			n++
+			all.Calls = append(all.Calls, effect.Call{Site: parent.Site, Name: word.Program(argv[0]), Args: argv[1:], Input: parent.Input})
+		}
+		git, _ := gitcall.Read(parent)
+		for _, text := range git.Scripts() {
+			if n++; n <= maxStarted && all.Work < c.setting.Edges.Delete.Reading.Budgets.Steps && len(git.Dirs) > 0 {
+				setting := c.setting
+				setting.Dir, setting.Spent = unixOnly(git.Dirs[0]), all.Work
+				all.Add(shell.Analyze(word.Literal(text), setting))
+			}
+		}
+	}
+}
+
+// started returns the command that a project's runner starts, if the call is one.
+func started(c effect.Call) []string {
+	var verb string
+	switch c.Name {
+	case "xcrun":
+	case "uv", "poetry", "pipenv", "pdm", "conda":
+		verb = "run"
+	case "bundle", "pnpm", "yarn", "direnv", "mise":
+		verb = "exec"
+	default:
+		return nil
+	}
+	args := c.Args
+	if verb != "" {
+		if len(args) == 0 || args[0] != verb {
+			return nil
+		}
+		args = args[1:]
+	}
+	if c.Name == "mise" {
+		return args[slices.Index(args, "--")+1:]
+	} else if c.Name == "direnv" && len(args) > 0 {
+		return args[1:] // after its folder
+	}
+	_, argv := getopt.Spec{Valued: []string{"-n", "-p", "--name", "--python", "--with", "--sdk", "--project", "--directory"}}.Split(args)
+	return argv
+}

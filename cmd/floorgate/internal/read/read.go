@@ -1,0 +1,84 @@
+// Package read turns a tool call into effects. It joins the readers in its subfolders, so that no rule needs to know
+// which language a command was written in.
+package read
+
+import (
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/candidate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/files"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/powershell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// Setting is what is known before a tool call starts. The folders are as the agent gives them, in the form of Unix or of
+// Windows.
+type Setting struct {
+	Edges              *edges.Edges
+	Dir, Home, TempDir string
+}
+
+// A Command is a shell command that has been read.
+type Command struct {
+	// Effects is what the command spells out. The edges decide all of it.
+	Effects *effect.Effects
+
+	setting    shell.Setting
+	powerShell bool
+}
+
+func (s Setting) forReaders() powershell.Setting {
+	return powershell.Setting{Dir: s.Dir, Home: s.Home, Setting: shell.Setting{
+		Edges: s.Edges, Scanner: candidate.NewScanner(s.Edges), Dir: unixOnly(s.Dir), Home: unixOnly(s.Home), TempDir: unixOnly(s.TempDir),
+	}}
+}
+
+func unixOnly(path string) string {
+	if strings.HasPrefix(path, "/") {
+		return path
+	}
+	return ""
+}
+
+// PowerShell reads the command of a PowerShell tool.
+func PowerShell(text string, s Setting) Command {
+	setting := s.forReaders()
+	return Command{Effects: powershell.Analyze(text, nil, setting), setting: setting.Setting, powerShell: true}
+}
+
+// Bash reads the command of a Bash tool, as bash and zsh and then for any PowerShell or cmd in it.
+func Bash(text string, s Setting) Command {
+	setting := s.forReaders()
+	bash := shell.Analyze(text, setting.Setting)
+	windows := powershell.Analyze(text, bash, setting)
+	unread := len(bash.Unread()) > 0
+	if !unread {
+		windows.Cmdlets = nil // they only repeat the calls of bash
+	}
+	for i := range bash.LostTrack {
+		switch lost := &bash.LostTrack[i]; {
+		case lost.Cause == effect.UnknownCode:
+			lost.Superseded = unread
+		case lost.IsUnparsedCommand(): // PowerShell has tried it, and reports it if that failed too
+			lost.Superseded = true
+		default:
+			lost.LooksLike = setting.Scanner.Any(lost.Text)
+		}
+	}
+	if len(windows.Deletes) > 0 && winpath.IsWindows(winpath.Absolute(&s.Edges.Delete.Windows, word.Unknown, "", s.Dir)) { // package shell knows no such directory
+		for i := range bash.Deletes {
+			bash.Deletes[i].Superseded = true
+		}
+	}
+	bash.Add(windows)
+	return Command{Effects: bash, setting: setting.Setting}
+}
+
+// FileWrite returns the effects of a tool that writes the named files.
+func FileWrite(paths []string, s Setting) *effect.Effects {
+	return files.Written(effect.In(unixOnly(s.Dir)), paths, unixOnly(s.Home))
+}

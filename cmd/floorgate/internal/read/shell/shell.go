@@ -1,0 +1,104 @@
+// Package shell works out what a command line of bash or zsh can do, without running any of it.
+//
+// [Analyze] interprets the syntax tree over sets of possible values, once as bash and once as zsh. It reports
+// effects and judges nothing. It reads no file, and its work is bounded by counts alone.
+//
+// Start with call.go, which turns one command into effects.
+package shell
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/candidate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// Setting is what is known before the command starts.
+type Setting struct {
+	Edges   *edges.Edges
+	Scanner *candidate.Scanner
+	Dir     string // absolute, or empty if unknown
+	Home    string
+	TempDir string // the value of TMPDIR, or empty
+	Spent   int    // the work of earlier readings for the same tool call, which share one budget
+}
+
+// Analyze returns the effects of a command.
+func Analyze(command string, setting Setting) *effect.Effects {
+	a := newAnalyzer(setting)
+	if len(command) > setting.Edges.MaxCommandBytes {
+		a.result.LostTrack = []effect.LostTrack{{Site: effect.Site{Runs: effect.Here}, Cause: effect.Oversize, Text: command}}
+	} else {
+		a.read(word.WithoutMarks(command))
+	}
+	a.findCandidates(command)
+	return &a.result
+}
+
+// findCandidates looks for text that resembles a shape: in the command, in what was not read, and in the strings that
+// unknown code may have run.
+func (a *analyzer) findCandidates(command string) {
+	for i, lost := range a.result.LostTrack {
+		a.result.LostTrack[i].LooksLike = a.Scanner.Bash(lost.Text)
+	}
+	here := effect.Site{Runs: effect.Here}
+	if a.ranUnknownCode {
+		a.result.LostTrack = append(a.result.LostTrack, effect.LostTrack{Site: here, Cause: effect.UnknownCode, LooksLike: a.shapeInData()})
+	}
+	for _, p := range append([]payload{{here, command}}, a.payloads...) {
+		if candidate.HasForkBomb(a.Edges, p.Text) {
+			a.result.ForkBombs = slices.Insert(a.result.ForkBombs, 0, effect.ForkBomb{Site: p.Site, Literal: true})
+			break
+		}
+	}
+	if shape := a.Scanner.Bash(command); shape != "" {
+		inPayload := slices.ContainsFunc(a.payloads, func(p payload) bool { return p.Runs == effect.Here && a.Scanner.Bash(p.Text) != "" })
+		a.result.Candidate = effect.Candidate{Shape: shape, InPayload: inPayload}
+	}
+}
+
+// read reads a command as bash, and as zsh unless that would find the same. It stops where the budget ends.
+func (a *analyzer) read(command string) {
+	defer func() {
+		switch p := recover(); p {
+		case nil:
+		case exhausted{}:
+			a.ranUnknownCode = true
+			a.result.LostTrack = append(a.result.LostTrack, effect.LostTrack{Site: effect.Site{Runs: effect.Here}, Cause: effect.TooComplex, Text: command})
+		default:
+			panic(p)
+		}
+	}()
+	a.result.Calls, a.data = make([]effect.Call, 0, 3), make([][]string, 0, 4)
+	stmts, inBash := a.readAs(false, command)
+	if inBash == 0 && a.sameInZsh(stmts) {
+		return
+	}
+	switch zshStmts, inZsh := a.readAs(true, command); {
+	case inBash != 0 && inZsh != 0:
+		a.start(command, false, func(r reader, s state) outcome { return either(r.unreadable(inZsh, command, s)) })
+	case inBash != 0:
+		a.start(command, false, func(r reader, s state) outcome { return r.readOtherTree(zshStmts, s) })
+	case inZsh != 0:
+		a.start(command, true, func(r reader, s state) outcome { return r.readOtherTree(stmts, s) })
+	}
+}
+
+// readAs reads as much of the command as one shell's grammar accepts.
+func (a *analyzer) readAs(zsh bool, command string) (stmts []*syntax.Stmt, cause effect.Cause) {
+	a.start(command, zsh, func(r reader, s state) outcome {
+		stmts, cause = r.parse(command)
+		return r.list(stmts, s)
+	})
+	return stmts, cause
+}
+
+// start makes one reading of the whole command.
+func (a *analyzer) start(command string, zsh bool, body func(reader, state) outcome) {
+	a.links, a.programLinks, a.removed, a.diverted, a.dataRead = nil, nil, false, nil, len(a.data)
+	reader{analyzer: a, runs: effect.Here, zsh: zsh, source: command}.newProcess(state{}, body)
+}
