@@ -63,9 +63,11 @@ func TestImportDirections(t *testing.T) {
 				t.Errorf("%s imports the shell parser", p)
 			case under(imported, "github.com/sigstore/sigstore-go") && !under(p, module+"verify/signature"):
 				t.Errorf("%s imports sigstore-go", p)
+			case under(p, layers...) && (imported == inner+"read" || under(imported, inner+"read/shell", inner+"read/powershell")):
+				t.Errorf("%s imports the reader %s: rules consume only effects", p, imported)
 			case slices.Contains(layers, p) && slices.Contains(layers, imported):
 				t.Errorf("the layer %s imports the layer %s", p, imported)
-			case imported == "os/exec" && p != inner+"layer/tripwire/manifest" && under(p, append(layers, module+"corpus", inner+"gate", inner+"read/shell", inner+"floor/locate", inner+"harness", inner+"receipt")...):
+			case imported == "os/exec" && p != inner+"layer/tripwire/manifest" && under(p, append(layers, module+"corpus", inner+"gate", inner+"read", inner+"floor/locate", inner+"harness", inner+"receipt")...):
 				t.Errorf("%s can start a process", p)
 			}
 		}
