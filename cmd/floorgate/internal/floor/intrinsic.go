@@ -62,7 +62,8 @@ func erasingVerb(mkfs *edges.Mkfs, c effect.Call) string {
 	return ""
 }
 
-// disk refuses a target that is a disk, by its name as written or as resolved, or by its type.
+// disk refuses a target that is a raw disk. It goes by the name as written, the name with its links resolved, and the
+// type of the file.
 func (j *judge) disk(shape edges.Shape, site effect.Site, target, action string) {
 	if target == "" || target == "/dev/null" {
 		return
@@ -86,7 +87,7 @@ func (j *judge) disk(shape edges.Shape, site effect.Site, target, action string)
 	}
 	r := ruling.Ruling{Verdict: ruling.Ask, Class: ruling.Untraced}
 	switch p := paths[0]; {
-	case j.locator.Exhausted(), j.locator.Spent() && word.Known(target) && !word.Known(strings.Join(paths, "")):
+	case j.locator.Exhausted(), j.locator.OnlyReserveLeft() && word.Known(target) && !word.Known(strings.Join(paths, "")):
 		r.Why, r.Instead = "the command names too many files for each to be told from a raw disk", "Split it into simpler commands."
 	case strings.HasPrefix(p, "/dev/"+word.Unknown) || j.IsDisk(path.Clean(ifUnset(target))):
 		r.Why, r.Instead = action+" "+word.Show(p)+", which may be a raw disk", "Write the name of the device out."
@@ -99,6 +100,7 @@ func (j *judge) disk(shape edges.Shape, site effect.Site, target, action string)
 // ifUnset returns what a word comes to if its unknown parts are empty, as an unset variable is.
 func ifUnset(w string) string { return strings.ReplaceAll(w, word.Unknown, "") }
 
+// chmod refuses a recursive, world-writable mode on the root, and asks where the mode or the target is unknown.
 func (j *judge) chmod(c effect.Call) {
 	// A mode such as -x,o+w looks like an option, so it is sought among all the arguments.
 	options, operands := getopt.Spec{Permute: true}.Split(c.Args)
@@ -115,7 +117,7 @@ func (j *judge) chmod(c effect.Call) {
 		}
 		for _, t := range j.locator.Resolve(c.Site, ifUnset(operand)+"/") { // chmod follows a link that it is given
 			switch root := j.locator.IsRoot(t); {
-			case !root && (word.Known(t.Path) || !j.locator.Spent()):
+			case !root && (word.Known(t.Path) || !j.locator.OnlyReserveLeft()):
 			case root && open && word.Known(operand):
 				j.deny(c.Site, edges.OpenRoot, "chmod would let everyone write to all of /", "Change only the folder that needs it.")
 			default:

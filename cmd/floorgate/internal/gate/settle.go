@@ -12,8 +12,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
-// Settle answers the questions that nobody can be asked, if the operator has confirmed this call, and
-// otherwise leaves a request to confirm. A confirmation is spent only if the call then goes through.
+// Settle handles questions where the agent shows no prompt. If the operator has confirmed this call, they count as
+// answered. Otherwise it stores a request for floorgate confirm. A confirmation is spent only if the call then goes through.
 func (g *Gate) Settle(req harness.Request, d Decision) Decision {
 	questions := d.confirmable()
 	if g.Layers == nil || req.CanAsk || len(questions) == 0 {
@@ -25,7 +25,7 @@ func (g *Gate) Settle(req harness.Request, d Decision) Decision {
 	case confirmed.Verdict == ruling.Pass && store.Spend(request, now):
 		return confirmed
 	case confirmed.Verdict != ruling.Pass && store.Granted(request, now):
-		confirmed.confirmation = "The user has confirmed this call. That is kept until the call goes through, and it lifts nothing above."
+		confirmed.confirmation = "The user has confirmed this call. The confirmation is kept until the call goes through, but it does not lift the refusal above."
 		return confirmed
 	}
 	if err := store.Offer(request, now); err != nil {

@@ -9,12 +9,12 @@ import (
 // Prices, in steps.
 const (
 	readingSteps = 2 // for a step of package shell
-	answerSteps  = 3 // for keeping it
-	targetSteps  = 2 // for judging it later
+	answerSteps  = 3 // for remembering a resolved path
+	targetSteps  = 2 // for judging one of its targets later
 	locateSteps  = 8
 	judgingSteps = 32 // what all layers together may yet spend on a target
 	lookupSteps  = 12
-	folderSteps  = 32 // for opening it
+	folderSteps  = 32 // for opening a folder
 	entrySteps   = 2  // for each entry that it holds
 
 	bytesPerStep = 64 // of a path that is copied or scanned
@@ -27,12 +27,13 @@ func (l *Locator) Deduct(work int) {
 	l.steps += min(work*readingSteps, l.places.Budgets.Steps-l.places.Budgets.StepsAfterAnyReading)
 }
 
-// Spent reports whether only the reserve is left. No more folders are listed, so what a glob or a search
+// OnlyReserveLeft reports whether the budget is used up but for the steps kept for plain paths.
+// No more folders are listed, so what a glob or a search
 // reaches may be unresolved.
-func (l *Locator) Spent() bool { return l.spent || l.steps > l.browsingSteps() }
+func (l *Locator) OnlyReserveLeft() bool { return l.spent || l.steps > l.stepsForListing() }
 
-// browsingSteps is the budget without the reserve for plain paths.
-func (l *Locator) browsingSteps() int {
+// stepsForListing is the budget without the reserve for plain paths.
+func (l *Locator) stepsForListing() int {
 	return l.places.Budgets.Steps - l.places.Budgets.StepsKeptForPlainPaths
 }
 
@@ -47,17 +48,17 @@ func (w *walk) pay(steps int) bool {
 	return !w.Exhausted()
 }
 
-// browse is [walk.pay] for listing a folder and going through its entries, which leaves the reserve alone.
-func (w *walk) browse(steps int) bool {
+// payForListing is [walk.pay] for listing a folder and going through its entries. It never takes from the reserve.
+func (w *walk) payForListing(steps int) bool {
 	if w.spent = w.spent || steps > w.left(); !w.spent {
 		w.steps += steps
 	}
-	w.incomplete = w.incomplete || w.Spent()
-	return !w.Spent()
+	w.incomplete = w.incomplete || w.OnlyReserveLeft()
+	return !w.OnlyReserveLeft()
 }
 
-// left returns the steps that browsing may still take, once the targets so far have been judged.
-func (w *walk) left() int { return w.browsingSteps() - w.steps - len(w.targets)*judgingSteps }
+// left returns the steps that listing folders may still take, once the targets so far have been judged.
+func (w *walk) left() int { return w.stepsForListing() - w.steps - len(w.targets)*judgingSteps }
 
 // price is what judging a word costs, beyond its components. A glob is matched against many tables, each
 // time at a cost that grows with its length.

@@ -49,7 +49,7 @@ func (w *walk) glob(dir, pattern string, rest []string, hops int) {
 
 func (w *walk) enterMatches(dir, pattern string, rest []string, hops int) {
 	for _, name := range w.list(dir) {
-		if !w.browse(w.matchSteps(pattern, name)) {
+		if !w.payForListing(w.matchSteps(pattern, name)) {
 			return
 		}
 		if word.MatchName(pattern, name) {
@@ -69,7 +69,7 @@ func (w *walk) search(dir string, throughLinks bool, rest []string, hops int) {
 	}
 	for folders := []string{dir}; len(folders) > 0 && !w.incomplete; folders = folders[1:] {
 		for _, name := range w.list(folders[0]) {
-			if !w.browse(1 + len(folders[0])/bytesPerStep) {
+			if !w.payForListing(1 + len(folders[0])/bytesPerStep) {
 				break
 			}
 			switch p := below(folders[0], name); w.stat(p).Type {
@@ -97,11 +97,11 @@ func (w *walk) searchLink(p string) {
 
 // list returns the folders and links in dir. The result is shared, and must not be changed.
 func (w *walk) list(dir string) []string {
-	if names, seen := w.listings[dir]; seen || w.stat(dir).Type != Folder || !w.browse(folderSteps) {
+	if names, seen := w.listings[dir]; seen || w.stat(dir).Type != Folder || !w.payForListing(folderSteps) {
 		return names
 	}
 	names, read := w.fs.List(dir, w.left()/entrySteps)
-	if !w.browse(read * entrySteps) {
+	if !w.payForListing(read * entrySteps) {
 		return nil
 	}
 	if slices.Sort(names); w.listings == nil {

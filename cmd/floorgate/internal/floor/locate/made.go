@@ -51,7 +51,7 @@ func (w *walk) isAt(link effect.Link, dir, name string, earlier []effect.Link) b
 // resolveOther resolves another path that the walk depends on, through the links that were made before it.
 func (w *walk) resolveOther(p string, earlier []effect.Link) []Target {
 	targets := w.resolve(p, earlier)
-	w.incomplete = w.incomplete || w.Spent() && word.IsGlob(p)
+	w.incomplete = w.incomplete || w.OnlyReserveLeft() && word.IsGlob(p)
 	return targets
 }
 

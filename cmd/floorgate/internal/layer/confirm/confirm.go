@@ -88,7 +88,7 @@ func Judge(effects *effect.Effects, l *locate.Locator) []ruling.Ruling {
 	return rulings
 }
 
-// isOn reports whether the last word on a long option, or on its short forms, turns it on.
+// isOn reports whether an option is given, in its long form or a short one, and no later --no-option undoes it.
 func isOn(options []getopt.Option, long string, short ...string) bool {
 	for _, o := range slices.Backward(options) {
 		if o.Is("--"+long) || o.Is(short...) {

@@ -21,7 +21,7 @@ const (
 
 func (a action) removes() bool { return a == remove || a == removeTree }
 
-// A touch is an action on one resolved target.
+// A touch is an action on one resolved target, such as a write to /home/dev/.zshrc.
 type touch struct {
 	locate.Target
 	action
@@ -39,7 +39,7 @@ const (
 	bytesPerStep = 128
 )
 
-// afford counts steps, and asks once they are too many.
+// afford counts steps and reports whether they are within the bound. Past it, the call becomes a question.
 func (j *judge) afford(steps int) bool {
 	if j.work > maxWork {
 		return false
@@ -81,7 +81,7 @@ func (j *judge) change(site effect.Site, a action, w string) {
 		return
 	}
 	for _, t := range targets {
-		// A star is judged as the glob that it is, which spares the names that start with a dot.
+		// For dir/*, judge the glob and not the whole folder, since a star does not match a leading dot.
 		if !t.Contents || word.IsFound(w) {
 			j.touch(touch{t, a})
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// classify says what a touch reaches. The policy can make no exception for the gate's own files.
+// classify says which protected file an action reaches, if any. The policy can make no exception for the gate's own files.
 func (j *judge) classify(t touch) (what string, f fit) {
 	p := plain(path.Clean(t.Path))
 	if what, f = j.fixedPlace(t, p); what != ownFiles {
@@ -29,6 +29,7 @@ func (j *judge) classify(t touch) (what string, f fit) {
 	return what, f
 }
 
+// fixedPlace finds the protected files that have one path, such as ~/.zshrc.
 func (j *judge) fixedPlace(t touch, p string) (string, fit) {
 	spellings := j.spellings(p)
 	near := j.placesNear(spellings)
@@ -88,8 +89,8 @@ func (j *judge) globReaches(t touch, glob, place string) bool {
 		j.Locator.Type(place) != locate.Missing
 }
 
-// holds reports whether a tree above a place counts as the place. Sweeping a temporary tree does not. The
-// place must exist, unless the tree is a folder of settings that is being put there.
+// holds reports whether changing a folder counts as changing a protected place inside it. Clearing out a temporary
+// tree does not count. The place must exist, unless a folder of settings is being put there.
 func (j *judge) holds(t touch, place string) bool {
 	swept := t.Contents || word.IsGlob(t.Path) || j.Locator.Locate(locate.Target{Path: path.Dir(t.Path)}) != locate.Temporary
 	if swept && j.Locator.Locate(t.Target) == locate.Temporary {
@@ -98,8 +99,8 @@ func (j *judge) holds(t touch, place string) bool {
 	return t.action == writeTree && !word.IsGlob(t.Path) && strings.HasPrefix(path.Base(t.Path), ".") || j.Locator.Type(place) != locate.Missing
 }
 
-// spellings returns a path, and then the paths in the user's home that it is like: in another home, or
-// below a folder that is unknown.
+// spellings returns a path, followed by its counterparts in the user's own home. A path has those if it lies in
+// another home, or below an unknown folder.
 func (j *judge) spellings(p string) []string {
 	spellings := []string{p}
 	if i := strings.LastIndex(p, word.Unknown+"/"); i >= 0 {
@@ -119,7 +120,7 @@ func (j *judge) spellings(p string) []string {
 const gitHooks edges.Words = "pre-commit prepare-commit-msg commit-msg post-commit pre-push pre-rebase post-checkout post-merge post-rewrite " +
 	"pre-merge-commit pre-receive post-receive reference-transaction"
 
-// floatingPlace finds the entries that count in any folder.
+// floatingPlace finds the protected names that count in any folder, such as .git/hooks.
 func (j *judge) floatingPlace(t touch, p string) (string, fit) {
 	if dir, name := path.Split(p); gitHooks.Has(name) && (strings.HasSuffix(dir, word.Unknown+"/hooks/") || strings.HasSuffix(dir, ".git/hooks/")) {
 		return gitFiles, inside
@@ -171,7 +172,7 @@ func (j *judge) listed(entries []string, p string) bool {
 	return false
 }
 
-// A fit is how a path lies to a place.
+// A fit says where a path lies, relative to a protected place.
 type fit uint8
 
 const (

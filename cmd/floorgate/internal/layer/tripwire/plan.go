@@ -114,7 +114,7 @@ func (p *Plan) addDelete(d effect.Delete, sought string) {
 	}
 }
 
-// soughtName returns the glob of -name, if a command has one find and nothing else can match in it.
+// soughtName returns the pattern of -name if the command has one find, and that find can match nothing else.
 func soughtName(calls []effect.Call, e *edges.Edges) string {
 	var args []string
 	for _, c := range calls {

@@ -59,7 +59,8 @@ type reader struct {
 	*state
 	runs           effect.Condition
 	depth, nesting int
-	// alsoBash is set for text that has been read as bash too, and inLaunch for a payload of such text.
+	// alsoBash is set for text that has been read as bash too. inLaunch is set inside a pwsh or cmd that such text starts:
+	// bash has expanded those arguments already, so its reading of them counts.
 	alsoBash, inLaunch bool
 	text               string
 }
@@ -133,13 +134,13 @@ func (r reader) readTool(command string, bash *effect.Effects) {
 		r.launches(bash, 0)
 		r.alsoBash = !slices.ContainsFunc(bash.LostTrack, effect.LostTrack.IsUnparsedCommand)
 	}
-	// Past an escaped quote the two shells disagree on what is data, and bash is believed unless it would
-	// itself run a command of Windows.
+	// After a backslash and a quote, bash and PowerShell disagree on where the string ends. Bash is believed,
+	// unless it would itself run a command of Windows.
 	r.bashParsed, r.onlyBash = r.alsoBash, r.alsoBash && !mayBeWindows(r.Edges, command)
 	if r.onlyBash || r.alsoBash && strings.Contains(command, `\"`) && !slices.ContainsFunc(bash.Calls, r.isWindowsCall) {
 		return
 	}
-	if r.alsoBash { // which has read the native programs
+	if r.alsoBash { // bash has read the native programs, so no work is kept for them
 		r.limit = r.maxWork()
 	}
 	list, cause := r.parse(command)

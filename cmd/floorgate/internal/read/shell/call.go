@@ -38,7 +38,7 @@ func (r reader) simple(c *syntax.CallExpr, s state) outcome {
 		if len(x.choices) > 0 {
 			caller = r.conditionally()
 			if r.branch != 0 && !slices.ContainsFunc(x.choices, func(c choice) bool { return c.index > 0 }) {
-				caller.branch = r.branch // the first reading's output continues that of the command before
+				caller.branch = r.branch // the output of the first combination follows that of the command before
 			}
 		}
 		called := caller.call(argv, x.s)
@@ -53,7 +53,7 @@ func (r reader) simple(c *syntax.CallExpr, s state) outcome {
 // specialBuiltins keep the assignments before them in a POSIX shell.
 var specialBuiltins = edges.List{":", ".", "break", "continue", "eval", "exec", "export", "readonly", "return", "set", "shift", "source", "times", "trap", "unset"}
 
-// mayKeepPrefix reports whether the assignments before a command may outlast it. Its words may come to nothing.
+// mayKeepPrefix reports whether the assignments before a command may outlast it. They do if all its words are empty.
 func (r reader) mayKeepPrefix(argv []string) bool {
 	return strings.Trim(strings.Join(argv, ""), word.Unknown) == "" || edges.List{"exec", "export", "readonly"}.Has(argv[0]) ||
 		r.depth > 0 && specialBuiltins.Has(argv[0])
@@ -108,7 +108,7 @@ func (r reader) call(argv []string, s state) outcome {
 	})
 }
 
-// bashBuiltins are commands that dash does not find, so that it goes on as it was.
+// bashBuiltins are commands that dash does not have. There they fail and change nothing.
 var bashBuiltins = edges.List{"builtin", "declare", "let", "mapfile", "popd", "pushd", "readarray", "shopt", "source", "typeset"}
 
 // builtin reads the commands that act on the shell itself, and passes the others on.
@@ -125,7 +125,7 @@ func (r reader) builtin(argv []string, s state) outcome {
 	return o
 }
 
-// control reports whether name is such a builtin, and reads it if so.
+// control reads a builtin that acts on the shell itself, and reports whether name is one.
 func (r reader) control(name string, args []string, s state) (outcome, bool) {
 	switch name {
 	case ":", "true":
@@ -251,9 +251,9 @@ func (r reader) unknownProgram(name string, args []string, s state) state {
 	}
 	r.runs, r.out = effect.IfNameMatches, nil
 	if len(args) > 0 && strings.Trim(name, word.Unknown) == "" {
-		r.program(args, s) // the word may come to nothing
+		r.program(args, s) // the word may be empty, and then the next one is the command
 	} else if known := strings.ReplaceAll(name, word.Unknown, ""); r.isFloorProgram(known) && known != name {
-		r.program(append([]string{known}, args...), s) // or its unknown part may
+		r.program(append([]string{known}, args...), s) // its unknown part may be empty
 	}
 	if rm := &r.Edges.Delete.Deleters[0]; acceptsOptions(rm, args) {
 		r.remove(rm, args, s)

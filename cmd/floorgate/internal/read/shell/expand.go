@@ -34,7 +34,7 @@ func (r reader) expand(s state, use func(x *expansion)) state {
 		if after = r.join(after, x.s); !x.advance() {
 			return after
 		}
-		if r.dataRead > data { // the next reading is an alternative, and does not follow this one's data
+		if r.dataRead > data { // the next combination runs instead of this one, so it cannot run this one's data
 			r.dataRead = len(r.data)
 		}
 		if n == r.Limits.Combinations { // one last reading takes every choice as unknown
@@ -191,7 +191,8 @@ func (x *expansion) singleQuoted(part *syntax.SglQuoted) string {
 	return word.DollarQuoted(part.Value)
 }
 
-// quoted expands the inside of double quotes or of a here-document, where a backslash also protects also.
+// quoted expands the inside of double quotes or of a here-document.
+// Besides the usual characters, a backslash protects those in also.
 func (x *expansion) quoted(b *builder, parts []syntax.WordPart, also string) {
 	for _, part := range x.withModifiers(parts) {
 		switch part := part.(type) {

@@ -235,7 +235,7 @@ func (r reader) copyFiles(program string, args []string, s state) state {
 	return s
 }
 
-// link records a link. The count in the state makes a loop read its body again.
+// link records a link. It also counts the links in the state, so that a loop sees a change and reads its body again.
 func (r reader) link(s state, link effect.Link) state {
 	r.spend((1 + len(r.links)/bindingsPerStep) * (1 + (len(link.Path)+len(link.Target))/copiedPerStep))
 	for _, later := range slices.Backward(r.links) {

@@ -164,7 +164,7 @@ func (r reader) pipeline(b *syntax.BinaryCmd, s state) outcome {
 	for _, link := range links {
 		writer := r.capturing()
 		s = writer.subshell(s, func(r reader, s state) outcome { return r.stmt(stage, s) })
-		r.noteData(writer.out.String()) // its pieces may look harmless one by one
+		r.noteData(writer.out.String()) // as a whole, since each piece alone may look harmless
 		s, stage = s.with(stdin, writer.out.String()), link.Y
 	}
 	if r.zsh || r.possibly(s, key{setting, "lastpipe"}) {

@@ -29,7 +29,7 @@ type frame struct {
 	returned state
 	locals   []string
 	// To tell a fork bomb from other recursion: the reader's counts at entry, and the calls of the
-	// function from within itself that nothing holds back.
+	// function from within itself that no condition guards.
 	maybe      int
 	forks      int32
 	runaways   []uint32
@@ -127,7 +127,7 @@ func (r reader) invoke(f *function, args []string, s state) outcome {
 	return o
 }
 
-// reenter notes a call of a function from within itself. Two such calls that nothing holds back, or one
+// reenter notes a call of a function from within itself. Two such calls that no condition guards, or one
 // in an endless loop, multiply the processes at every level if they run concurrently.
 func (r reader) reenter(fr *frame, args []string, s state) {
 	guarded := r.maybe > fr.maybe || !fr.returned.dead

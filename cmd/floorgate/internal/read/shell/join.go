@@ -26,10 +26,10 @@ func (a *analyzer) union(x, y []string) []string {
 	return all
 }
 
-// fewKeys are searched sooner than they are hashed.
+// fewKeys is the number of keys up to which searching a list is quicker than building a map.
 const fewKeys = 8
 
-// changed lists the keys that either state has set since they parted, and returns the point of parting.
+// changed lists the keys that either state has set since they branched, and returns the state from which they did.
 func (a *analyzer) changed(x, y state) ([]key, *binding) {
 	p, q := x.top, y.top
 	if p == q {
@@ -85,7 +85,7 @@ func (r reader) forget(s state) state {
 	for _, k := range r.keys(s, variable) {
 		switch values := r.get(s, k); {
 		case k.name == "PWD" || k == positional || slices.Equal(values, unknownValue):
-		case k.name == "HOME": // what it was before is still the likeliest
+		case k.name == "HOME": // it most likely keeps its value
 			s = r.set(s, k, r.union(values, unknownValue)...)
 		default:
 			s = r.set(s, k, word.Unknown)

@@ -95,7 +95,8 @@ func (r reader) ifArgumentRuns() reader {
 	return r
 }
 
-// guess reads one argument as a command: whole, and as the value of an option or a setting.
+// guess reads one argument of another program as a command. It tries the whole argument, and the part after an
+// option or an equals sign.
 func (r reader) guess(text string, s state) {
 	if len(text) < 2 || r.guessing() || r.prose {
 		return

@@ -16,7 +16,7 @@ type stream struct {
 	text   strings.Builder
 	maybe  int // conditions that were already entered when it was opened
 	branch int // the further condition under which the last text was written, or zero
-	told   int // bytes that have been recorded as data
+	noted  int // bytes that have been recorded as data
 }
 
 const unknownLine = "\n" + word.Unknown + "\n"
@@ -36,7 +36,7 @@ func (s *stream) write(text string, branch int) {
 	s.branch = branch
 }
 
-// alternatives returns the first few texts of a stream that may not be written, or be all that is.
+// alternatives returns the first few texts that were written under a condition. Each may be the whole output.
 func (r reader) alternatives(text string) []string {
 	parts := strings.SplitN(text, unknownLine, r.Limits.Outputs+1)
 	return parts[:len(parts)-1]
@@ -65,8 +65,8 @@ func (r reader) emit(texts ...string) {
 	}
 }
 
-// divert returns the reader for what follows a statement. If that sent the shell's output elsewhere for good,
-// the output is kept as data.
+// divert returns the reader for what follows a statement. After one such as exec >file, the output of later
+// commands is kept as data.
 func (r reader) divert(st *syntax.Stmt) reader {
 	if !isBareExec(st.Cmd) || !slices.ContainsFunc(st.Redirs, func(to *syntax.Redirect) bool {
 		return strings.Contains(to.Op.String(), ">") && (to.N == nil || to.N.Value == "1")

@@ -184,7 +184,7 @@ func (x *expansion) conditional(b *builder, p *syntax.ParamExp, value string, qu
 		x.quoted(b, p.Exp.Word.Parts, `"}`)
 	default:
 		if x.unquoted(b, p.Exp.Word.Parts); !b.whole && x.separators() != defaultSeparators {
-			x.write(b, x.choose(p.Exp, "", word.Unknown)) // the word may fall apart anywhere
+			x.write(b, x.choose(p.Exp, "", word.Unknown)) // the word may be split anywhere
 		}
 	}
 	return true

@@ -42,9 +42,9 @@ type kind uint8
 
 const (
 	variable   kind = iota
-	exported        // on, if children see the variable
+	exported        // "on" if children see the variable
 	attribute       // readOnly or altered
-	local           // on, if the name is local to the call at that depth
+	local           // "on" if the name is local to the call at that depth
 	definition      // the index of a function
 	alias
 	setting
@@ -59,7 +59,7 @@ var (
 	linkCount     = key{setting, "links"}
 	globalAliases = key{setting, "global aliases"}
 	unsureExit    = key{setting, "unsure exit"}
-	posixShell    = key{setting, "posix"} // it may lack what bash adds
+	posixShell    = key{setting, "posix"} // the shell may be dash, which lacks what bash adds
 	positional    = key{variable, "@"}
 	stdin         = key{descriptor, "0"}
 )
@@ -69,7 +69,7 @@ const (
 	on       = "on"
 	listMark = "\x1a"
 	unset    = "\x1a\x00unset"
-	absent   = "\x1a\x00absent" // probably unset: unknown by itself, but a default applies
+	absent   = "\x1a\x00absent" // not set by the command: $x is unknown, but ${x:-d} may be d
 	// spread is unknown text that may be any number of words.
 	spread = word.Unknown + word.Unknown
 )

@@ -16,7 +16,7 @@ type redirection struct {
 	s       state
 	inputs  []key
 	outputs []output
-	mayFail bool // and then the command does not run
+	mayFail bool // a redirect may fail, and then the command does not run
 	aside   bool // standard output goes to another descriptor
 }
 
@@ -56,7 +56,7 @@ func (r reader) redirected(st *syntax.Stmt, s state) outcome {
 		text := word.Unknown
 		if out.main && !lasting {
 			text = inner.out.String()
-			r.noteData(text) // its pieces may look harmless one by one
+			r.noteData(text) // as a whole, since each piece alone may look harmless
 		}
 		o = o.each(func(after state) state { return r.store(after, r.paths(s, out.targets...), text, out.appends) })
 		if out.main && (r.zsh && r.out != nil && r.forks > 0 || slices.ContainsFunc(out.targets, r.isDescriptor)) {

@@ -91,7 +91,7 @@ func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
 		text = strings.TrimRight(x.choose(c, x.union([]string{text, word.Unknown}, r.alternatives(r.out.String()))...), "\n")
 	}
 	if word.IsFound(text) {
-		text += "\n" + word.Unknown // a name with a space in it falls apart
+		text += "\n" + word.Unknown // a name with a space in it is split into several words
 	}
 	return text
 }

@@ -9,7 +9,7 @@ type trap struct {
 	text   string
 	depth  int
 	set    state // when it was set
-	writes int   // of the process, by then
+	writes int   // how many variables the process had changed by then
 	signal bool  // it may run at any time, and not only at the end
 }
 
@@ -18,7 +18,7 @@ type write struct {
 	values []string
 }
 
-// set changes a variable or the directory, and tells the traps.
+// set changes a variable or the directory, and records the change for the handlers of traps.
 func (r reader) set(s state, k key, values ...string) state {
 	if len(r.process.traps) > 0 {
 		r.process.writes = append(r.process.writes, write{k, values})
@@ -61,8 +61,8 @@ func runsBetweenCommands(signal string) bool {
 	return signal == "DEBUG" || signal == "ERR" || signal == "ZERR" || signal == "RETURN"
 }
 
-// whenTrapped returns the state in which a handler runs. The end of the process also holds the paths on
-// which the trap was never set, so what has not been written since keeps its value from then.
+// whenTrapped returns the state in which a handler runs. The state at the end of the process includes branches
+// that never set the trap. So a variable that has not changed since the trap was set takes its value from that moment.
 func (r reader) whenTrapped(t trap, end state) state {
 	writes := r.process.writes[t.writes:]
 	for _, k := range append(r.keys(t.set, variable), directory) {

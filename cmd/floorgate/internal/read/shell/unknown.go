@@ -31,8 +31,8 @@ func (r reader) runUnknownCode(s state) state {
 		return s
 	}
 	for _, out := range r.diverted {
-		if out.text.Len() > out.told {
-			out.told = out.text.Len()
+		if out.text.Len() > out.noted {
+			out.noted = out.text.Len()
 			r.noteData(out.String())
 		}
 	}
@@ -78,7 +78,7 @@ func (r reader) readDataAsCommand(text string, s state) state {
 	return r.keepFiles(s, end)
 }
 
-// mayAct reports whether text is more than a word that does nothing by itself.
+// mayAct reports whether text could have an effect as a command. Most single words cannot.
 func (r reader) mayAct(text string, s state) bool {
 	return strings.ContainsAny(text, " \t\n>$=") || edges.List{"cd", "popd", "pushd", "shift"}.Has(text) || r.get(s, key{definition, text})[0] != ""
 }
