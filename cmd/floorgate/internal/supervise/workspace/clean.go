@@ -157,7 +157,8 @@ func (w *Workspace) Clean(ctx context.Context) (State, error) {
 	return state, os.RemoveAll(w.dir)
 }
 
-// removeTree does not force the removal, so git itself still refuses to lose a change, a submodule or a branch that is in use.
+// removeTree does not force the removal, so git itself still refuses to lose a change, a submodule or a
+// branch that is in use.
 func (w *Workspace) removeTree(ctx context.Context) error {
 	git := w.in(w.GitDir())
 	trees, err := w.worktrees(ctx)
