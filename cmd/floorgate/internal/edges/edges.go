@@ -19,7 +19,7 @@ type Edges struct {
 
 // Delete describes a recursive delete and the places that it may not reach.
 type Delete struct {
-	Deleters []Deleter `json:"deleters"` // the first is rm, which a command of unknown name may be
+	Deleters []Deleter `json:"deleters"`
 	Find     Find      `json:"find"`
 	Places   Places    `json:"places"`
 	Reading  Reading   `json:"reading"`

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func (l Lazy[T]) MarshalJSON() ([]byte, error) { return json.Marshal(l.Get()) }
+func (l *Lazy[T]) MarshalJSON() ([]byte, error) { return json.Marshal(l.Get()) }
 
 // withoutZeros drops the members that a document may leave out.
 func withoutZeros(value any) any {
@@ -38,6 +38,19 @@ func TestEveryKeyIsReadAsItIsSpelled(t *testing.T) {
 		if diff := cmp.Diff(*decode[any]([]byte(text)), withoutZeros(*decode[any](written))); diff != "" {
 			t.Errorf("(-document +read):\n%s", diff)
 		}
+	}
+}
+
+// The fingerprint is taken without sorting, which keeps a refusal quick.
+func TestTheKeysAreSorted(t *testing.T) {
+	var sorted strings.Builder
+	encoder := json.NewEncoder(&sorted)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(decode[any](document)); err != nil {
+		t.Fatal(err)
+	}
+	if FingerprintOf([]byte(sorted.String())) != Fingerprint() {
+		t.Error("edges.json is not in canonical order: sort the keys of each object")
 	}
 }
 

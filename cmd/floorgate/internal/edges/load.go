@@ -3,12 +3,11 @@ package edges
 import (
 	"bytes"
 	"crypto/sha256"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"sync"
 )
-
-import _ "embed"
 
 //go:embed edges.json
 var document []byte
@@ -26,16 +25,14 @@ func Parse(text []byte) *Edges {
 // Fingerprint returns the digest of the embedded edges.
 func Fingerprint() string { return FingerprintOf(document) }
 
-// FingerprintOf returns the digest of an edges document in canonical form. The document holds only plain ASCII
-// and small integers, for which that form is what encoding/json writes.
+// FingerprintOf returns the digest of an edges document whose keys are sorted. Such a document, which holds only plain
+// ASCII and small integers, is in canonical form once its spaces are removed.
 func FingerprintOf(text []byte) string {
 	var canonical bytes.Buffer
-	encoder := json.NewEncoder(&canonical)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(*decode[any](text)); err != nil {
+	if err := json.Compact(&canonical, text); err != nil {
 		panic(err)
 	}
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(canonical.Bytes())))
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(canonical.Bytes()))
 }
 
 // decode panics on a fault, since the documents are part of the program. The hook then refuses the call.
@@ -49,14 +46,20 @@ func decode[T any](text []byte) *T {
 
 // Lazy is a part of the document that most commands never need. The hook starts anew for each tool call, so
 // such a part is decoded only when it is first asked for.
-type Lazy[T any] struct{ get func() *T }
+type Lazy[T any] struct {
+	text  []byte
+	once  sync.Once
+	value *T
+}
 
 // UnmarshalJSON keeps the text for [Lazy.Get].
 func (l *Lazy[T]) UnmarshalJSON(text []byte) error {
-	text = bytes.Clone(text)
-	l.get = sync.OnceValue(func() *T { return decode[T](text) })
+	l.text = bytes.Clone(text)
 	return nil
 }
 
 // Get returns the decoded part.
-func (l Lazy[T]) Get() *T { return l.get() }
+func (l *Lazy[T]) Get() *T {
+	l.once.Do(func() { l.value = decode[T](l.text) })
+	return l.value
+}

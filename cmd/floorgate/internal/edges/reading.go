@@ -2,22 +2,22 @@ package edges
 
 // Reading says what bash, zsh and the programs that they start do with their arguments. It serves every shape.
 type Reading struct {
-	Limits      Limits                   `json:"limits"`
-	Budgets     Budgets                  `json:"budgets"`
-	Shells      Shells                   `json:"shells"`
-	Wrappers    map[string]Lazy[Wrapper] `json:"wrappers"`
-	Remotes     List                     `json:"remotes"`      // run commands in a container or on another machine
-	FileRunners List                     `json:"file_runners"` // run the commands in a file
+	Limits      Limits                    `json:"limits"`
+	Budgets     Budgets                   `json:"budgets"`
+	Shells      Shells                    `json:"shells"`
+	Wrappers    map[string]*Lazy[Wrapper] `json:"wrappers"`
+	Remotes     List                      `json:"remotes"`      // run commands in a container or on another machine
+	FileRunners List                      `json:"file_runners"` // run the commands in a file
 
 	DataPrograms            List            `json:"data_programs"`              // never run their arguments
 	DataVerbs               map[string]List `json:"data_verbs"`                 // what follows the verb is data
 	RunningOptions          map[string]List `json:"running_options"`            // the exceptions to those two: options whose value is run
 	DataProgramsInArguments List            `json:"data_programs_in_arguments"` // among another program's arguments, what follows one is data
 
-	InlineCode InlineCode    `json:"inline_code"`
-	Files      Files         `json:"files"`
-	Output     Output        `json:"output"`
-	Options    Lazy[Options] `json:"options"`
+	InlineCode InlineCode     `json:"inline_code"`
+	Files      Files          `json:"files"`
+	Output     Output         `json:"output"`
+	Options    *Lazy[Options] `json:"options"`
 }
 
 // Limits are exact counts. Past one, the rest is unknown or is not read.

@@ -24,8 +24,8 @@ type Windows struct {
 		ProgramBytes int `json:"program_bytes"` // of a program's path, in text that is not parsed
 		ShellBytes   int `json:"shell_bytes"`   // of a shell's path, among another program's arguments
 	} `json:"limits"`
-	Places  Lazy[WindowsPlaces]  `json:"places"`
-	Reading Lazy[WindowsReading] `json:"reading"`
+	Places  *Lazy[WindowsPlaces]  `json:"places"`
+	Reading *Lazy[WindowsReading] `json:"reading"`
 }
 
 // WindowsPlaces are patterns below any drive's root. A question mark stands for a space or a digit.

@@ -16,8 +16,8 @@ import (
 
 // One entry in the edges makes a program that deletes known to both readers, the candidate scan and every layer.
 func TestANewDeleterIsOneEntry(t *testing.T) {
-	const last = `"W", "x"]}`
-	e := edges.Parse([]byte(strings.Replace(string(must(os.ReadFile(edgesFile))), last, last+`, {"programs": ["zap"]}`, 1)))
+	const list = `"deleters": [`
+	e := edges.Parse([]byte(strings.Replace(string(must(os.ReadFile(edgesFile))), list, list+`{"programs": ["zap"]},`, 1)))
 	for _, c := range []struct {
 		tool, command, rule string
 		want                ruling.Verdict

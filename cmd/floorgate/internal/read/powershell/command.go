@@ -212,8 +212,8 @@ func (r reader) removeItem(name string, args arguments, input []string) {
 }
 
 func (r reader) isUnixRecursive(flag string) bool {
-	rm := &r.Edges.Delete.Deleters[0]
-	return getopt.Spells(flag, rm.RecursiveOptions...) && (flag[1] == '-' || r.known().UnixRmLetters.Spells(flag[1:]))
+	rm := r.Edges.Delete.Deleter("rm")
+	return rm != nil && getopt.Spells(flag, rm.RecursiveOptions...) && (flag[1] == '-' || r.known().UnixRmLetters.Spells(flag[1:]))
 }
 
 func (r reader) delete(d effect.Delete) {

@@ -255,7 +255,7 @@ func (r reader) unknownProgram(name string, args []string, s state) state {
 	} else if known := strings.ReplaceAll(name, word.Unknown, ""); r.isFloorProgram(known) && known != name {
 		r.program(append([]string{known}, args...), s) // its unknown part may be empty
 	}
-	if rm := &r.Edges.Delete.Deleters[0]; acceptsOptions(rm, args) {
+	if rm := r.Edges.Delete.Deleter("rm"); rm != nil && acceptsOptions(rm, args) {
 		r.remove(rm, args, s)
 	}
 	if slices.ContainsFunc(args, r.Edges.Delete.Find.DeleteActions.Has) {

@@ -86,13 +86,14 @@ func (r reader) printed(name string, args []string, s state) []string {
 	if r.Output.Silent.Has(name) {
 		return nil
 	}
-	if r.selectsLines(name, args) && r.foundInput(s) != nil {
+	switch found := r.foundInput(s); {
+	case found == nil:
+		return unknownValue
+	case r.selectsLines(name, args):
 		return r.get(s, stdin)
-	}
-	if found := r.foundInput(s); found != nil {
+	default:
 		return lines(strings.Join(append(found, word.Unknown), "\n")) // it may pass them on
 	}
-	return unknownValue
 }
 
 func lines(texts ...string) []string {
