@@ -1,7 +1,9 @@
 package testscript
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/floorcheck/floorcheck/corpus"
@@ -36,6 +38,21 @@ func TestEveryClaimIsCitedByAVectorOrAContract(t *testing.T) {
 	for _, id := range page.ClaimIDs() {
 		if !slices.Contains(cited, id) {
 			t.Errorf("nothing tests the claim %s", id)
+		}
+	}
+}
+
+// On macOS ttyin skips its script without a reason, and stop would pass a script half run.
+func TestAContractThatCannotGoOnSaysWhy(t *testing.T) {
+	stop := regexp.MustCompile(`(?m)^(\[\S+\] )*stop\b`)
+	contracts, err := Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range contracts {
+		before, _, typesInput := strings.Cut(c.text, "\nttyin ")
+		if typesInput && !strings.Contains(before, "\n[!terminal] skip '") || stop.MatchString(c.text) {
+			t.Errorf("%s stops early, or uses ttyin without first skipping where there is no terminal", c.Name)
 		}
 	}
 }

@@ -80,7 +80,7 @@ func someOf(ids []string) string {
 	if len(ids) <= shown {
 		return strings.Join(ids, ", ")
 	}
-	return fmt.Sprintf("%s and %d more claims", strings.Join(ids[:shown], ", "), len(ids)-shown)
+	return fmt.Sprintf("%s and %d more", strings.Join(ids[:shown], ", "), len(ids)-shown)
 }
 
 // uncheckedRequest returns an error if the caller named a claim or a test, and none of it could be checked.

@@ -29,12 +29,13 @@ const (
 func (h *History) readBash(lines [][]byte) {
 	budget := searchBytes
 	var joined, apart []string
-	for i, n := 0, 1; i < len(lines); i += n {
-		if n = 1; bashStamp.Match(lines[i]) {
+	for i := 0; i < len(lines); {
+		if bashStamp.Match(lines[i]) {
+			i++
 			continue
 		}
-		var quoted bool
-		switch n, quoted = entryLines(lines[i:], &budget); {
+		n, quoted := entryLines(lines[i:], &budget)
+		switch {
 		case n == 1 || betweenStamps(lines, i, i+n):
 		case quoted:
 			n, apart = 1, append(apart, strconv.Itoa(i+1))
@@ -42,6 +43,7 @@ func (h *History) readBash(lines [][]byte) {
 			joined = append(joined, fmt.Sprintf("%d-%d", i+1, i+n))
 		}
 		h.add(Entry{Line: i + 1, Command: string(bytes.Join(lines[i:i+n], []byte("\n")))})
+		i += n
 	}
 	h.noteLines("without timestamps, each of these ranges of lines was taken for one command", joined)
 	h.noteLines("without timestamps, each of these lines, which leave a quote open, was replayed apart from the next", apart)
