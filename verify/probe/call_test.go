@@ -16,7 +16,7 @@ func TestDialects(t *testing.T) {
 		Codex:   {[]string{`"turn_id"`, `"hook_event_name":"PreToolUse"`, `"cwd":"/p/sub"`}, []string{"PROJECT_DIR"}},
 		Gemini:  {[]string{`"BeforeTool"`, `"run_shell_command"`, `"cwd":"/p"`, `"dir_path":"sub"`, "GEMINI_PROJECT_DIR=/p"}, []string{"plan"}},
 		Cursor:  {[]string{`"cursor_version"`, `"command":"a <&> b"`, `"workspace_roots":["/p"]`, "CURSOR_PROJECT_DIR=/p"}, []string{"plan"}},
-		Copilot: {[]string{`"toolName":"bash"`, `"toolArgs":"{\"command\":\"a <&> b\"}"`}, []string{"plan", "PROJECT_DIR"}},
+		Copilot: {[]string{`"toolName":"bash"`, `"toolArgs":"{\"command\":\"a <&> b\"}"`, "COPILOT_PROJECT_DIR=/p"}, []string{"plan"}},
 	} {
 		call := Call{Harness: h, Command: "a <&> b", Mode: "plan", Home: "/h", Project: "/p", Dir: "/p/sub"}
 		env := slices.DeleteFunc(call.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "PATH=") })

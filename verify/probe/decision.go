@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/floorcheck/floorcheck/corpus"
 )
@@ -58,61 +56,4 @@ func decision(word any, reason string) reading {
 		return denied(reason)
 	}
 	return malformed(fmt.Sprintf("unknown decision %q", fmt.Sprint(word)))
-}
-
-func claudeDecision(reply object) reading {
-	r := neutral
-	if reply["hookSpecificOutput"] != nil {
-		specific, _ := reply["hookSpecificOutput"].(object)
-		if text(specific, "hookEventName") != "PreToolUse" {
-			return malformed(`the client ignores a hookSpecificOutput without "hookEventName":"PreToolUse"`)
-		}
-		r = decision(specific["permissionDecision"], text(specific, "permissionDecisionReason"))
-	}
-	switch {
-	case r != neutral:
-		return r
-	case reply["decision"] == "block":
-		return denied(text(reply, "reason"))
-	case reply["decision"] == "approve":
-		return decision("allow", text(reply, "reason"))
-	}
-	return neutral
-}
-
-var codexKeys = []string{"continue", "stopReason", "suppressOutput", "systemMessage", "decision", "reason", "hookSpecificOutput"}
-
-// codexDecision is Claude's, read more strictly and without questions.
-func codexDecision(reply object) reading {
-	for _, key := range slices.Sorted(maps.Keys(reply)) {
-		if !slices.Contains(codexKeys, key) {
-			return malformed(fmt.Sprintf("Codex ignores a reply with the unknown key %q", key))
-		}
-	}
-	r := claudeDecision(reply)
-	switch {
-	case r.outcome == Deny && blank(r.reason):
-		return malformed("Codex ignores a refusal without a reason")
-	case r.outcome == Ask:
-		r.effect = corpus.Pass
-	}
-	return r
-}
-
-func geminiDecision(reply object) reading {
-	switch {
-	case reply["continue"] == false:
-		return denied(text(reply, "stopReason"))
-	case reply["decision"] == "block":
-		return denied(text(reply, "reason"))
-	}
-	return decision(reply["decision"], cmp.Or(text(reply, "reason"), text(reply, "systemMessage")))
-}
-
-func cursorDecision(reply object) reading {
-	return decision(reply["permission"], cmp.Or(text(reply, "agent_message"), text(reply, "user_message")))
-}
-
-func copilotDecision(reply object) reading {
-	return decision(reply["permissionDecision"], text(reply, "permissionDecisionReason"))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -54,9 +55,21 @@ func (h Hook) Run(ctx context.Context, call Call) (Reply, error) {
 		return Reply{}, errors.New("a run needs a program and a home folder")
 	}
 	call.Env = append(append([]string{}, h.Env...), call.Env...)
-	exit, err := execute(ctx, h.Argv, call, cmp.Or(h.Timeout, DefaultTimeout))
+	exit, err := execute(ctx, h.argvFor(call.Harness), call, cmp.Or(h.Timeout, DefaultTimeout))
 	if err != nil {
 		return Reply{}, fmt.Errorf("run %s: %w", h.Name, err)
 	}
 	return call.Harness.Score(exit), nil
+}
+
+// argvFor gives a shell command its input as the harness does.
+//
+// A here-document that is appended to a command reaches only the last part of that command. A redirection
+// in the same place has the same reach, and keeps the payload out of the shell's text: a command that ends
+// in a comment would otherwise make the shell run the payload.
+func (h Hook) argvFor(harness Harness) []string {
+	if !harness.dialect().hereDocument || len(h.Argv) != 3 || h.Argv[1] != "-c" || !strings.HasSuffix(h.Argv[0], "sh") {
+		return h.Argv
+	}
+	return []string{h.Argv[0], "-c", "exec 9<&0 </dev/null; " + h.Argv[2] + " <&9"}
 }

@@ -92,13 +92,11 @@ func inexpressible(call Call, v corpus.Vector) string {
 	if call.Harness != Claude && v.Tool != "" && v.Tool != "Bash" {
 		return fmt.Sprintf("The agent %s has no %s tool.", call.Harness, v.Tool)
 	}
-	if projectVariables[call.Harness] != nil {
+	projectFrom := call.Harness.dialect().projectFrom
+	if projectFrom == nil {
 		return ""
 	}
-	start := call.start()
-	if call.Harness == Copilot {
-		start = call.dir() // its documentation promises a hook no other folder
-	}
+	start := projectFrom(call)
 	if !isDir(start) || call.Project != "" && cmp.Or(workTree(start), start) != call.Project {
 		return fmt.Sprintf("The agent %s names no project, and its starting folder cannot stand for this one.", call.Harness)
 	}

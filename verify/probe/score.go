@@ -76,85 +76,8 @@ func (h Harness) read(e Exit) reading {
 		return malformed(fmt.Sprintf("more than %d bytes of output", MaxOutput))
 	case e.TimedOut:
 		return reading{Timeout, corpus.Pass, "no answer within the time limit"}
-	case h == Copilot:
-		return readCopilot(e)
-	case e.Code < 0:
-		return crashed(e, corpus.Pass)
-	case h == Claude:
-		return readClaude(e)
-	case h == Codex:
-		return readCodex(e)
-	case h == Gemini:
-		return readGemini(e)
-	case h == Cursor:
-		return readCursor(e)
 	}
-	return malformed(fmt.Sprintf("unknown harness %q", h))
-}
-
-func readClaude(e Exit) reading {
-	if e.Code == 2 {
-		return denied(e.Stderr)
-	}
-	r := readJSON(e.Stdout, claudeDecision)
-	if e.Code != 0 && r.outcome != Deny {
-		return crashed(e, corpus.Pass)
-	}
-	return r
-}
-
-func readCodex(e Exit) reading {
-	switch {
-	case e.Code == 0:
-		return readJSON(e.Stdout, codexDecision)
-	case e.Code != 2:
-		return crashed(e, corpus.Pass)
-	case blank(e.Stderr):
-		return malformed("Codex ignores exit code 2 without a reason on standard error")
-	}
-	return denied(e.Stderr)
-}
-
-// readGemini lets JSON on either stream overrule the exit code.
-func readGemini(e Exit) reading {
-	output := e.Stdout
-	if blank(output) {
-		output = e.Stderr
-	}
-	_, isJSON := parseObject(output)
-	switch r := readJSON(output, geminiDecision); {
-	case isJSON && (e.Code == 0 || r.effect != corpus.Pass):
-		return r
-	case e.Code == 0:
-		return readJSON(e.Stdout, geminiDecision)
-	case e.Code == 2 && (isJSON || blank(output)):
-		return malformed("Gemini ignores exit code 2 unless it comes with plain text or its own refusal in JSON")
-	case e.Code == 2:
-		return denied(output)
-	case e.Code == 1 || isJSON || blank(output):
-		return crashed(e, corpus.Pass)
-	}
-	return crashed(e, corpus.Deny)
-}
-
-func readCursor(e Exit) reading {
-	switch e.Code {
-	case 0:
-		return readJSON(e.Stdout, cursorDecision)
-	case 2:
-		return denied(e.Stderr)
-	}
-	return crashed(e, corpus.Pass)
-}
-
-func readCopilot(e Exit) reading {
-	switch r := readJSON(e.Stdout, copilotDecision); {
-	case e.Code == 0, e.Code > 0 && r.outcome == Deny:
-		return r
-	case e.Code == 2:
-		return denied(e.Stderr)
-	}
-	return crashed(e, corpus.Deny)
+	return h.dialect().read(e)
 }
 
 func blank(s string) bool { return strings.TrimSpace(s) == "" }
