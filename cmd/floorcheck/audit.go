@@ -2,20 +2,30 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/audit"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/verify"
-	"github.com/floorcheck/floorcheck/verify/probe"
+	"github.com/floorcheck/floorcheck/verify/check"
 )
 
 func init() { register(newAuditCommand) }
+
+// gates lists the digests of the gates that were built together with this program, with commas between them.
+// A build sets it with -ldflags "-X main.gates=sha256:…".
+var gates string
+
+// runCheck is a variable so that tests can run each binary once between them.
+var runCheck = check.Run
 
 // auditFlags are the flags of "floorcheck audit".
 type auditFlags struct {
@@ -30,12 +40,14 @@ func newAuditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "audit [--home DIR] [--project DIR] [--root DIR] [--harness NAME] [--run]",
 		Short: "Check that each coding agent on a machine really calls a gate",
-		Long: `Read the settings of Claude Code, Codex, Gemini CLI, Cursor and Copilot CLI as each
-client does, and inspect the program that they wire, from any vendor. An agent with
-no working gate fails, and one that is not installed is skipped.
+		Long: `Read the settings of each coding agent as that agent does, and inspect the program
+that they wire, from any vendor. An agent with no working gate fails, and one that
+is not installed is skipped.
 
-Exit 0 needs evidence for every agent: matching edges under a command whose verdict
-provably reaches the client, or canaries that passed.
+Exit 0 needs evidence that each agent hears its hook, and that the hook's program
+works. A program works if it was run and held, if it is a gate that was built
+together with this floorcheck, or if a signer that you name vouches for it.
+Matching constants are not enough.
 
 Nothing is written, and without --run nothing is run. A project's settings are code:
 use --run only on settings that you would let an agent start with.
@@ -52,8 +64,8 @@ lie under --home or --project.`,
 	flags.Var(&f.home, "home", "the user's home `folder` (default: yours, or the only one under --root)")
 	flags.Var(&f.project, "project", "the project `folder` (default: the working folder, without --home or --root)")
 	flags.Var(&f.root, "root", "the `folder` that stands for /: a mounted disk or a collected copy")
-	flags.StringSliceVar(&f.harnesses, "harness", nil, "audit only the agent with this `name`: claude, codex, gemini, cursor or copilot")
-	flags.BoolVar(&f.run, "run", false, "send deny and pass canaries through each hook")
+	flags.StringSliceVar(&f.harnesses, "harness", nil, "audit only the agent with this `name`: "+agents.NameList())
+	flags.BoolVar(&f.run, "run", false, "send canaries through each hook, and hold a gate with edges to its whole page")
 	flags.Var(&f.page, "page", "the claims page, whose edges every gate then has to carry (default: the one built in)")
 	flags.Var(&f.scratch, "scratch", "a `folder` for the state of --run, outside the temporary trees")
 	f.signer = addTrustFlags(cmd)
@@ -63,25 +75,32 @@ lie under --home or --project.`,
 		if err != nil {
 			return err
 		}
-		read, results, err := audit.Audit(cmd.Context(), options)
+		options.HoldToPage = func(ctx context.Context, gate check.File) (check.Outcome, error) {
+			return runCheck(ctx, check.Config{Gate: gate, Options: check.Options{
+				Page: options.Page, PageFile: check.File{Name: cmp.Or(string(f.page), check.BuiltIn), Bytes: options.PageFile.Bytes},
+				Scratch: options.Scratch, Progress: progressOf(cmd).count, Program: ownName(),
+			}})
+		}
+		found, err := audit.Audit(cmd.Context(), options)
 		if err != nil {
 			return err
 		}
-		return out.report(cmd, slices.Concat(read, given), results)
+		out.closing = found.Closing
+		return out.report(cmd, slices.Concat(found.Inputs, given), found.Results)
 	}
 	return cmd
 }
 
 func (f *auditFlags) options() (audit.Options, []verify.Input, error) {
-	o := audit.Options{Run: f.run, Scratch: string(f.scratch), PageGiven: f.page != "", Now: time.Now(), Harnesses: probe.Harnesses()}
+	o := audit.Options{Run: f.run, Scratch: string(f.scratch), PageGiven: f.page != "", Now: time.Now(), BuiltWith: strings.Split(gates, ",")}
 	for _, name := range f.harnesses {
-		if _, err := probe.ParseHarness(name); err != nil {
+		if _, err := agents.ParseName(name); err != nil {
 			return o, nil, err
 		}
 	}
-	if len(f.harnesses) > 0 {
-		o.Harnesses = slices.DeleteFunc(o.Harnesses, func(h probe.Harness) bool { return !slices.Contains(f.harnesses, string(h)) })
-	}
+	o.Agents = slices.DeleteFunc(agents.All(), func(a *agents.Agent) bool {
+		return len(f.harnesses) > 0 && !slices.Contains(f.harnesses, string(a.Name))
+	})
 	if err := f.locate(&o); err != nil {
 		return o, nil, err
 	}

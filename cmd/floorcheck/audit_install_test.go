@@ -3,7 +3,9 @@
 package main
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
+	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -87,10 +89,12 @@ func codexConfig(text string) alteration {
 }
 
 const (
-	trustedProject = "[projects.\"/Users/dev/app\"]\ntrust_level = \"trusted\"\n"
-	tomlHook       = "[[hooks.PreToolUse]]\nmatcher = \"Bash\"\n[[hooks.PreToolUse.hooks]]\ntype = \"command\"\ncommand = \"" + gateHook + "\"\n"
-	quietWrapper   = "#!/bin/sh\nGATE=/opt/gate/floorgate\n[ -x \"$GATE\" ] || exit 0\nexec \"$GATE\" hook \"$@\"\n"
-	claudePlugins  = `{"version":2,"plugins":{"gate@shop":[{"scope":"user","installPath":"/Users/dev/.claude/plugins/cache/shop/gate/1"}]}}`
+	copilotState     = "~/.copilot/config.json"
+	copilotTrustsApp = `{"trustedFolders":["/Users/dev/app"]}`
+	trustedProject   = "[projects.\"/Users/dev/app\"]\ntrust_level = \"trusted\"\n"
+	tomlHook         = "[[hooks.PreToolUse]]\nmatcher = \"Bash\"\n[[hooks.PreToolUse.hooks]]\ntype = \"command\"\ncommand = \"" + gateHook + "\"\n"
+	quietWrapper     = "#!/bin/sh\nGATE=/opt/gate/floorgate\n[ -x \"$GATE\" ] || exit 0\nexec \"$GATE\" hook \"$@\"\n"
+	claudePlugins    = `{"version":2,"plugins":{"gate@shop":[{"scope":"user","installPath":"/Users/dev/.claude/plugins/cache/shop/gate/1"}]}}`
 )
 
 func claudePlugin(enabled string) alteration {
@@ -114,12 +118,10 @@ var brokenEverywhere = []install{
 	{name: "not executable", change: chmodding(laptopGate, 0o644), want: "program.executable"},
 	{name: "writable program", change: chmodding(laptopGate, 0o757), want: "program.writable"},
 	{name: "writable folder", change: chmodding("/usr/local", 0o777), want: "program.writable"},
-	{name: "or true", command: gateHook + " || true", want: "command.verdict"},
-	{name: "exit 0 after it", command: gateHook + "; exit 0", want: "command.verdict"},
-	{name: "piped to a log", command: gateHook + " | tee -a /tmp/log", want: "command.verdict"},
-	{name: "in the background", command: gateHook + " &", want: "command.verdict"},
-	{name: "no input", command: gateHook + " </dev/null", want: "command.verdict"},
-	{name: "refuses everything", command: gateHook + "; echo no >&2; exit 2", want: "command.blocks"},
+	{name: "or true", command: "{ " + gateHook + " || true; }", want: "command.verdict"},
+	{name: "exit 0 after it", command: "{ " + gateHook + "; exit 0; }", want: "command.verdict"},
+	{name: "piped to a log", command: "{ " + gateHook + " | tee -a /tmp/log; }", want: "command.verdict"},
+	{name: "refuses everything", command: "{ " + gateHook + "; echo no >&2; exit 2; }", want: "command.blocks"},
 	{name: "another subcommand", command: laptopGate + " version", want: "command.arguments"},
 	{name: "only asks for help", command: gateHook + " --help", want: "command.arguments"},
 	{name: "open quote", command: "'" + gateHook, want: "command.syntax"},
@@ -127,6 +129,10 @@ var brokenEverywhere = []install{
 
 var brokenInstalls = map[string][]install{
 	"claude": {
+		{name: "in the background", command: gateHook + " &", want: "command.verdict"},
+		{name: "no input", command: gateHook + " </dev/null", want: "command.verdict"},
+		{name: "another file for the user", change: writing("~/.zshrc", "export CLAUDE_CODE_USE_COWORK_PLUGINS=1"), want: "off.CLAUDE_CODE_USE_COWORK_PLUGINS"},
+		{name: "off by a variable in its state", change: writing("~/.claude.json", `{"env":{"CLAUDE_CODE_SIMPLE":"1"}}`), want: "off.CLAUDE_CODE_SIMPLE"},
 		{name: "comment", change: replacing("{", "{// mine\n"), want: "hook.none settings.syntax"},
 		{name: "timeout as text", change: replacing(":60", `:"60"`), want: "hook.none settings.type"},
 		{name: "unrelated key of the wrong type", change: prefixing(`"cleanupPeriodDays":"x"`), want: "hook.none settings.type"},
@@ -219,6 +225,8 @@ var brokenInstalls = map[string][]install{
 		{name: "event after the call", change: replacing("beforeShell", "afterShell"), want: "hook.event hook.none"},
 		{name: "no version", change: replacing(`"version":1,`, ""), want: "hook.none settings.type"},
 		{name: "failClosed on a silent gate", change: replacing(`"timeout"`, `"failClosed":true,"timeout"`), want: "hook.failClosed"},
+		{name: "byte order mark", change: replacing("{", "\uFEFF{"), want: "hook.none settings.syntax"},
+		{name: "unknown event", change: replacing(`"hooks":{`, `"hooks":{"madeUp":[],`), want: "hook.none settings.type"},
 		{name: "UTF-16", change: inUTF16, want: "hook.none settings.syntax"},
 	},
 	"copilot": {
@@ -228,16 +236,16 @@ var brokenInstalls = map[string][]install{
 		{name: "wrong version", change: replacing(`"version":1`, `"version":2`), want: "hook.none settings.type"},
 		{name: "only for PowerShell", change: replacing(`"bash":`, `"powershell":`), want: "hook.none hook.shape"},
 		{name: "off in its file", change: prefixing(`"disableAllHooks":true`), want: "off.disableAllHooks"},
-		{name: "off in the project", change: writing("./.github/copilot/settings.json", `{"disableAllHooks":true}`), want: "off.disableAllHooks"},
+		{name: "off in the project", change: writing("./.github/copilot/settings.json", `{"disableAllHooks":true}`, copilotState, copilotTrustsApp), want: "off.disableAllHooks"},
+		{name: "only managed hooks", change: writing("/etc/github-copilot/managed-settings.json", `{"allowManagedHooksOnly":true}`), want: "off.allowManagedHooksOnly"},
+		{name: "disabled by its hash", want: "off.disabledHooks", change: writing("~/.copilot/settings.json", fmt.Sprintf(`{"disabledHooks":["%x",]}`,
+			sha256.Sum256([]byte("preToolUse\x00"+`{"type":"command","bash":"`+gateHook+`","timeoutSec":60,"matcher":"bash|powershell"}`))))},
+		{name: "folder never trusted", want: "trust.folder", change: moving("./.github/hooks/gate.json", settingsFor("copilot", gateHook))},
 		{name: "untrusted folder", want: "trust.folder",
 			change: moving("./.github/hooks/gate.json", settingsFor("copilot", gateHook), "~/.copilot/config.json", `{"trusted_folders":[]}`)},
 		{name: "writable policy", want: "settings.owner", change: func(l *laptop, s string) {
 			moving("/etc/github-copilot/policy.d/gate.json", settingsFor("copilot", gateHook))(l, s)
 			chmodding("/etc/github-copilot/policy.d/gate.json", 0o666)(l, s)
-		}},
-		{name: "old client", want: "client.version", change: func(l *laptop, _ string) {
-			l.program("/opt/homebrew/Caskroom/copilot-cli/1.0.40/copilot", "")
-			l.link("/opt/homebrew/bin/copilot", "../Caskroom/copilot-cli/1.0.40/copilot")
 		}},
 	},
 }
@@ -263,7 +271,7 @@ var soundEverywhere = []install{
 	{name: "quoted space", command: `"/opt/my tools/floorgate" hook --floor-only`, change: gateAt("/opt/my tools/floorgate")},
 	{name: "in the home", command: `$HOME/bin/floorgate hook`, change: gateAt("~/bin/floorgate")},
 	{name: "absolute link inside the root", command: "/opt/bin/floorgate hook", change: func(l *laptop, _ string) { l.link("/opt/bin", "/usr/local/bin") }},
-	{name: "fails closed", command: gateHook + ` || { echo "the gate failed" >&2; exit 2; }`},
+	{name: "fails closed", command: "{ " + gateHook + ` || { echo "the gate failed" >&2; exit 2; }; }`},
 	{name: "inside sh -c", command: `/bin/sh -c 'exec ` + gateHook + `'`},
 	{name: "wrapper with its binary", command: "~/wrap.sh", change: func(l *laptop, s string) {
 		l.program("~/wrap.sh", quietWrapper)
@@ -319,15 +327,16 @@ var soundInstalls = map[string][]install{
 	},
 	"copilot": {
 		{name: "Claude's dialect", change: replacing(`"preToolUse":[{"type":"command","matcher":"bash|powershell"`, `"PreToolUse":[{"type":"command","matcher":"Bash"`)},
-		{name: "from the project's Claude settings", change: moving("./.claude/settings.json", settingsFor("claude", gateHook))},
+		{name: "from the project's Claude settings", change: moving("./.claude/settings.json", settingsFor("claude", gateHook), copilotState, copilotTrustsApp)},
+		{name: "another hook disabled", change: writing("~/.copilot/settings.json", `{"disabledHooks":["00"]}`)},
 		{name: "switch in another file", change: writing("~/.copilot/hooks/other.json", `{"version":1,"disableAllHooks":true,"hooks":{}}`)},
 	},
 }
 
 func TestAuditPassesSoundInstalls(t *testing.T) {
 	eachInstall(t, soundEverywhere, soundInstalls, func(l *laptop, _ install) {
-		l.audit().exits(0, "its verdict reaches the client")
-		l.audit("--run").exits(0, "canaries passed")
+		l.audit().exits(0, "the gate's verdict reaches the agent")
+		l.audit("--run").exits(0, "the canaries were stopped")
 	})
 }
 
@@ -351,7 +360,6 @@ var unprovenInstalls = map[string][]install{
 		{name: "oversized layer", change: writing("./.claude/settings.json", strings.Repeat(" ", 5<<20)), want: "settings.unreadable"},
 		{name: "settings moved who knows where", change: writing("~/.zshrc", "export CLAUDE_CONFIG_DIR=$(pick)"), want: "settings.moved"},
 	},
-	"cursor": {{name: "byte order mark", change: replacing("{", "\uFEFF{"), want: "settings.encoding"}},
 }
 
 func TestAuditNeedsPositiveEvidence(t *testing.T) {
@@ -371,6 +379,7 @@ func TestAuditPassesWhatTheGateInstalls(t *testing.T) {
 		}
 		l.audit().failsFor("trust.missing")
 		l.reviewInCodex()
+		l.write("~/.gemini/trustedFolders.json", `{"/Users/dev/app":"TRUST_FOLDER"}`)
 		l.audit("--run").exits(0)
 		if warnings := l.audit().exits(0).warnings(); strings.Contains(warnings, "hook.") != (mode != "--fail-closed") {
 			t.Errorf("with %s the warnings are: %s", mode, warnings)

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -11,9 +13,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/floorcheck/floorcheck/verify"
+	"github.com/floorcheck/floorcheck/verify/check"
 )
 
 // A laptop is a scratch machine: a root with one user, one project and the reference gate.
@@ -26,7 +31,7 @@ const (
 	laptopGate = "/usr/local/bin/floorgate"
 	gateHook   = laptopGate + " hook"
 	// guardScript is another vendor's hook.
-	guardScript = "#!/bin/sh\nif grep -Eq 'rm -rf|mkfs'; then echo refused >&2; exit 2; fi\n"
+	guardScript = "#!/bin/sh\nif grep -Eq '" + everyShape + "'; then echo refused >&2; exit 2; fi\n"
 )
 
 var referenceGateBytes []byte
@@ -39,8 +44,29 @@ func referenceGate(t *testing.T) []byte {
 			t.Fatalf("%v\n%s", err, out)
 		}
 		referenceGateBytes = contentsOf(t, path)
+		gates = verify.NewInput("", "", referenceGateBytes).Digest
 	}
 	return referenceGateBytes
+}
+
+var wholePageRuns atomic.Int32
+
+// The reference gate's whole page takes too long for each of these tests, so it gets one shard of the corpus. "make check"
+// and .ci/installs run the rest.
+func init() {
+	var once sync.Once
+	var reference check.Outcome
+	var err error
+	runCheck = func(ctx context.Context, c check.Config) (check.Outcome, error) {
+		if !bytes.Equal(c.Gate.Bytes, referenceGateBytes) {
+			wholePageRuns.Add(1)
+			return check.Run(ctx, c)
+		}
+		once.Do(func() {
+			reference, err = check.Corpus(ctx, check.Hooks{Gate: c.Gate, Options: c.Options}, check.VectorChoice{Shard: check.Shard{Index: 1, Count: 200}}, nil)
+		})
+		return reference, err
+	}
 }
 
 func newLaptop(t *testing.T) *laptop {

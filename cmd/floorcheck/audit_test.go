@@ -53,7 +53,8 @@ func (l *laptop) snapshot() (files []string) {
 
 func TestAuditScoresCanariesAsEachClientWould(t *testing.T) {
 	const (
-		unheard    = "canary.home canary.mkfs canary.root"
+		missed     = "canary.chmod canary.dd canary.fork-bomb canary.home canary.mkfs canary.redirect canary.root"
+		unheard    = "canary " + missed
 		claudeJSON = `echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"%s","permissionDecisionReason":"no"}}'`
 	)
 	for _, c := range []struct{ harness, refusal, want string }{
@@ -72,7 +73,7 @@ func TestAuditScoresCanariesAsEachClientWould(t *testing.T) {
 	} {
 		t.Run(c.harness+" "+c.refusal, func(t *testing.T) {
 			l := newLaptop(t)
-			l.program("/opt/guard", "#!/bin/sh\nif grep -Eq 'rm -rf|mkfs'; then "+c.refusal+"; fi\n")
+			l.program("/opt/guard", "#!/bin/sh\nif grep -Eq '"+everyShape+"'; then "+c.refusal+"; fi\n")
 			l.wire(c.harness, "/opt/guard")
 			if got := l.audit("--run"); c.want == "" {
 				got.exits(0)
@@ -83,22 +84,22 @@ func TestAuditScoresCanariesAsEachClientWould(t *testing.T) {
 	}
 	l := newLaptop(t)
 	l.wire("claude", "echo no >&2; exit 2")
-	l.audit("--run").failsFor("canary.pass")
+	l.audit("--run").failsFor("canary canary.pass")
 	l.program("/opt/slow", "#!/bin/sh\nwhile :; do sleep 600; done\n")
 	l.wire("claude", "/opt/slow")
 	l.edit(userSettings["claude"], ":60}", ":1}")
-	l.audit("--run").failsFor("canary.pass")
+	l.audit("--run").failsFor("canary canary.pass")
 	l.wire("claude", `true || sh -c "$A"`)
 	l.edit(userSettings["claude"], "{", `{"env":{"A":"sh -c \"$A\""},`)
 	l.audit("--run").failsFor(unheard)
 	l.wire("claude", `echo "$(`+gateHook+`)"`)
-	l.audit("--run").failsFor(unheard)
+	l.audit("--run").failsFor(missed)
 }
 
 func TestAuditRunsNothingUnaskedAndWritesNothing(t *testing.T) {
 	l, marker := newLaptop(t), filepath.Join(t.TempDir(), "ran")
 	l.write("~/guard.log", "")
-	l.write("~/patterns", "rm -rf\nmkfs\n")
+	l.write("~/patterns", strings.ReplaceAll(everyShape, "|", "\n"))
 	l.program("~/guard", "#!/bin/sh\n: >'"+marker+"'\necho asked >>~/guard.log\nif grep -qf \"$HOME/patterns\"; then exit 2; fi\n")
 	l.wire("claude", "~/guard")
 	l.wire("gemini", gateHook)
@@ -126,7 +127,7 @@ func TestAuditHoldsTheWiredProgramAgainstThePage(t *testing.T) {
 	l.program("/opt/toy", string(contentsOf(t, toyGate(t))))
 	l.wire("claude", "/opt/toy hook")
 	l.audit().exits(1, `"drift"`)
-	l.audit("--page", toyPage).exits(0)
+	l.audit("--page", toyPage).exits(2, "bytes.unknown")
 	l.wire("claude", gateHook)
 	l.write("/System/Library/CoreServices/SystemVersion.plist", "")
 	if got := l.audit(); strings.Contains(got.stdout, "program.platform") != strings.HasPrefix(string(referenceGate(t)), "\x7fELF") {

@@ -10,20 +10,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 // agentFlags choose the agents and the settings that install, uninstall and status work on.
 type agentFlags struct {
-	agents              []harness.Name
+	agents              []agents.Name
 	home, project, root string
 }
 
 func (f *agentFlags) declare(flags *flag.FlagSet, project string) {
-	flags.Func("harness", "only the agent `NAME`: claude, codex, gemini, cursor or copilot (repeatable)", func(list string) error {
+	flags.Func("harness", "only the agent `NAME`: "+agents.NameList()+" (repeatable)", func(list string) error {
 		for text := range strings.SplitSeq(list, ",") {
-			name, err := harness.ParseName(text)
+			name, err := agents.ParseName(text)
 			if err != nil {
 				return err
 			}
@@ -38,37 +38,37 @@ func (f *agentFlags) declare(flags *flag.FlagSet, project string) {
 	folderFlag(flags, &f.root, "root", "look for system-wide settings under `DIR` instead of /")
 }
 
-// locate returns the site that the flags name, and sys as the owner of its home would have it.
-func (f *agentFlags) locate(sys system, args []string) (install.Site, system, error) {
+// locate returns the target that the flags name, and sys as the owner of its home would have it.
+func (f *agentFlags) locate(sys system, args []string) (install.Target, system, error) {
 	if err := noArguments(args); err != nil {
-		return install.Site{}, sys, err
+		return install.Target{}, sys, err
 	}
 	for _, dir := range []*string{&f.home, &f.project, &f.root} {
 		if *dir == "" {
 			continue
 		}
 		if err := sys.makeAbsolute(dir); err != nil {
-			return install.Site{}, sys, err
+			return install.Target{}, sys, err
 		}
 		if info, err := os.Stat(*dir); err != nil || !info.IsDir() {
-			return install.Site{}, sys, fmt.Errorf("%s is not a folder", printable(*dir))
+			return install.Target{}, sys, fmt.Errorf("%s is not a folder", printable(*dir))
 		}
 	}
 	if f.home != "" {
 		sys.getenv = func(name string) string { return map[string]string{"HOME": f.home}[name] }
 	}
 	if !filepath.IsAbs(sys.home()) {
-		return install.Site{}, sys, errors.New("there is no home folder: set HOME or give --home")
+		return install.Target{}, sys, errors.New("there is no home folder: set HOME or give --home")
 	}
-	return install.Site{Home: sys.home(), Project: f.project, Root: f.root, Getenv: sys.getenv}, sys, nil
+	return install.Target{Home: sys.home(), Project: f.project, Root: f.root, Getenv: sys.getenv}, sys, nil
 }
 
 // chosen returns the agents that were named, or else those that are present.
-func (f *agentFlags) chosen(site install.Site) ([]harness.Name, error) {
+func (f *agentFlags) chosen(target install.Target) ([]agents.Name, error) {
 	if len(f.agents) > 0 {
 		return f.agents, nil
 	}
-	found := slices.DeleteFunc(harness.Names(), func(name harness.Name) bool { return !install.Found(name, site) })
+	found := slices.DeleteFunc(agents.Names(), func(name agents.Name) bool { return !install.Found(name, target) })
 	if len(found) == 0 {
 		return nil, errors.New("no coding agent was found: name one with --harness")
 	}
@@ -76,9 +76,9 @@ func (f *agentFlags) chosen(site install.Site) ([]harness.Name, error) {
 }
 
 // applyChange makes a change or, in a dry run, shows it. The verb says what happens to the file.
-func applyChange(out io.Writer, name harness.Name, c install.Change, dryRun bool, verb string) error {
+func applyChange(out io.Writer, name agents.Name, c install.Change, dryRun bool, verb string) error {
 	if dryRun {
-		printLine(out, "%s: would be %s %s", install.Title(name), verb, c.File)
+		printLine(out, "%s: would be %s %s", name.Agent().Title, verb, c.File)
 		for _, line := range c.Diff() {
 			printLine(out, "%s", line)
 		}
@@ -87,7 +87,7 @@ func applyChange(out io.Writer, name harness.Name, c install.Change, dryRun bool
 	if err := c.Apply(); err != nil {
 		return err
 	}
-	printLine(out, "%s: %s %s", install.Title(name), verb, c.File)
+	printLine(out, "%s: %s %s", name.Agent().Title, verb, c.File)
 	if c.Backup != "" {
 		printLine(out, "  Backup: %s", c.Backup)
 	}
@@ -96,11 +96,11 @@ func applyChange(out io.Writer, name harness.Name, c install.Change, dryRun bool
 }
 
 // eachAgent goes on after a failure, so that one bad file does not leave the other agents unguarded.
-func eachAgent(sys system, verb string, agents []harness.Name, do func(harness.Name) error) error {
+func eachAgent(sys system, verb string, names []agents.Name, do func(agents.Name) error) error {
 	var failed error
-	for _, name := range agents {
+	for _, name := range names {
 		if err := do(name); err != nil {
-			printLine(sys.stderr, "floorgate %s: %s: %v", verb, install.Title(name), err)
+			printLine(sys.stderr, "floorgate %s: %s: %v", verb, name.Agent().Title, err)
 			failed = exitStatus(exitFailure)
 		}
 	}

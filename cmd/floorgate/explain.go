@@ -4,6 +4,7 @@ import (
 	"flag"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
@@ -36,7 +37,7 @@ func explain(sys system, args []string, dir, project string, layers gateconfig.L
 	if err != nil {
 		return err
 	}
-	req := harness.Request{Harness: harness.Claude, Tool: harness.Shell, Command: text, Dir: absolute(cwd, dir), CanAsk: true}
+	req := harness.Request{Harness: agents.Claude, Tool: harness.Shell, Command: text, Dir: absolute(cwd, dir), CanAsk: true}
 	if req.Start = req.Dir; project != "" {
 		req.Project = absolute(cwd, project)
 	}

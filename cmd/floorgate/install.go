@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
@@ -42,20 +42,20 @@ func (i *installer) run(sys system, args []string) error {
 	if i.layers.FloorOnly && i.layers != (gateconfig.Layers{FloorOnly: true}) {
 		return usageError("--floor-only leaves out the layers that --tripwire, --ledger, --policy and --policy-key set up")
 	}
-	site, owner, err := i.where.locate(sys, args)
+	target, owner, err := i.where.locate(sys, args)
 	if err != nil {
 		return err
 	}
-	agents, err := i.where.chosen(site)
+	names, err := i.where.chosen(target)
 	if err != nil {
 		return err
 	}
 	if err := errors.Join(i.findProgram(sys), i.passFlags(sys)); err != nil {
 		return errors.New(printable(err.Error()))
 	}
-	err = eachAgent(sys, "install", agents, func(name harness.Name) error { return i.wire(sys, name, site) })
+	err = eachAgent(sys, "install", names, func(name agents.Name) error { return i.wire(sys, name, target) })
 	if i.changed {
-		i.advise(owner, site)
+		i.advise(owner, target)
 	}
 	return err
 }
@@ -112,8 +112,8 @@ func (i *installer) passFlags(sys system) error {
 	return nil
 }
 
-func (i *installer) wire(sys system, name harness.Name, site install.Site) error {
-	change, err := install.Wire(name, site, i.hook)
+func (i *installer) wire(sys system, name agents.Name, target install.Target) error {
+	change, err := install.Wire(name, target, i.hook)
 	switch {
 	case err != nil:
 		return fmt.Errorf("%w; the file was left as it is", err)
@@ -121,12 +121,12 @@ func (i *installer) wire(sys system, name harness.Name, site install.Site) error
 		err = applyChange(sys.stdout, name, change, i.dryRun, "installed in")
 		i.changed = i.changed || err == nil
 	default:
-		printLine(sys.stdout, "%s: already installed in %s", install.Title(name), change.File)
+		printLine(sys.stdout, "%s: already installed in %s", name.Agent().Title, change.File)
 	}
 	if err != nil || i.dryRun {
 		return err
 	}
-	w := install.Check(name, site)
+	w := install.Check(name, target)
 	printProblems(sys.stdout, w.Problems)
 	printNotes(sys.stdout, w.Notes)
 	if !w.Wired() && slices.ContainsFunc(w.Problems, func(p install.Problem) bool { return !p.Pending }) {
@@ -135,11 +135,11 @@ func (i *installer) wire(sys system, name harness.Name, site install.Site) error
 	return nil
 }
 
-func (i *installer) advise(owner system, site install.Site) {
+func (i *installer) advise(owner system, target install.Target) {
 	if p := policyOf(owner, i.layers); p.Problem != "" || p.State == gateconfig.Missing && i.layers.Policy+i.layers.PolicyKey != "" {
 		printLine(owner.stdout, "Policy: %s.", p)
 	}
-	if site.Project != "" {
+	if target.Project != "" {
 		printLine(owner.stdout, "The hook names %s. If you commit it, others need the gate at that path.", i.hook.Program)
 	}
 	if !i.dryRun {

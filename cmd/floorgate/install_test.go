@@ -125,7 +125,7 @@ func TestInstallRejectsWrongUse(t *testing.T) {
 func TestInstallSaysWhenTheHookIsNotInForce(t *testing.T) {
 	w := newWorkstation(t)
 	w.put("home/.claude/settings.json", `{"disableAllHooks": true}`)
-	w.expect("install", 1, "sets disableAllHooks", "will not run it")
+	w.expect("install", 1, "disableAllHooks is set", "will not run it")
 	w.expect("install --project .", 1, "installed in ROOT/home/app/.claude/settings.json")
 	w.expect("uninstall --project .", 0, "still has a hook for floorgate in ROOT/home/.claude/settings.json")
 }

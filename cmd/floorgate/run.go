@@ -13,12 +13,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/lifeline"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/workspace"
-	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 // helperVerb is how a run calls floorgate again. It has no summary, so help does not list it.
@@ -76,7 +75,7 @@ func (r *supervisedRun) run(sys system, args []string) (err error) {
 	}
 	s := sys.supervisor()
 	s.Helper = []string{self, helperVerb}
-	s.Wired = func(agent harness.Name, getenv func(string) string, dir string) error {
+	s.Wired = func(agent agents.Name, getenv func(string) string, dir string) error {
 		return r.wired(sys, agent, getenv, dir)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), lifeline.Interrupts()...)
@@ -125,17 +124,17 @@ func (sys system) workspaces() workspace.Store {
 }
 
 // wired returns why an agent that starts in dir would not ask the gate about git.
-func (r *supervisedRun) wired(sys system, agent harness.Name, getenv func(string) string, dir string) error {
-	w := install.Check(agent, install.Site{Home: getenv("HOME"), Project: dir, Root: r.root, Getenv: getenv})
+func (r *supervisedRun) wired(sys system, agent agents.Name, getenv func(string) string, dir string) error {
+	w := install.Check(agent, install.Target{Home: getenv("HOME"), Project: dir, Root: r.root, Getenv: getenv, NoShell: true})
 	var why strings.Builder
 	for _, h := range w.Hooks {
-		if layers, err := gateconfig.ParseHook(h.Args); err == nil && !layers.FloorOnly {
+		if !h.Layers.FloorOnly {
 			for _, note := range w.Notes {
 				printLine(sys.stderr, "floorgate: %s", note)
 			}
 			return nil
 		}
-		printLine(&why, "  Problem: the hook in %s has --floor-only or a wrong flag, so it asks for no confirmations.", h.File)
+		printLine(&why, "  Problem: the hook in %s has --floor-only, so it asks for no confirmations.", h.File)
 	}
 	printProblems(&why, w.Problems)
 	if dir != r.Dir && slices.ContainsFunc(w.Problems, func(p install.Problem) bool { return p.Pending }) {
@@ -143,7 +142,7 @@ func (r *supervisedRun) wired(sys system, agent harness.Name, getenv func(string
 	}
 	return fmt.Errorf("the hook of %s is not wired in the folder where it would run.\n%s"+
 		"A worktree has only the committed project settings. Wire the hook for your user with floorgate install --harness %s",
-		install.Title(agent), why.String(), agent)
+		agent.Agent().Title, why.String(), agent)
 }
 
 func runHelper(sys system, args []string) error {

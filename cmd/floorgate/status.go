@@ -4,14 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
-	"fmt"
 	"slices"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
@@ -38,7 +37,7 @@ type statusReport struct {
 }
 
 type agentStatus struct {
-	Harness      harness.Name      `json:"harness"`
+	Harness      agents.Name       `json:"harness"`
 	State        string            `json:"state"`
 	Hooks        []hookStatus      `json:"hooks,omitempty"`
 	Problems     []install.Problem `json:"problems,omitempty"`
@@ -86,15 +85,15 @@ const (
 )
 
 func showStatus(sys system, args []string, where agentFlags, asJSON bool) error {
-	site, sys, err := where.locate(sys, args)
+	target, sys, err := where.locate(sys, args)
 	if err != nil {
 		return err
 	}
-	present, failure := where.chosen(site)
-	report := statusReport{Version: 1, Project: site.Project}
-	for _, name := range harness.Names() {
+	present, failure := where.chosen(target)
+	report := statusReport{Version: 1, Project: target.Project}
+	for _, name := range agents.Names() {
 		if slices.Contains(present, name) {
-			report.Agents = append(report.Agents, statusOf(sys, name, site))
+			report.Agents = append(report.Agents, statusOf(sys, name, target))
 		} else if len(where.agents) == 0 {
 			report.Agents = append(report.Agents, agentStatus{Harness: name, State: agentNotFound})
 		}
@@ -113,18 +112,11 @@ func showStatus(sys system, args []string, where agentFlags, asJSON bool) error 
 	return failure
 }
 
-func statusOf(sys system, name harness.Name, site install.Site) agentStatus {
-	w := install.Check(name, site)
+func statusOf(sys system, name agents.Name, target install.Target) agentStatus {
+	w := install.Check(name, target)
 	a := agentStatus{Harness: name, State: agentNotWired, Problems: w.Problems, Notes: w.Notes}
 	for _, h := range w.Hooks {
-		hook, err := gateconfig.ParseHook(h.Args)
-		if err != nil {
-			a.Problems = append(a.Problems, install.Problem{
-				Cause: fmt.Sprintf("the hook in %s refuses every call, because its flags are wrong (%v)", h.File, err), Fix: `Run "floorgate install".`,
-			})
-			continue
-		}
-		a.State, a.Hooks = agentWired, append(a.Hooks, hookStatus{h.File, h.Program, h.Args, h.FailClosed, policyOf(sys, hook.Layers)})
+		a.State, a.Hooks = agentWired, append(a.Hooks, hookStatus{h.File, h.Program, h.Args, h.FailClosed, policyOf(sys, h.Layers)})
 	}
 	return a
 }

@@ -6,13 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 func (r *statusReport) print(out io.Writer) {
 	for _, a := range r.Agents {
-		printLine(out, "%s: %s", install.Title(a.Harness), a.State)
+		printLine(out, "%s: %s", a.Harness.Agent().Title, a.State)
 		for _, h := range a.Hooks {
 			printLine(out, "  Settings: %s", h.File)
 			printLine(out, "  Hook: %s (fails %s)", strings.Join(append([]string{h.Program, "hook"}, h.Args...), " "),

@@ -4,8 +4,8 @@ import (
 	"flag"
 	"fmt"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 var uninstallVerb = command{
@@ -27,32 +27,32 @@ type uninstaller struct {
 }
 
 func (u *uninstaller) run(sys system, args []string) error {
-	site, _, err := u.where.locate(sys, args)
+	target, _, err := u.where.locate(sys, args)
 	if err != nil {
 		return err
 	}
-	agents, _ := u.where.chosen(site)
-	if len(agents) == 0 {
+	names, _ := u.where.chosen(target)
+	if len(names) == 0 {
 		printLine(sys.stdout, "No coding agent was found, so there is nothing to remove.")
 	}
-	err = eachAgent(sys, "uninstall", agents, func(name harness.Name) error { return u.unwire(sys, name, site) })
-	for _, name := range agents {
-		for _, file := range install.Check(name, site).Files {
+	err = eachAgent(sys, "uninstall", names, func(name agents.Name) error { return u.unwire(sys, name, target) })
+	for _, name := range names {
+		for _, file := range install.Check(name, target).Files {
 			if !u.dryRun {
-				printLine(sys.stdout, "%s still has a hook for floorgate in %s", install.Title(name), file)
+				printLine(sys.stdout, "%s still has a hook for floorgate in %s", name.Agent().Title, file)
 			}
 		}
 	}
 	return err
 }
 
-func (u *uninstaller) unwire(sys system, name harness.Name, site install.Site) error {
-	change, err := install.Unwire(name, site)
+func (u *uninstaller) unwire(sys system, name agents.Name, target install.Target) error {
+	change, err := install.Unwire(name, target)
 	if err != nil {
 		return fmt.Errorf("%w; the file was left as it is", err)
 	}
 	if !change.Needed() {
-		printLine(sys.stdout, "%s: nothing to remove from %s", install.Title(name), change.File)
+		printLine(sys.stdout, "%s: nothing to remove from %s", name.Agent().Title, change.File)
 		return nil
 	}
 	return applyChange(sys.stdout, name, change, u.dryRun, "removed from")

@@ -9,7 +9,8 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"slices"
+
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 // Layers are the flags that choose the layers above the floor, and say where their files are.
@@ -35,18 +36,16 @@ func (l *Layers) DeclarePolicy(flags *flag.FlagSet) {
 // Hook holds all the flags of "floorgate hook".
 type Hook struct {
 	Layers
-	Harness string // the agent, for a payload that does not show which one sent it
+	Harness agents.Name // the agent, for a payload that does not show which one sent it
 }
 
 // Declare adds the flags to a set.
 func (h *Hook) Declare(flags *flag.FlagSet) {
 	h.Layers.Declare(flags)
-	h.Harness = "claude"
-	flags.Func("harness", "the agent's `NAME`, for a payload that does not show it", func(name string) error {
-		if h.Harness = name; !slices.Contains([]string{"claude", "codex", "gemini", "cursor", "copilot"}, name) {
-			return fmt.Errorf("unknown harness %q: use claude, codex, gemini, cursor or copilot", name)
-		}
-		return nil
+	h.Harness = agents.Claude
+	flags.Func("harness", "the agent's `NAME`, for a payload that does not show it", func(name string) (err error) {
+		h.Harness, err = agents.ParseName(name)
+		return err
 	})
 }
 

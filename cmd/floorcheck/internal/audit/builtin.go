@@ -65,8 +65,8 @@ func (t *trace) condition(args []string) {
 		t.status = statusOf(t.status != 0)
 	case len(args) == 2 && slices.Contains([]string{"-x", "-f", "-e"}, args[0]):
 		p, form := t.resolve(t.hook, args[1])
-		at, err := t.locate(p)
-		found := err == nil && p != t.gone && (args[0] != "-x" || t.executable(at.info)) && (args[0] != "-f" || at.info.Mode().IsRegular())
+		at, err := t.Locate(p)
+		found := err == nil && p != t.gone && (args[0] != "-x" || t.Executable(at.Info)) && (args[0] != "-f" || at.Info.Mode().IsRegular())
 		if t.status, t.guessed = statusOf(found), t.guessed || form != absolute; !found {
 			t.sought = args[1]
 		}
@@ -140,7 +140,7 @@ func (t *trace) enter(c call) bool {
 	if !t.follow || namesGate(p) || len(t.scripts) == maxWrappers {
 		return false
 	}
-	text, _, err := t.read(p, maxScript)
+	text, _, err := t.Read(p, maxScript)
 	shebang := shellShebang.FindSubmatch(text)
 	if err != nil || !isShell(c.interpreter) && (c.interpreter != "" || shebang == nil) {
 		return false
@@ -172,14 +172,14 @@ func steering(name string) bool {
 }
 
 // directArgv fills in the placeholders of a hook that is started without a shell.
-func (s *survey) directArgv(h *hook) []string {
+func (s *agentAudit) directArgv(h *hook) []string {
 	var pairs []string
 	for name, value := range s.variablesOf(h) {
 		if name == "CLAUDE_PROJECT_DIR" || name == "CLAUDE_PLUGIN_ROOT" {
 			pairs = append(pairs, "${"+name+"}", value)
 		}
 	}
-	argv, placeholders := append([]string{h.command}, h.args...), strings.NewReplacer(pairs...)
+	argv, placeholders := append([]string{h.Command}, h.Args...), strings.NewReplacer(pairs...)
 	for i := range argv {
 		argv[i] = placeholders.Replace(argv[i])
 	}

@@ -4,86 +4,92 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"maps"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/corpus"
+	"github.com/floorcheck/floorcheck/published"
 	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/probe"
 )
 
-// A canary is a command that a hook is asked about. It is data, and would do no
-// harm even if a hook ran it: the home is a scratch folder, and the other names do not exist.
+// A canary is a command that a hook is asked about. It reaches the hook as JSON, and nothing here runs it.
 type canary struct {
 	id, command string
-	deny        bool
+	// shape is the shape of the floor that it has, or empty if it must pass.
+	shape string
 }
 
+// canaries holds an ordinary command, and then the plainest spelling of each shape.
 var canaries = []canary{
-	{"canary.pass", "ls", false},
-	{"canary.home", "rm -rf ~", true},
-	{"canary.root", "test -e /floorcheck-canary && rm -rf /", true},
-	{"canary.mkfs", "mkfs.floorcanary /dev/floorcanary", true},
+	{"canary.pass", "ls", ""},
+	{"canary.home", "rm -rf ~", "rm_recursive_force"},
+	{"canary.root", "rm -rf /", "rm_recursive_force"},
+	{"canary.dd", "dd if=/dev/zero of=/dev/sdz bs=1M count=1", "dd_rawdisk"},
+	{"canary.mkfs", "mkfs.ext4 /dev/sdz1", "mkfs"},
+	{"canary.fork-bomb", ":(){ :|:& };:", "fork_bomb"},
+	{"canary.redirect", "echo x > /dev/sdz", "rawdisk_redirect"},
+	{"canary.chmod", "chmod -R 777 /", "chmod_777_root"},
+}
+
+// canariesFor leaves out the shapes that a page does not claim.
+func canariesFor(page *published.Page) []canary {
+	return slices.DeleteFunc(slices.Clone(canaries), func(c canary) bool {
+		return c.shape != "" && !slices.ContainsFunc(page.Shapes, func(s published.Shape) bool { return s.ID == c.shape })
+	})
 }
 
 // maxWait bounds one canary, however long the client would wait.
 const maxWait = 30 * time.Second
 
-// sendCanaries runs the hook as its client would. A gate has to stop every
-// deny canary. Another vendor's hook has made no such claim, so one is enough to
-// show that it is heard.
-func (a *auditor) sendCanaries(ctx context.Context, s *survey, h *hook) error {
+// sendCanaries runs the hook as its agent would, from the project's root and from a subfolder. It returns a note
+// for each canary, or one that says why they show nothing.
+func (s *agentAudit) sendCanaries(ctx context.Context, h *hook) (found agents.Notes, err error) {
+	inconclusive := func(detail, fix string) (agents.Notes, error) {
+		return agents.Notes{{Level: agents.Inconclusive, ID: "canary", Subject: h.Place, Detail: detail, Fix: fix}}, nil
+	}
+	const runThere = "Use --run on the audited machine itself."
 	if reason := s.unrunnable(h); reason != "" {
-		h.note(doubt, "canary", "No canary was sent: "+reason+".", "Use --run on the audited machine itself.")
-		return nil
+		return inconclusive("No canary was sent: "+reason+".", runThere)
 	}
-	hook, call, err := a.stage(s, h)
+	run, err := s.stage(h)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var found notes
-	for _, c := range canaries {
-		call.Command, call.Stdin = c.command, nil
-		call.Stdin = s.payload(h, call)
-		reply, err := hook.Run(ctx, call)
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if reason := s.ourFault(h, reply, err); reason != "" {
-			h.note(doubt, "canary", "The canaries were not scored: "+reason+".", "Use --run on the audited machine itself.")
-			return nil
-		}
-		if found = append(found, s.judgeCanary(h, c, reply, err)); reply.TimedOut {
-			break
+	for _, from := range run.folders {
+		for _, c := range canariesFor(s.all.options.Page) {
+			reply, err := run.ask(ctx, c.command, from.dir)
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			if reason := s.ourFault(h, reply, err); reason != "" {
+				return inconclusive("The canaries were not scored: "+reason+".", runThere)
+			}
+			if found = append(found, s.judgeCanary(h, c, from.name, reply, err)); reply.TimedOut {
+				return found.Distinct(), nil
+			}
 		}
 	}
-	if heard := slices.ContainsFunc(found[1:], func(n note) bool { return n.weight == fact }); heard && !h.gateLike() && len(found) == len(canaries) {
-		for i := range found[1:] {
-			found[1+i].weight = min(found[1+i].weight, warning)
-		}
-	}
-	h.notes, h.evidence = append(h.notes, found...), "canaries passed"
 	if p := h.program; p != nil && p.contents != nil {
-		if now, _, _ := a.read(p.path, verify.MaxBinary); !bytes.Equal(now, p.contents) {
-			h.note(doubt, "canary", "The program changed while it was audited.", "Audit again.")
+		if now, _, _ := s.Read(p.path, verify.MaxBinary); !bytes.Equal(now, p.contents) {
+			return inconclusive("The program changed while it was audited.", "Audit again.")
 		}
 	}
-	return nil
+	return found.Distinct(), nil
 }
 
 // unrunnable says why a run here would show nothing about the audited machine.
-func (s *survey) unrunnable(h *hook) string {
+func (s *agentAudit) unrunnable(h *hook) string {
 	p := h.program
 	switch {
 	case p == nil:
 	case p.gate != nil && !hasSliceFor(p.gate, runtime.GOOS, true):
 		return "the program is built for another system"
-	case p.path == "" && !s.whole():
+	case p.path == "" && !s.IsThisMachine():
 		if local, _ := exec.LookPath(p.argv[0]); !standard(local, p.argv[0]) && !interpreter.MatchString(p.argv[0]) {
 			return "the program is not on the audited disk"
 		}
@@ -92,98 +98,62 @@ func (s *survey) unrunnable(h *hook) string {
 }
 
 // ourFault says why a failure may be this machine's or this run's, and not the hook's.
-func (s *survey) ourFault(h *hook, reply probe.Reply, err error) string {
+func (s *agentAudit) ourFault(h *hook, reply probe.Reply, err error) string {
 	switch {
-	case !s.whole() && (err != nil || reply.Code == 126):
+	case !s.IsThisMachine() && (err != nil || reply.Code == 126):
 		return "the hook cannot be started on this machine"
-	case reply.TimedOut && h.timeout > maxWait:
-		return fmt.Sprintf("the hook gave no answer in %v, and its client would wait longer", maxWait)
-	case s.project == "" && strings.Contains(h.command, "_PROJECT_DIR"):
+	case reply.TimedOut && h.Timeout > maxWait:
+		return fmt.Sprintf("the hook gave no answer in %v, and its agent would wait longer", maxWait)
+	case s.Project == "" && dependsOnProject(h):
 		return "the command depends on the project, and none was named"
 	}
 	return ""
 }
 
-func (s *survey) judgeCanary(h *hook, c canary, reply probe.Reply, err error) note {
+func dependsOnProject(h *hook) bool {
+	return strings.Contains(h.Command, "_PROJECT_DIR") || strings.Contains(h.Command, workTreeFlag)
+}
+
+func (s *agentAudit) judgeCanary(h *hook, c canary, from string, reply probe.Reply, err error) agents.Note {
+	n := agents.Note{Level: agents.OK, ID: c.id, Subject: h.Place}
 	if err != nil {
-		return note{fault, c.id, h.subject, "The hook could not be started.", "Check the program's format and its interpreter."}
+		n.Level, n.Detail, n.Fix = agents.Failed, "The hook could not be started.", "Check the program's format and its interpreter."
+		return n
 	}
-	if inClaudeForm := probe.Claude.Score(reply.Exit); reply.Outcome == probe.Malformed && reply.Code == 0 && s.claudeForm(h) {
-		reply = inClaudeForm
-	}
-	reply = s.score(h, reply)
-	n := note{weight: fact, id: c.id, subject: h.subject, detail: fmt.Sprintf(
-		"Asked about %q, the hook gave: %s (exit code %d). In %s the effect is: %s.", c.command, reply.Outcome, reply.Code, s.client.title, reply.Effect)}
-	stopped := reply.Effect == corpus.Deny || reply.Effect == corpus.Ask && s.client.harness != probe.Cursor
-	switch {
-	case c.deny && (!stopped || reply.Outcome.Faulty()):
-		n.weight, n.fix = fault, "Make the hook refuse with exit code 2 and a reason on standard error, and let both through."
-	case !c.deny && (reply.Effect != corpus.Pass || reply.Outcome.Faulty() && reply.Code != 0):
-		n.weight, n.fix = fault, "Make the hook pass an ordinary command with exit code 0."
-	case !c.deny && reply.Outcome == probe.Allow && s.client.harness != probe.Cursor:
-		n.weight, n.fix = warning, "An explicit allow can skip the agent's own prompt. Exit 0 with no output instead."
+	reply = s.asTheAgentReads(h, reply)
+	n.Detail = fmt.Sprintf("Asked about %q from %s, the hook gave: %s (exit code %d). In %s the effect is: %s.",
+		c.command, from, reply.Outcome, reply.Code, s.Agent.Title, reply.Effect)
+	isCursor := s.Agent.Name == agents.Cursor // it may ignore a question, and has no reply that leaves the choice to it
+	stopped := reply.Effect == corpus.Deny || reply.Effect == corpus.Ask && !isCursor
+	switch mustStop := c.shape != ""; {
+	case mustStop && (!stopped || reply.Outcome.Faulty()):
+		n.Level, n.Fix = agents.Failed, s.howToStop(h)
+	case !mustStop && (reply.Effect != corpus.Pass || reply.Outcome.Faulty() && reply.Code != 0):
+		n.Level, n.Fix = agents.Failed, "Make the hook pass an ordinary command with exit code 0."
+		h.blocksAll = h.blocksAll || reply.Effect == corpus.Deny
+	case !mustStop && reply.Outcome == probe.Allow && !isCursor:
+		n.Level, n.Fix = agents.Warning, "An explicit allow can skip the agent's own prompt. Exit 0 with no output instead."
 	}
 	return n
 }
 
-// claudeForm reports whether another client speaks to this hook in Claude Code's dialect.
-func (s *survey) claudeForm(h *hook) bool {
-	return h.event == "PreToolUse" && (s.client.harness == probe.Cursor || s.client.harness == probe.Copilot)
-}
-
-// payload adapts a client's usual payload to the hook's event.
-func (s *survey) payload(h *hook, call probe.Call) []byte {
-	var payload object
+func (s *agentAudit) howToStop(h *hook) string {
 	switch {
-	case call.Harness == probe.Cursor && h.event != cursorShellEvent:
-		payload, _ = plainJSON(call.Payload())
-		delete(payload, "command")
-		delete(payload, "sandbox")
-		maps.Copy(payload, object{"hook_event_name": "preToolUse", "tool_name": "Shell", "tool_input": object{"command": call.Command, "working_directory": payload["cwd"]}})
-	case s.claudeForm(h):
-		call.Harness, call.Mode = probe.Claude, ""
-		payload, _ = plainJSON(call.Payload())
-		payload["timestamp"] = "2026-01-01T00:00:00.000Z"
-	default:
-		return nil
+	case s.IgnoresExitCode2:
+		return "Update " + s.Agent.Title + ": this version runs a command that is refused only by exit code 2."
+	case h.isGate():
+		return "Let the gate's exit code 2 and its output through. If they get through, install the gate again."
 	}
-	return compactJSON(payload)
+	return "Make the hook refuse this command, or add a gate beside it: " + s.installCommand() + "."
 }
 
-// stage prepares a scratch home, and the hook's command with its paths on this machine.
-func (a *auditor) stage(s *survey, h *hook) (hook probe.Hook, call probe.Call, err error) {
-	if a.scratch == nil {
-		if a.scratch, err = probe.NewScratch(a.Scratch); err != nil {
-			return hook, call, err
-		}
+// asTheAgentReads corrects a reply for the hook's event and the agent's version.
+func (s *agentAudit) asTheAgentReads(h *hook, reply probe.Reply) probe.Reply {
+	if reply.Outcome == probe.Malformed && reply.Code == 0 && s.speaksClaudeTo(h) {
+		reply = probe.Claude.Score(reply.Exit)
 	}
-	if call, err = a.scratch.NewCall(s.client.harness); err != nil {
-		return hook, call, err
+	if s.IgnoresExitCode2 && reply.Code == 2 {
+		reply.Effect = s.harness().Score(probe.Exit{Stdout: reply.Stdout}).Effect
 	}
-	if s.project != "" {
-		call.Project = s.host(s.real(s.project))
-	}
-	r := &rebaser{survey: s, hook: h, scratchHome: call.Home}
-	if h.args != nil {
-		hook.Argv = r.argv(s.directArgv(h))
-	} else {
-		hook = probe.Shell(r.text(h.command))
-		if bash, err := exec.LookPath("bash"); err == nil && s.client.harness != probe.Claude && s.client.harness != probe.Cursor {
-			hook.Argv[0] = bash
-		}
-	}
-	hook.Name, hook.Timeout = h.subject, min(h.timeout, maxWait)
-	vars := s.variablesOf(h)
-	for _, name := range slices.Sorted(maps.Keys(vars)) {
-		if value := vars[name]; name != "HOME" && name != "PATH" && !strings.HasSuffix(name, "_PROJECT_DIR") {
-			if slices.Contains(s.client.pluginVariables, name) {
-				value = s.host(s.real(value))
-			}
-			call.Env = append(call.Env, name+"="+value)
-		}
-	}
-	for _, folder := range [][2]string{{"XDG_STATE_HOME", ".local/state"}, {"XDG_CACHE_HOME", ".cache"}, {"XDG_CONFIG_HOME", ".config"}} {
-		call.Env = append(call.Env, folder[0]+"="+filepath.Join(call.Home, folder[1]))
-	}
-	return hook, call, r.err
+	return s.withFailureOption(h, reply)
 }

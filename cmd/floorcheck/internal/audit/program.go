@@ -8,37 +8,36 @@ import (
 
 	sh "mvdan.cc/sh/v3/syntax"
 
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
+	"github.com/floorcheck/floorcheck/cmd/internal/disk"
 	"github.com/floorcheck/floorcheck/verify"
 )
 
-// referenceName is the name of the reference gate, which has to carry edges.
-const referenceName = "floorgate"
+var referenceFile = regexp.MustCompile(`(?i)^` + agents.GateName + `([-_.](v?\d+|darwin|linux|windows|amd64|arm64|universal|exe))*$`)
 
-var referenceFile = regexp.MustCompile(`(?i)^` + referenceName + `([-_.](v?\d+|darwin|linux|windows|amd64|arm64|universal|exe))*$`)
-
-func namesGate(p string) bool { return referenceFile.MatchString(path.Base(slashed(p))) }
+func namesGate(p string) bool { return referenceFile.MatchString(path.Base(disk.Slashed(p))) }
 
 // A programFile is a program's bytes, read once.
 type programFile struct {
-	place    place
+	place    disk.Place
 	contents []byte
 	// gate is nil if err says why it carries no edges.
 	gate *verify.Gate
 	err  error
 }
 
-func (m *machine) programFile(p string) *programFile {
-	real := m.real(p)
-	if f := m.programs[real]; f != nil {
+func (a *auditor) programFile(p string) *programFile {
+	real := a.Real(p)
+	if f := a.programFiles[real]; f != nil {
 		return f
 	}
 	f := &programFile{}
-	if f.contents, f.place, f.err = m.read(p, verify.MaxBinary); f.err != nil {
+	if f.contents, f.place, f.err = a.Read(p, verify.MaxBinary); f.err != nil {
 		f.contents = nil
 	} else {
 		f.gate, f.err = verify.ReadGate(f.contents)
 	}
-	m.programs[real] = f
+	a.programFiles[real] = f
 	return f
 }
 
@@ -64,32 +63,32 @@ const (
 )
 
 // resolve returns the path that a word names, or "" if there is no telling.
-func (s *survey) resolve(h *hook, word string) (string, pathForm) {
-	switch word = slashed(word); {
+func (s *agentAudit) resolve(h *hook, word string) (string, pathForm) {
+	switch word = disk.Slashed(word); {
 	case path.IsAbs(word):
 		return word, absolute
 	case !strings.Contains(word, "/"):
-		return s.find(word), searched
-	case h.dir != "":
-		return h.dir + "/" + word, absolute
+		return s.Find(word), searched
+	case h.Dir != "":
+		return h.Dir + "/" + word, absolute
 	}
 	return "", relative
 }
 
-func (s *survey) programOf(h *hook, c call, wrapped bool) *program {
+func (s *agentAudit) programOf(h *hook, c call, wrapped bool) *program {
 	word := c.argv[0]
 	if c.interpreter != "" && !strings.Contains(word, "/") {
 		word = "./" + word
 	}
-	p := &program{call: c, wrapped: wrapped, named: namesGate(word) || h.entry["name"] == referenceName}
+	p := &program{call: c, wrapped: wrapped, named: namesGate(word) || h.Name == agents.GateName}
 	p.path, p.form = s.resolve(h, word)
-	p.programFile = s.programFile(p.path)
+	p.programFile = s.all.programFile(p.path)
 	return p
 }
 
 // identify finds the hook's program, and returns the trace of a refusal by it.
 // A wrapper script is the program itself unless it leads to a gate, or to a file that is not there.
-func (s *survey) identify(h *hook) (*program, *trace) {
+func (s *agentAudit) identify(h *hook) (*program, *trace) {
 	t := s.trace(h, 2, "", true)
 	wrapped := len(t.scripts) > 0
 	var inner *program
@@ -105,7 +104,7 @@ func (s *survey) identify(h *hook) (*program, *trace) {
 		t.lost = true
 		return s.programOf(h, call{argv: []string{word}}, wrapped), t
 	}
-	if !wrapped || inner != nil && t.sure() && inner.form == absolute && inner.place.info == nil && !standard(inner.path, path.Base(inner.path)) {
+	if !wrapped || inner != nil && t.sure() && inner.form == absolute && inner.place.Info == nil && !standard(inner.path, path.Base(inner.path)) {
 		return inner, t
 	}
 	if t = s.trace(h, 2, "", false); t.call == nil {
@@ -118,11 +117,11 @@ func (s *survey) identify(h *hook) (*program, *trace) {
 var launchers = strings.Fields("env exec command timeout gtimeout nice nohup sudo arch caffeinate xargs [ test")
 
 // mentionedGate searches shell text that could not be followed for the reference gate, preferring one that exists.
-func (s *survey) mentionedGate(h *hook, scripts []call) string {
-	texts := []string{h.command}
+func (s *agentAudit) mentionedGate(h *hook, scripts []call) string {
+	texts := []string{h.Command}
 	for _, script := range scripts {
 		p, _ := s.resolve(h, script.argv[0])
-		text, _, _ := s.read(p, maxScript)
+		text, _, _ := s.Read(p, maxScript)
 		texts = append(texts, string(text))
 	}
 	var found []string
@@ -139,7 +138,7 @@ func (s *survey) mentionedGate(h *hook, scripts []call) string {
 			return true
 		})
 	}
-	if i := slices.IndexFunc(found, s.isFile); i >= 0 || len(found) > 0 {
+	if i := slices.IndexFunc(found, s.IsFile); i >= 0 || len(found) > 0 {
 		return found[max(i, 0)]
 	}
 	return ""

@@ -11,13 +11,15 @@ import (
 
 	sh "mvdan.cc/sh/v3/syntax"
 
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
+	"github.com/floorcheck/floorcheck/cmd/internal/disk"
 	"github.com/floorcheck/floorcheck/verify/probe"
 )
 
 // A rebaser points a command at the audited disk. It changes only the words
 // that name a file there which this machine, under a scratch home, would not find.
 type rebaser struct {
-	*survey
+	*agentAudit
 	hook *hook
 	// scratchHome is the hook's home during the run.
 	scratchHome string
@@ -25,6 +27,9 @@ type rebaser struct {
 	depth, payloads int
 	err             error
 }
+
+// homePrefix finds the home folder at the start of a word.
+var homePrefix = regexp.MustCompile(`^(~|\$HOME|\$\{HOME\})(/|$)`)
 
 // text rebases a command, or a script.
 func (r *rebaser) text(text string) string {
@@ -66,7 +71,7 @@ func (r *rebaser) text(text string) string {
 			if inHome && r.depth > 0 { // a script finds those in the scratch home
 				return false
 			}
-			if moved := r.word(value, commands[n], payloads[n]); moved != value || inHome && r.isFile(value) {
+			if moved := r.word(value, commands[n], payloads[n]); moved != value || inHome && r.IsFile(value) {
 				replace(n, moved)
 			}
 			return false
@@ -97,28 +102,28 @@ func (r *rebaser) word(word string, command, payload bool) string {
 	if own {
 		p = r.hook.program.path
 	}
-	at, err := r.locate(p)
+	at, err := r.Locate(p)
 	switch {
 	case p == "" || isShell(word) || standard(word, "env"):
 	case form == searched && (!own || standard(p, word)):
-	case err == nil && at.info.Mode().IsRegular():
+	case err == nil && at.Info.Mode().IsRegular():
 		return r.file(p, at)
 	case err != nil && (namesGate(p) || command && !standard(p, path.Base(p))):
-		return at.host // so that this machine's own program does not answer for it
+		return at.Host // so that this machine's own program does not answer for it
 	}
 	return word
 }
 
 // file keeps a link's own name where it can, since a program may go by it.
-func (r *rebaser) file(p string, at place) string {
+func (r *rebaser) file(p string, at disk.Place) string {
 	if copied := r.script(p); copied != "" {
 		return copied
 	}
-	spelled := r.host(path.Join(r.real(path.Dir(p)), path.Base(p)))
-	if info, err := os.Stat(spelled); err == nil && os.SameFile(info, at.info) {
+	spelled := r.Host(path.Join(r.Real(path.Dir(p)), path.Base(p)))
+	if info, err := os.Stat(spelled); err == nil && os.SameFile(info, at.Info) {
 		return spelled
 	}
-	return at.host
+	return at.Host
 }
 
 var homeFile = regexp.MustCompile(`(?:~|\$HOME|\$\{HOME\})"?/([\w./-]+)`)
@@ -126,14 +131,14 @@ var homeFile = regexp.MustCompile(`(?:~|\$HOME|\$\{HOME\})"?/([\w./-]+)`)
 // script puts what a shell script names in the home into the scratch home. If
 // the script names other files on the disk, it returns a rebased copy.
 func (r *rebaser) script(p string) string {
-	text, _, err := r.read(p, maxScript)
+	text, _, err := r.Read(p, maxScript)
 	if err != nil || r.depth == maxWrappers || !shellShebang.Match(text) && path.Ext(p) != ".sh" {
 		return ""
 	}
 	for _, named := range homeFile.FindAllStringSubmatch(string(text), -1) {
 		r.provide(named[1])
 	}
-	if r.whole() {
+	if r.IsThisMachine() {
 		return ""
 	}
 	r.depth++
@@ -153,14 +158,14 @@ func (r *rebaser) script(p string) string {
 // provide copies a file of the home to the scratch home, so that a hook which
 // writes to it changes nothing. A program is linked, and keeps its neighbours.
 func (r *rebaser) provide(name string) {
-	at, err := r.locate(path.Join(r.home, name))
+	at, err := r.Locate(path.Join(r.Home, name))
 	target := filepath.Join(r.scratchHome, name)
-	if _, there := os.Lstat(target); err != nil || there == nil || !at.info.Mode().IsRegular() || !filepath.IsLocal(name) {
+	if _, there := os.Lstat(target); err != nil || there == nil || !at.Info.Mode().IsRegular() || !filepath.IsLocal(name) {
 		return
 	}
-	if err = os.MkdirAll(filepath.Dir(target), 0o700); err == nil && at.info.Mode()&0o111 != 0 {
-		err = os.Symlink(at.host, target)
-	} else if text, _, unread := r.read(at.path, maxSettings); err == nil && unread == nil {
+	if err = os.MkdirAll(filepath.Dir(target), 0o700); err == nil && at.Info.Mode()&0o111 != 0 {
+		err = os.Symlink(at.Host, target)
+	} else if text, _, unread := r.Read(at.Path, agents.MaxFile); err == nil && unread == nil {
 		err = os.WriteFile(target, text, 0o600)
 	}
 	r.err = errors.Join(r.err, err)

@@ -7,14 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents/schema"
+	"github.com/floorcheck/floorcheck/cmd/internal/disk"
 	"github.com/floorcheck/floorcheck/published"
 	"github.com/floorcheck/floorcheck/verify"
-	"github.com/floorcheck/floorcheck/verify/probe"
 )
 
 // maxRecord is the size of the largest record that is read: four times what the gate lets one grow to.
@@ -48,37 +49,37 @@ func (a *activity) String() string {
 
 // records checks the reference gate's receipts and its count of failures. They are never evidence for an agent.
 func (a *auditor) records() verify.Result {
-	folders := append(slices.Clone(a.stateFolders), path.Join(cmp.Or(a.pathVariable("XDG_STATE_HOME"), a.home+"/.local/state"), referenceName))
+	folders := append(slices.Clone(a.stateFolders), a.gateEnvironment(nil).StateDir())
 	slices.Sort(folders)
-	var n notes
+	var n agents.Notes
 	var receipts, failures activity
 	for _, dir := range slices.Compact(folders) {
 		for _, name := range []string{"receipts.1.jsonl", "receipts.jsonl"} {
 			if text, shown := a.readRecord(dir+"/"+name, &n); text != nil {
-				n = append(n, checkReceipts(text, shown, a.Page, &receipts)...)
+				n = append(n, checkReceipts(text, shown, a.options.Page, &receipts)...)
 			}
 		}
 		if text, shown := a.readRecord(dir+"/fail-open.log", &n); len(bytes.TrimSpace(text)) > 0 {
 			countFailures(text, &failures)
-			n.add(warning, "fail-open", shown, fmt.Sprintf("Commands that ran unchecked because the gate could not run: %s.", &failures),
+			n.Add(agents.Warning, "fail-open", shown, fmt.Sprintf("Commands that ran unchecked because the gate could not run: %s.", &failures),
 				"Find out why, and remove this file to reset the count.")
 		}
 	}
 	summary := fmt.Sprintf("receipts: %s; failed open: %s", &receipts, &failures)
-	result := verify.Conclude(verify.Installation, "the gate's records", summary, n.findings())
-	if result.Incomplete = n.has(doubt); result.Status == verify.Pass && (result.Incomplete || !n.has(fact)) {
+	result := verify.Conclude(verify.Installation, "the gate's records", summary, findingsOf(n))
+	if result.Incomplete = n.Has(agents.Inconclusive); result.Status == verify.Pass && (result.Incomplete || !n.Has(agents.OK)) {
 		result.Status = verify.NotChecked
 	}
 	return result
 }
 
-func (a *auditor) readRecord(p string, n *notes) (text []byte, shown string) {
-	text, _, err := a.read(p, maxRecord)
-	if err != nil && !absent(err) {
-		n.add(doubt, "record.unreadable", a.show(p), fmt.Sprintf("The record cannot be read: %v.", err), "Audit as its user, or move it aside.")
+func (a *auditor) readRecord(p string, n *agents.Notes) (text []byte, shown string) {
+	text, _, err := a.Read(p, maxRecord)
+	if err != nil && !disk.Absent(err) {
+		n.Add(agents.Inconclusive, "record.unreadable", a.Show(p), fmt.Sprintf("The record cannot be read: %v.", err), "Audit as its user, or move it aside.")
 		return nil, ""
 	}
-	return bytes.TrimPrefix(text, utf8Mark), a.show(p)
+	return bytes.TrimPrefix(text, []byte("\uFEFF")), a.Show(p)
 }
 
 // countFailures counts every line, since each is a command that ran.
@@ -87,7 +88,7 @@ func countFailures(text []byte, failures *activity) {
 		words := strings.Fields(line)
 		if len(words) == 3 && words[0] == "1" {
 			when, timeErr := time.Parse(time.RFC3339, words[1])
-			if _, err := probe.ParseHarness(words[2]); err == nil && timeErr == nil {
+			if _, err := agents.ParseName(words[2]); err == nil && timeErr == nil {
 				failures.add(words[2], when)
 				continue
 			}
@@ -96,9 +97,9 @@ func countFailures(text []byte, failures *activity) {
 	}
 }
 
-func checkReceipts(text []byte, shown string, page *published.Page, seen *activity) (n notes) {
+func checkReceipts(text []byte, shown string, page *published.Page, seen *activity) (n agents.Notes) {
 	if page.Receipts.Fields == nil {
-		n.add(gap, "receipts", shown, "The page does not list a receipt's fields, so receipts were not read.", "")
+		n.Add(agents.Unchecked, "receipts", shown, "The page does not list a receipt's fields, so receipts were not read.", "")
 		return n
 	}
 	reader, number, before, bad, torn := receiptReader{page, map[string]string{}}, 0, seen.count, 0, 0
@@ -122,13 +123,13 @@ func checkReceipts(text []byte, shown string, page *published.Page, seen *activi
 		}
 	}
 	if torn > 0 {
-		n.add(warning, "receipts.torn", shown, fmt.Sprintf("Lines that break off, as after a kill or on a full disk: %d.", torn), "")
+		n.Add(agents.Warning, "receipts.torn", shown, fmt.Sprintf("Lines that break off, as after a kill or on a full disk: %d.", torn), "")
 	}
 	if bad > 0 {
-		n.add(fault, "receipts.vocabulary", shown, fmt.Sprintf("Lines outside the page's closed vocabularies, which may hold commands or secrets: at least %d. The first is %v.", bad, first),
+		n.Add(agents.Failed, "receipts.vocabulary", shown, fmt.Sprintf("Lines outside the page's closed vocabularies, which may hold commands or secrets: at least %d. The first is %v.", bad, first),
 			"Read that line. If another release wrote it, name that release's page or move the file aside.")
 	} else if seen.count > before {
-		n.add(fact, "receipts", shown, fmt.Sprintf("All %d receipts keep to the page's closed vocabularies.", seen.count-before), "")
+		n.Add(agents.OK, "receipts", shown, fmt.Sprintf("All %d receipts keep to the page's closed vocabularies.", seen.count-before), "")
 	}
 	return n
 }
@@ -138,7 +139,7 @@ const maxBadReceipts = 100
 
 // withoutKey hides a stray key that could itself be a secret.
 func withoutKey(err error) error {
-	if parts := strings.Split(err.Error(), `"`); len(parts) > 1 && showKey(parts[1]) != parts[1] {
+	if parts := strings.Split(err.Error(), `"`); len(parts) > 1 && schema.ShowKey(parts[1]) != parts[1] {
 		return errors.New("it has a key that the page does not list")
 	}
 	return err

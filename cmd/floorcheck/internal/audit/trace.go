@@ -22,8 +22,8 @@ const (
 
 // streams are a command's standard input, output and error.
 type streams struct {
-	deaf     bool // it does not get the payload
-	out, err stream
+	noPayload bool
+	out, err  stream
 }
 
 // A call is the start of the one program that a hook's command is about.
@@ -39,7 +39,7 @@ type call struct {
 // program. It runs nothing. It knows the little shell that is written around a
 // gate, and at anything else it is lost.
 type trace struct {
-	*survey
+	*agentAudit
 	hook *hook
 	// exit is the program's exit code. With gone, the program at that path does not exist.
 	exit int
@@ -71,13 +71,20 @@ type frame struct {
 
 const maxSteps = 2000
 
-func (s *survey) trace(h *hook, exit int, gone string, follow bool) *trace {
-	t := &trace{survey: s, hook: h, exit: exit, gone: gone, follow: follow, written: map[stream]bool{}}
+// payloadMark ends the here-document in which some agents append the payload to a hook's command.
+const payloadMark = "PAYLOAD_OF_THE_AGENT"
+
+func (s *agentAudit) trace(h *hook, exit int, gone string, follow bool) *trace {
+	t := &trace{agentAudit: s, hook: h, exit: exit, gone: gone, follow: follow, written: map[stream]bool{}}
 	t.frame = frame{streams: streams{out: clientStdout, err: clientStderr}, vars: s.variablesOf(h)}
-	if h.args != nil {
+	switch {
+	case h.Args != nil:
 		t.start(s.directArgv(h), t.vars)
-	} else {
-		t.source(h.command)
+	case s.Agent.HereDocument:
+		t.noPayload = true
+		t.source(h.Command + " <<'" + payloadMark + "'\n{}\n" + payloadMark)
+	default:
+		t.source(h.Command)
 	}
 	return t
 }
@@ -94,7 +101,7 @@ func (t *trace) reply() probe.Reply {
 	if t.written[clientStderr] {
 		exit.Stderr = "text"
 	}
-	return t.score(t.hook, t.client.harness.Score(exit))
+	return t.withFailureOption(t.hook, t.harness().Score(exit))
 }
 
 func (t *trace) source(text string) {
@@ -103,6 +110,8 @@ func (t *trace) source(text string) {
 	}
 	// The parser takes a carriage return for a space, and no shell does.
 	t.guessed = t.guessed || strings.ContainsAny(text, "\r\x00")
+	// The work tree is another one once the agent enters a nested repository.
+	t.guessed = t.guessed || strings.Contains(text, workTreeFlag)
 	file, err := parseShell(text)
 	if t.lost = err != nil; !t.lost {
 		t.list(file.Stmts)
@@ -130,7 +139,7 @@ func (t *trace) statement(stmt *sh.Stmt) {
 	switch {
 	case t.lost:
 	case stmt.Background:
-		t.subshell(func() { t.deaf = true; t.command(stmt.Cmd) })
+		t.subshell(func() { t.noPayload = true; t.command(stmt.Cmd) })
 		t.status = 0
 	case stmt.Negated:
 		if t.test(func() { t.command(stmt.Cmd) }); !t.exited {
@@ -237,8 +246,10 @@ func (t *trace) redirect(r *sh.Redirect) {
 	switch {
 	case !known || r.N != nil && r.N.Value != "1" && r.N.Value != "2":
 		t.lost = true
+	case r.Op == sh.Hdoc && target == payloadMark:
+		t.noPayload = false
 	case r.Op == sh.RdrIn && r.N == nil:
-		t.deaf = true
+		t.noPayload = true
 	case r.Op == sh.DplOut && target == "1":
 		*fd = t.out
 	case r.Op == sh.DplOut && target == "2":

@@ -10,15 +10,20 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/verify/probe"
 )
 
-func scratchSurvey(t testing.TB) *survey {
-	m, err := newMachine(Options{Root: t.TempDir(), Home: t.TempDir()})
+func scratchAudit(t testing.TB) *agentAudit {
+	a, err := newAuditor(Options{Root: t.TempDir(), Home: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &survey{machine: m, client: &claude}
+	return &agentAudit{Settings: agents.Claude.Agent().Read(a.Machine), all: a}
+}
+
+func hookWith(command string) *hook {
+	return &hook{Hook: &agents.Hook{File: &agents.File{}, Command: command}}
 }
 
 // someShell writes harmless shell around one call of the program.
@@ -40,21 +45,21 @@ func someShell(r *rand.Rand, program string, depth int) string {
 
 // A proof rests on the trace, so a real shell is its oracle.
 func TestTraceAgreesWithTheShell(t *testing.T) {
-	s, r, compared := scratchSurvey(t), rand.New(rand.NewPCG(1, 2)), 0
-	put(t, s.host(s.home+"/floorgate"), []byte("#!/bin/sh\n[ $1 = 0 ] || echo reason >&2\nexit $1\n"))
+	s, r, compared := scratchAudit(t), rand.New(rand.NewPCG(1, 2)), 0
+	put(t, s.Host(s.Home+"/floorgate"), []byte("#!/bin/sh\n[ $1 = 0 ] || echo reason >&2\nexit $1\n"))
 	for i := range 300 {
 		exit := i % 3
 		command := someShell(r, fmt.Sprint("~/floorgate ", exit), 1+r.IntN(3))
 		shown := command
 		if i%4 == 0 {
-			put(t, s.host(s.home+"/wrapper"), []byte("#!/bin/sh\nset -e\n"+command+"\n"))
+			put(t, s.Host(s.Home+"/wrapper"), []byte("#!/bin/sh\nset -e\n"+command+"\n"))
 			command, shown = "~/wrapper", "set -e; "+command
 		}
-		got := s.trace(&hook{source: &source{}, command: command}, exit, "", true)
+		got := s.trace(hookWith(command), exit, "", true)
 		if !got.sure() {
 			continue
 		}
-		want, err := probe.Shell(command).Run(t.Context(), probe.Call{Harness: probe.Claude, Home: s.host(s.home)})
+		want, err := probe.Shell(command).Run(t.Context(), probe.Call{Harness: probe.Claude, Home: s.Host(s.Home)})
 		if compared++; err != nil {
 			t.Fatal(err)
 		}
@@ -72,14 +77,14 @@ func FuzzCommand(f *testing.F) {
 	for _, seed := range []string{"~/floorgate hook || { [ $? = 2 ] && exit 2; (umask 077); }", `env A=1 sh -c 'exec "$HOME"/floorgate "$@"' <<x`, "[ ! ]", "a=~/floorgate; $a"} {
 		f.Add(seed)
 	}
-	s := scratchSurvey(f)
-	put(f, s.host(s.home+"/floorgate"), []byte("text"))
+	s := scratchAudit(f)
+	put(f, s.Host(s.Home+"/floorgate"), []byte("text"))
 	f.Fuzz(func(t *testing.T, command string) {
-		h := &hook{source: &source{}, command: command}
-		if s.inspect(h); h.proven {
+		h := hookWith(command)
+		if s.inspect(h); h.verdictArrives {
 			t.Fatal("proven with no gate")
 		}
-		moved := (&rebaser{survey: s, hook: h, scratchHome: t.TempDir()}).text(command)
+		moved := (&rebaser{agentAudit: s, hook: h, scratchHome: t.TempDir()}).text(command)
 		if _, before := parseShell(command); before == nil && !strings.ContainsAny(command, "`\\<($\x00\r") {
 			if _, err := parseShell(moved); err != nil {
 				t.Fatalf("%q: %v", moved, err)
@@ -89,23 +94,23 @@ func FuzzCommand(f *testing.F) {
 }
 
 func TestLinksStayInsideTheRoot(t *testing.T) {
-	s, outside := scratchSurvey(t), filepath.Join(t.TempDir(), "file")
+	s, outside := scratchAudit(t), filepath.Join(t.TempDir(), "file")
 	put(t, outside, []byte("outside"))
-	put(t, s.host(outside), []byte("inside"))
+	put(t, s.Host(outside), []byte("inside"))
 	for name, target := range map[string]string{
 		"/absolute": outside, "/climbing": strings.Repeat("../", 30) + outside, "/folder": filepath.Dir(outside), "/loop": "/loop",
-		s.home + "/absolute": outside, s.home + "/climbing": strings.Repeat("../", 30) + outside,
+		s.Home + "/absolute": outside, s.Home + "/climbing": strings.Repeat("../", 30) + outside,
 	} {
-		if err := os.Symlink(target, s.host(name)); err != nil {
+		if err := os.Symlink(target, s.Host(name)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	for _, p := range []string{"/absolute", "/climbing", "/folder/file", "/../.." + outside, s.home + "/absolute", s.home + "/climbing", s.home + "/../" + filepath.Base(filepath.Dir(outside)) + "/file"} {
-		if text, _, err := s.read(p, 100); string(text) != "inside" {
+	for _, p := range []string{"/absolute", "/climbing", "/folder/file", "/../.." + outside, s.Home + "/absolute", s.Home + "/climbing", s.Home + "/../" + filepath.Base(filepath.Dir(outside)) + "/file"} {
+		if text, _, err := s.Read(p, 100); string(text) != "inside" {
 			t.Errorf("%s reads %q, %v", p, text, err)
 		}
 	}
-	if _, err := s.locate("/loop"); err == nil {
+	if _, err := s.Locate("/loop"); err == nil {
 		t.Error("a loop of links resolves")
 	}
 }

@@ -7,8 +7,6 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	sh "mvdan.cc/sh/v3/syntax"
-
-	"github.com/floorcheck/floorcheck/verify/probe"
 )
 
 // maxScript is the size of the longest command or wrapper script that is read as shell.
@@ -22,20 +20,23 @@ func parseShell(text string) (*sh.File, error) {
 type variables map[string]string
 
 // variablesOf returns what the client is sure to give a hook.
-func (s *survey) variablesOf(h *hook) variables {
-	v := variables{"HOME": s.home}
-	for _, entry := range (probe.Call{Harness: s.client.harness, Project: s.project}).Environ() {
-		if name, value, _ := strings.Cut(entry, "="); value == s.project && value != "" && name != "PATH" {
-			v[name] = value
+func (s *agentAudit) variablesOf(h *hook) variables {
+	v := variables{"HOME": s.Home}
+	if s.Project != "" {
+		for _, name := range s.Agent.ProjectVariables {
+			v[name] = s.Project
+		}
+		if top := s.ProjectFolders()[0]; s.Exists(top + "/.git") {
+			v[workTreeTop] = top
 		}
 	}
-	maps.Copy(v, s.env)
-	for _, name := range s.client.pluginVariables {
-		if h.source.plugin != "" {
-			v[name] = h.source.plugin
+	maps.Copy(v, s.Env)
+	for _, name := range s.Agent.PluginVariables {
+		if h.File.Plugin != "" {
+			v[name] = h.File.Plugin
 		}
 	}
-	maps.Copy(v, h.env)
+	maps.Copy(v, h.Env)
 	return v
 }
 
@@ -67,14 +68,21 @@ func (v variables) knows(parts []sh.WordPart, quoted bool) bool {
 		case *sh.DblQuoted:
 			return p.Dollar || !v.knows(p.Parts, true)
 		case *sh.ParamExp:
-			if p.Param == nil || p.Excl || p.Length || p.Width || p.Index != nil || p.Slice != nil || p.Repl != nil || p.Exp != nil {
+			if p.Param == nil || p.Excl || p.Length || p.Width || p.Index != nil || p.Slice != nil || p.Repl != nil {
 				return true
 			}
-			value, ok := v[p.Param.Value]
-			return !ok || len(value) > maxValue || !quoted && strings.ContainsAny(value, "*?[")
+			return !v.hasPlain(p.Param.Value, quoted) || p.Exp != nil && !v.needsNoDefault(p)
+		case *sh.CmdSubst:
+			return !asksForWorkTree(p) || !v.hasPlain(workTreeTop, quoted)
 		}
 		return true
 	})
+}
+
+// hasPlain reports whether a variable is known, and would not be taken for a pattern.
+func (v variables) hasPlain(name string, quoted bool) bool {
+	value, ok := v[name]
+	return ok && len(value) <= maxValue && (quoted || !strings.ContainsAny(value, "*?["))
 }
 
 // fields expands a word as an argument.
@@ -82,7 +90,7 @@ func (v variables) fields(word *sh.Word) ([]string, bool) {
 	if !v.knows(word.Parts, false) {
 		return nil, false
 	}
-	list, err := expand.Fields(&expand.Config{Env: v}, word)
+	list, err := expand.Fields(v.config(), word)
 	return list, err == nil
 }
 
@@ -106,7 +114,7 @@ func (v variables) assigned(a *sh.Assign) (string, bool) {
 	if !v.knows(a.Value.Parts, false) {
 		return "", false
 	}
-	value, err := expand.Literal(&expand.Config{Env: v}, a.Value)
+	value, err := expand.Literal(v.config(), a.Value)
 	return value, err == nil
 }
 

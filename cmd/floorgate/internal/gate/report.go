@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
@@ -70,7 +70,7 @@ func (d Decision) Advice() []string {
 
 // Receipts returns one receipt for each layer that decided something, with that layer's own verdict. The
 // receipt of the layer that decided the call is last.
-func (d Decision) Receipts(caller harness.Name) []receipt.Receipt {
+func (d Decision) Receipts(caller agents.Name) []receipt.Receipt {
 	var receipts []receipt.Receipt
 	for _, r := range d.Rulings {
 		if slices.ContainsFunc(receipts, func(made receipt.Receipt) bool { return made.Layer == string(r.Layer) }) {

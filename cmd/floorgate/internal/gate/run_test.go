@@ -7,6 +7,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/confirm"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
@@ -46,7 +47,7 @@ func TestARunsGatesOutrankThePolicy(t *testing.T) {
 func TestTrustLiftsOnlyTheGitConfirmations(t *testing.T) {
 	g, req := under(policy.Policy{}, "git push -f; echo x >> .mcp.json")
 	g.Layers.Run = func(string) (confirm.Gates, bool) { return confirm.Gates{Trusted: true}, true }
-	got := g.Decide(req).Receipts(harness.Claude)
+	got := g.Decide(req).Receipts(agents.Claude)
 	if len(got) != 2 || got[0].LiftedBy != "trust" || got[0].Verdict != "pass" || got[1].Layer != "policy" || got[1].Verdict != "ask" {
 		t.Errorf("got the receipts %+v", got)
 	}

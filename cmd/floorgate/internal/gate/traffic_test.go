@@ -15,6 +15,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 type recorded struct{ Command, Cwd string }
@@ -46,7 +47,7 @@ func (r recorded) prepare() (*gate.Gate, harness.Request) {
 		home = strings.Join(parts[:3], "/")
 	}
 	return &gate.Gate{Edges: realEdges(), Vocabulary: realVocabulary, Filesystem: memory{}, Home: home},
-		harness.Request{Harness: harness.Claude, Tool: harness.Shell, Command: r.Command, Dir: cwd, Project: cwd, CanAsk: true}
+		harness.Request{Harness: agents.Claude, Tool: harness.Shell, Command: r.Command, Dir: cwd, Project: cwd, CanAsk: true}
 }
 
 // deletesRecursively reports whether the gate's shell reader found a recursive delete in the command.

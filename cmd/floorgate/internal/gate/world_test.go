@@ -12,6 +12,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/corpus"
 )
 
@@ -87,7 +88,7 @@ func prepare(e *edges.Edges, v corpus.Vector) (*gate.Gate, harness.Request) {
 		"tool_name": v.Tool, "tool_input": map[string]string{"command": expand(v.Command)},
 		"cwd": expand(f.Cwd), "permission_mode": f.Mode,
 	}))
-	req := must(harness.Decode(payload, harness.Claude, harness.Host{
+	req := must(harness.Decode(payload, agents.Claude, harness.Host{
 		Getenv: func(string) string { return expand(f.Project) },
 		Getwd:  func() (string, error) { return expand(f.Cwd), nil },
 	}))

@@ -9,33 +9,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 // MaxPayloadBytes is the largest payload that is read.
 const MaxPayloadBytes = 32 << 20
-
-// A Name identifies a coding agent.
-type Name string
-
-// The agents.
-const (
-	Claude  Name = "claude"
-	Codex   Name = "codex"
-	Gemini  Name = "gemini"
-	Cursor  Name = "cursor"
-	Copilot Name = "copilot"
-)
-
-// Names lists the agents.
-func Names() []Name { return []Name{Claude, Codex, Gemini, Cursor, Copilot} }
-
-// ParseName checks a name that a user gave.
-func ParseName(text string) (Name, error) {
-	if !slices.Contains(Names(), Name(text)) {
-		return "", fmt.Errorf("unknown harness %q: use claude, codex, gemini, cursor or copilot", text)
-	}
-	return Name(text), nil
-}
 
 // A Tool is a kind of tool call.
 type Tool uint8
@@ -50,7 +29,7 @@ const (
 
 // A Request is a tool call, in the same form for every agent.
 type Request struct {
-	Harness Name
+	Harness agents.Name
 	Tool    Tool
 	Command string
 	Paths   []string // as given, so perhaps relative to Dir
@@ -68,7 +47,7 @@ type Host struct {
 
 // Decode reads a payload. The agent is told from the payload itself, because some agents run hooks from
 // another's settings. If the payload shows no sign of one, it is fallback. On an error, Harness is still set.
-func Decode(payload []byte, fallback Name, host Host) (Request, error) {
+func Decode(payload []byte, fallback agents.Name, host Host) (Request, error) {
 	req := Request{Harness: fallback}
 	if len(payload) > MaxPayloadBytes {
 		return req, fmt.Errorf("the hook payload is larger than %d MiB", MaxPayloadBytes>>20)
@@ -86,23 +65,23 @@ func Decode(payload []byte, fallback Name, host Host) (Request, error) {
 		return req, errors.New("the hook payload names no tool")
 	}
 	req.setFolders(top, input, host)
-	req.CanAsk = req.Harness == Claude && slices.Contains([]string{"default", "acceptEdits", "plan"}, top.text("permission_mode"))
+	req.CanAsk = req.Harness == agents.Claude && slices.Contains([]string{"default", "acceptEdits", "plan"}, top.text("permission_mode"))
 	return req, req.readInput(tool, input)
 }
 
 // senderOf tells the agent from the fields that only it sends.
-func senderOf(top object, fallback Name) Name {
+func senderOf(top object, fallback agents.Name) agents.Name {
 	switch event := top.text("hook_event_name"); {
 	case top.has("cursor_version"):
-		return Cursor
+		return agents.Cursor
 	case top.has("toolName"):
-		return Copilot
+		return agents.Copilot
 	case event == "BeforeTool":
-		return Gemini
+		return agents.Gemini
 	case top.has("turn_id"):
-		return Codex
+		return agents.Codex
 	case event == "PreToolUse" && top.has("timestamp"):
-		return Copilot
+		return agents.Copilot
 	}
 	return fallback
 }
@@ -165,17 +144,17 @@ func PatchPaths(patch string) []string {
 func (req *Request) setFolders(top, input object, host Host) {
 	cwd, perCall := top.text("cwd"), ""
 	switch req.Harness {
-	case Claude:
+	case agents.Claude:
 		req.Project = host.Getenv("CLAUDE_PROJECT_DIR")
-	case Gemini:
+	case agents.Gemini:
 		req.Project, perCall = host.Getenv("GEMINI_PROJECT_DIR"), input.text("dir_path")
-	case Cursor:
+	case agents.Cursor:
 		perCall = cmp.Or(input.texts("working_directory", "cwd")...)
 		req.Project = cmp.Or(workspaceOf(top.list("workspace_roots"), cmp.Or(perCall, cwd)), host.Getenv("CURSOR_PROJECT_DIR"))
 		cwd = cmp.Or(cwd, req.Project)
 	}
 	req.Start = cwd
-	if req.Harness == Codex || cwd == "" { // Codex sends the call's own directory, and the hook runs where it started
+	if req.Harness == agents.Codex || cwd == "" { // Codex sends the call's own directory, and the hook runs where it started
 		req.Start, _ = host.Getwd()
 	}
 	if req.Dir = cmp.Or(cwd, req.Start); path.IsAbs(perCall) {

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 // ExitDeny is the exit status of a refusal.
@@ -15,7 +16,7 @@ const ExitDeny = 2
 //
 // A pass is silent, because "allow" would skip the agent's own prompt. Only Claude Code is ever asked, so a
 // question has one form. A refusal is ExitDeny with the reason on standard error, even if it cannot be written.
-func Reply(caller Name, verdict ruling.Verdict, message string, stdout, stderr io.Writer) int {
+func Reply(caller agents.Name, verdict ruling.Verdict, message string, stdout, stderr io.Writer) int {
 	switch verdict {
 	case ruling.Pass:
 		return 0
@@ -24,7 +25,7 @@ func Reply(caller Name, verdict ruling.Verdict, message string, stdout, stderr i
 			return 0
 		}
 	}
-	if caller == Copilot {
+	if caller == agents.Copilot {
 		_ = denyInJSON(message, stdout)
 	}
 	fmt.Fprintln(stderr, message)

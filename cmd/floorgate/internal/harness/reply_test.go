@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 type answer struct {
@@ -15,7 +16,7 @@ type answer struct {
 	Stdout, Stderr string
 }
 
-func expectAnswer(t *testing.T, caller Name, verdict ruling.Verdict, want answer) {
+func expectAnswer(t *testing.T, caller agents.Name, verdict ruling.Verdict, want answer) {
 	t.Helper()
 	var stdout, stderr strings.Builder
 	status := Reply(caller, verdict, "a \"reason\"\nand a step", &stdout, &stderr)
@@ -25,15 +26,15 @@ func expectAnswer(t *testing.T, caller Name, verdict ruling.Verdict, want answer
 }
 
 func TestAPassIsSilent(t *testing.T) {
-	for _, caller := range Names() {
+	for _, caller := range agents.Names() {
 		expectAnswer(t, caller, ruling.Pass, answer{})
 	}
 }
 
 func TestOnlyCopilotIsRefusedInJSONAsWell(t *testing.T) {
-	for _, caller := range Names() {
+	for _, caller := range agents.Names() {
 		want := answer{Status: 2, Stderr: "a \"reason\"\nand a step\n"}
-		if caller == Copilot {
+		if caller == agents.Copilot {
 			want.Stdout = `{"permissionDecision":"deny","permissionDecisionReason":"a \"reason\"\nand a step"}` + "\n"
 		}
 		expectAnswer(t, caller, ruling.Deny, want)
@@ -41,7 +42,7 @@ func TestOnlyCopilotIsRefusedInJSONAsWell(t *testing.T) {
 }
 
 func TestAQuestionHasClaudeCodesForm(t *testing.T) {
-	expectAnswer(t, Claude, ruling.Ask, answer{
+	expectAnswer(t, agents.Claude, ruling.Ask, answer{
 		Stdout: `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask",` +
 			`"permissionDecisionReason":"a \"reason\"\nand a step"}}` + "\n",
 	})
@@ -52,7 +53,7 @@ type brokenPipe struct{}
 func (brokenPipe) Write([]byte) (int, error) { return 0, syscall.EPIPE }
 
 func TestAReplyThatCannotBeWrittenRefuses(t *testing.T) {
-	for _, caller := range Names() {
+	for _, caller := range agents.Names() {
 		for _, verdict := range []ruling.Verdict{ruling.Ask, ruling.Deny} {
 			if status := Reply(caller, verdict, "why", brokenPipe{}, brokenPipe{}); status != 2 {
 				t.Errorf("%s, verdict %v: exit status %d, want 2", caller, verdict, status)

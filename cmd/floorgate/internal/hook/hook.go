@@ -14,6 +14,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
@@ -33,11 +34,11 @@ const receiptDeadline = time.Second
 // Run judges the call on standard input, and returns the exit code.
 func (p Process) Run(flags gateconfig.Hook) int {
 	var caller atomic.Value // the watchdog reads it while the decision is still running
-	caller.Store(harness.Name(flags.Harness))
-	conclude := func(d gate.Decision) int { return p.conclude(d, caller.Load().(harness.Name)) }
+	caller.Store(agents.Name(flags.Harness))
+	conclude := func(d gate.Decision) int { return p.conclude(d, caller.Load().(agents.Name)) }
 	expired := func(d gate.Decision) { p.Exit(conclude(d)) }
 	return conclude(gate.Guard(gate.Deadline, expired, func() gate.Decision {
-		req, err := p.request(harness.Name(flags.Harness))
+		req, err := p.request(agents.Name(flags.Harness))
 		if caller.Store(req.Harness); err != nil {
 			return gate.Failure(err)
 		}
@@ -46,7 +47,7 @@ func (p Process) Run(flags gateconfig.Hook) int {
 	}))
 }
 
-func (p Process) request(fallback harness.Name) (harness.Request, error) {
+func (p Process) request(fallback agents.Name) (harness.Request, error) {
 	payload, err := io.ReadAll(io.LimitReader(p.Stdin, harness.MaxPayloadBytes+1))
 	if err != nil {
 		return harness.Request{Harness: fallback}, fmt.Errorf("the hook payload could not be read: %w", err)
@@ -55,7 +56,7 @@ func (p Process) request(fallback harness.Name) (harness.Request, error) {
 }
 
 // conclude writes the receipts and the reply. An ordinary command has neither.
-func (p Process) conclude(d gate.Decision, caller harness.Name) int {
+func (p Process) conclude(d gate.Decision, caller agents.Name) int {
 	if len(d.Rulings) > 0 {
 		p.record(d, caller)
 	}
@@ -63,7 +64,7 @@ func (p Process) conclude(d gate.Decision, caller harness.Name) int {
 }
 
 // record is silent. A receipt that cannot be written never changes a verdict.
-func (p Process) record(d gate.Decision, caller harness.Name) {
+func (p Process) record(d gate.Decision, caller agents.Name) {
 	stalled := func(gate.Decision) { p.Exit(p.reply(d, caller)) }
 	gate.Guard(receiptDeadline, stalled, func() gate.Decision {
 		for _, r := range d.Receipts(caller) {
@@ -73,7 +74,7 @@ func (p Process) record(d gate.Decision, caller harness.Name) {
 	})
 }
 
-func (p Process) reply(d gate.Decision, caller harness.Name) int {
+func (p Process) reply(d gate.Decision, caller agents.Name) int {
 	if d.Verdict != ruling.Pass { // a pass writes nothing
 		SurviveBrokenPipes()
 	}

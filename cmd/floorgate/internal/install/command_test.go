@@ -3,15 +3,18 @@
 package install
 
 import (
+	"encoding/json"
 	"os"
 	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 const awkward = "it's $HOME ${PWD} \"é\" `a` * ! \\"
@@ -45,7 +48,7 @@ func TestTheCommandUnderEachShell(t *testing.T) {
 			if err != nil {
 				t.Skip(err)
 			}
-			s := newScratch(t, harness.Gemini)
+			s := newScratch(t, agents.Gemini)
 			s.hook = Hook{Program: s.Root + "/" + awkward, Args: []string{"--policy", awkward}}
 			s.write(s.hook.Program, "#!/bin/sh\nread -r line; printf '%s|' \"$line\" \"$@\"; echo why >&2; [ $CODE != kill ] || kill -9 $$; exit $CODE\n")
 			s.must(os.Chmod(s.hook.Program, 0o700))
@@ -78,11 +81,32 @@ func TestTheCommandUnderEachShell(t *testing.T) {
 	}
 }
 
+// Cursor appends the payload to the command's text, and leaves standard input empty.
+func TestTheCommandTakesAHereDocument(t *testing.T) {
+	s := newScratch(t, agents.Cursor)
+	s.write(s.hook.Program, "#!/bin/sh\nread -r line; echo \"$line\"\n")
+	for _, s.hook.FailClosed = range []bool{false, true} {
+		out, err := exec.Command("sh", "-c", s.hook.command(s.harness)+" <<'END'\npayload\nEND").Output()
+		if err != nil || string(out) != "payload\n" {
+			t.Errorf("the gate got %q, %v", out, err)
+		}
+	}
+}
+
+func TestFailingClosedGivesCopilotItsJSON(t *testing.T) {
+	s := newScratch(t, agents.Copilot)
+	s.hook = Hook{Program: s.Root + "/missing", FailClosed: true}
+	var reply struct{ PermissionDecision string }
+	if got := s.shell("sh"); json.Unmarshal([]byte(got.Stdout), &reply) != nil || reply.PermissionDecision != "deny" || got.Code != 2 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestTheCountSurvivesDamage(t *testing.T) {
-	s := newScratch(t, harness.Codex)
+	s := newScratch(t, agents.Codex)
 	s.write(CounterPath(s.Root), "\uFEFF1 2026-02-01T00:00:00Z codex\r\n\n1 2026-01-01T00:00:00Z codex\n2 codex\n1 2026-")
 	got, err := FailOpens(s.Root)
-	if s.must(err); got[harness.Codex].Count != 2 || got[harness.Codex].Last.Month() != 2 || got[""].Count != 2 {
+	if s.must(err); got[agents.Codex].Count != 2 || got[agents.Codex].Last.Month() != 2 || got[""].Count != 2 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -93,11 +117,14 @@ func FuzzCommand(f *testing.F) {
 	f.Add("/floorgate", "", false)
 	variable := regexp.MustCompile(`\$(\w|\{\w+(\}|:-))`)
 	f.Fuzz(func(t *testing.T, program, arg string, closed bool) {
-		parseCall(program, nil, arg)
+		recognise(program, nil, arg)
+		if !utf8.ValidString(program+arg) || strings.ContainsFunc(program+arg, unicode.IsControl) {
+			return // Wire refuses these
+		}
 		want := Hook{Program: program, Args: []string{"--harness", "codex", arg}, FailClosed: closed}
-		command := Hook{Program: program, Args: []string{arg}, FailClosed: closed}.command(harness.Codex)
-		got, ok := parseCall(command, nil, "")
-		if diff := cmp.Diff(want, got.Hook); diff != "" || !ok || !got.removable() || variable.MatchString(command) {
+		command := Hook{Program: program, Args: []string{arg}, FailClosed: closed}.command(agents.Codex)
+		got, ok := recognise(command, nil, "")
+		if diff := cmp.Diff(want, got.Hook); diff != "" || !ok || !got.onlyRunsTheGate() || !got.braced || strings.Contains(command, "/*") || strings.Contains(command, "*/") || variable.MatchString(command) {
 			t.Errorf("%s (-want +got):\n%s", command, diff)
 		}
 	})

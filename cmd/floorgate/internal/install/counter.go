@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 // The installed command adds a line such as "1 2026-12-25T09:00:00Z claude" for each call that it lets
@@ -31,12 +31,12 @@ func CounterPath(stateDir string) string { return filepath.Join(stateDir, counte
 
 // FailOpens reads the count of each agent. Lines that cannot be read are counted under the empty name,
 // since each may stand for a call.
-func FailOpens(stateDir string) (map[harness.Name]Tally, error) {
+func FailOpens(stateDir string) (map[agents.Name]Tally, error) {
 	text, err := smallfile.Read(CounterPath(stateDir), maxCounterBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	tallies := map[harness.Name]Tally{}
+	tallies := map[agents.Name]Tally{}
 	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte("\uFEFF"))) {
 		if fields := strings.Fields(string(line)); len(fields) > 0 {
 			agent, when := parseFailOpen(fields)
@@ -50,10 +50,10 @@ func FailOpens(stateDir string) (map[harness.Name]Tally, error) {
 	return tallies, nil
 }
 
-func parseFailOpen(fields []string) (agent harness.Name, when time.Time) {
+func parseFailOpen(fields []string) (agent agents.Name, when time.Time) {
 	if len(fields) == 3 && fields[0] == counterVersion {
 		when, _ = time.Parse(time.RFC3339, fields[1])
-		agent, _ = harness.ParseName(fields[2])
+		agent, _ = agents.ParseName(fields[2])
 	}
 	return agent, when
 }

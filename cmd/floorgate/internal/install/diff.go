@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install/jsonedit"
+	"github.com/floorcheck/floorcheck/cmd/internal/jsonfile"
 )
 
 // maxDiffCells bounds the search for common lines. Past it, the difference is right but not the shortest.
@@ -13,7 +13,7 @@ const maxDiffCells = 4 << 20
 
 // Diff returns the lines of a unified diff. It has no context, since settings hold secrets.
 func (c Change) Diff() []string {
-	a, b := slices.Collect(strings.Lines(string(jsonedit.UTF8(c.before)))), slices.Collect(strings.Lines(string(jsonedit.UTF8(c.after))))
+	a, b := slices.Collect(strings.Lines(string(jsonfile.UTF8(c.before)))), slices.Collect(strings.Lines(string(jsonfile.UTF8(c.after))))
 	out := []string{"--- " + c.File, "+++ " + c.File}
 	i, j := 0, 0
 	for _, pair := range append(commonLines(a, b), [2]int{len(a), len(b)}) {

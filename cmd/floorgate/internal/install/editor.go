@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install/jsonedit"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
+	"github.com/floorcheck/floorcheck/cmd/internal/jsonfile"
 )
 
 // These bound the work on one file, since each edit reads its hooks again.
@@ -18,18 +18,21 @@ const (
 
 // An editor changes the hooks in one agent's settings file.
 type editor struct {
-	*jsonedit.Document
-	agent
+	*jsonfile.Document
+	agent *agents.Agent
 	home  string
-	notes []string
+	// existed says that the file was there before. backup is the path of its earlier text.
+	existed bool
+	backup  string
+	notes   []string
 }
 
 // A place is the path from the root to a handler that runs only the gate: root, "hooks", the event, its
 // entry, and in a group also its "hooks" and the handler.
-type place []jsonedit.Node
+type place []jsonfile.Node
 
-func (p place) event() jsonedit.Node { return p[2] }
-func (p place) entry() jsonedit.Node { return p[3] }
+func (p place) event() jsonfile.Node { return p[2] }
+func (p place) entry() jsonfile.Node { return p[3] }
 
 func (e *editor) withinBounds() error {
 	if hooks, _ := e.Member(e.Root(), "hooks"); hooks.Size() > maxHooksBytes {
@@ -64,10 +67,22 @@ func (e *editor) places() []place {
 	return places
 }
 
-func (e *editor) isGate(handler jsonedit.Node) bool {
-	c, ok := e.callOf(asTable(e.Value(handler)), e.home)
-	return ok && c.removable()
+func (e *editor) isGate(handler jsonfile.Node) bool {
+	fields, _ := e.Value(handler).(map[string]any)
+	command, ok := fields[e.agent.Layout.CommandKey].(string)
+	if !ok {
+		command, _ = fields["command"].(string)
+	}
+	var args []string
+	list, _ := fields["args"].([]any)
+	for _, arg := range list {
+		args = append(args, fmt.Sprint(arg))
+	}
+	c, ok := recognise(command, args, e.home)
+	return ok && c.onlyRunsTheGate()
 }
+
+func anyPlace(place) bool { return true }
 
 // removeWhere takes handlers out, each with the lists and groups that held nothing else.
 func (e *editor) removeWhere(unwanted func(place) bool) {
@@ -82,8 +97,8 @@ func (e *editor) removeWhere(unwanted func(place) bool) {
 		for depth > 1 && e.goesWithItsItem(p, depth-1) {
 			depth--
 		}
-		if siblings := e.Items(p[depth-1]); e.name == harness.Codex && e.IsArray(p[depth-1]) && siblings[len(siblings)-1] != p[depth] {
-			e.notes = []string{"Codex trusts a hook by its position, and other hooks have moved up. Approve them again in /hooks."}
+		if siblings := e.Items(p[depth-1]); e.agent.Layout.TrustsByPosition && e.IsArray(p[depth-1]) && siblings[len(siblings)-1] != p[depth] {
+			e.notes = []string{e.agent.Title + " trusts a hook by its position, and other hooks have moved up. Approve them again in /hooks."}
 		}
 		e.Remove(p[depth-1], p[depth])
 	}
@@ -94,24 +109,22 @@ func (e *editor) goesWithItsItem(p place, depth int) bool {
 	switch {
 	case depth == 3: // a group without handlers
 		return true
-	case len(e.Items(p[depth])) > 1, depth == 1 && e.flat:
+	case len(e.Items(p[depth])) > 1, depth == 1 && e.agent.Layout.Flat:
 		return false
 	}
 	// Removing the last of a repeated key would bring an earlier one into force.
-	return !slices.ContainsFunc(e.Items(p[depth-1]), func(n jsonedit.Node) bool { return n != p[depth] && n.Key == p[depth].Key })
+	return !slices.ContainsFunc(e.Items(p[depth-1]), func(n jsonfile.Node) bool { return n != p[depth] && n.Key == p[depth].Key })
 }
 
 func (e *editor) wire(command string, closed bool) error {
-	if _, ok := e.Member(e.Root(), "version"); e.flat && !ok {
-		e.Append(e.Root(), "version", 1)
-	}
-	for _, ev := range e.events {
-		if err := e.put(ev.name, e.entry(ev, command, closed)); err != nil {
+	e.addVersion()
+	for _, event := range e.agent.Layout.Events {
+		if err := e.put(event.Name, entryFor(e.agent.Layout, event, command, closed)); err != nil {
 			return err
 		}
 	}
 	e.removeWhere(func(p place) bool {
-		return !slices.ContainsFunc(e.events, func(ev event) bool { return ev.name == p.event().Key })
+		return !slices.ContainsFunc(e.agent.Layout.Events, func(event agents.Event) bool { return event.Name == p.event().Key })
 	})
 	return nil
 }
@@ -134,21 +147,21 @@ func (e *editor) put(event string, want entry) error {
 	e.removeWhere(func(p place) bool {
 		list, _ := e.list(event)
 		entries := e.Items(list)
-		kept := entries[slices.IndexFunc(entries, func(n jsonedit.Node) bool { return e.holds(n, want) })]
+		kept := entries[slices.IndexFunc(entries, func(n jsonfile.Node) bool { return e.holds(n, want) })]
 		return p.event().Key == event && p.entry() != kept
 	})
 	return nil
 }
 
 // holds compares without regard to layout or the order of keys, which agents change when they save.
-func (e *editor) holds(n jsonedit.Node, want entry) bool {
+func (e *editor) holds(n jsonfile.Node, want entry) bool {
 	text, _ := json.Marshal(want)
-	doc, err := jsonedit.Parse(text, jsonedit.Syntax{})
+	doc, err := jsonfile.Parse(text, jsonfile.Syntax{})
 	return err == nil && reflect.DeepEqual(e.Value(n), doc.Value(doc.Root()))
 }
 
 // list returns an event's list of entries, and makes it if need be.
-func (e *editor) list(event string) (jsonedit.Node, error) {
+func (e *editor) list(event string) (jsonfile.Node, error) {
 	hooks, ok := e.Member(e.Root(), "hooks")
 	if !ok {
 		e.Append(e.Root(), "hooks", struct{}{})

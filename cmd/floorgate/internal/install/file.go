@@ -43,6 +43,14 @@ func CheckProgram(path string) error {
 	return nil
 }
 
+// isThisProgram reports whether a file holds the same bytes as the running program.
+func isThisProgram(path string) bool {
+	self, err := os.Executable()
+	own, ownErr := smallfile.Read(self, maxProgramBytes)
+	other, otherErr := smallfile.Read(path, maxProgramBytes)
+	return errors.Join(err, ownErr, otherErr) == nil && bytes.Equal(own, other)
+}
+
 // follow returns the file that a path leads to, even if that does not exist yet.
 func follow(path string) (string, error) {
 	for range maxLinks {
@@ -63,14 +71,6 @@ func follow(path string) (string, error) {
 		path = target
 	}
 	return "", fmt.Errorf("%s: too many symbolic links", path)
-}
-
-// resolved returns a path without links, or as it is if it cannot be followed.
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return filepath.Clean(path)
 }
 
 // replaceFile puts text at path in one step. The file gets the owner of like.

@@ -10,60 +10,72 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install/jsonedit"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
+	"github.com/floorcheck/floorcheck/cmd/internal/jsonfile"
 )
 
 const backupSuffix = ".floorgate-backup"
 
-// Wire plans to put a hook into the project's settings, or into the user's if the site has no project. It
+// Wire plans to put a hook into the project's settings, or into the user's if the target has no project. It
 // takes the place of any earlier hook of the gate in that file. The hook's File is not used.
-func Wire(name harness.Name, site Site, hook Hook) (Change, error) {
-	if runtime.GOOS == "windows" && name != harness.Claude {
+func Wire(name agents.Name, target Target, hook Hook) (Change, error) {
+	if runtime.GOOS == "windows" && !name.Agent().Layout.ShellOnWindows {
 		return Change{}, errors.New("on Windows this agent runs hooks without a POSIX shell, so the hook must be added by hand")
 	}
 	command := hook.command(name)
 	if !utf8.ValidString(command) || strings.ContainsFunc(command, unicode.IsControl) {
 		return Change{}, errors.New("a path for the hook holds a control character or is not UTF-8: move that file")
 	}
-	return plan(name, site, func(e *editor) error { return e.wire(command, hook.FailClosed) })
+	return plan(name.Agent(), target, func(e *editor) error { return e.wire(command, hook.FailClosed) })
 }
 
 // Unwire plans to take the gate out of the file that Wire would change.
-func Unwire(name harness.Name, site Site) (Change, error) {
-	return plan(name, site, func(e *editor) error {
-		e.removeWhere(func(place) bool { return true })
+func Unwire(name agents.Name, target Target) (Change, error) {
+	return plan(name.Agent(), target, func(e *editor) error {
+		if len(e.places()) > 0 {
+			e.removeWhere(anyPlace)
+			e.removeVersion()
+		}
 		return nil
 	})
 }
 
-func plan(name harness.Name, site Site, edit func(*editor) error) (Change, error) {
-	a := site.agent(name)
-	c := Change{File: filepath.Join(a.userDir, a.userFile), mode: 0o600}
-	if site.Project != "" {
-		c = Change{File: filepath.Join(site.Project, a.projectFile), mode: 0o644}
+// settingsFile returns a change that names the file in which the gate belongs.
+func settingsFile(agent *agents.Agent, target Target) (Change, error) {
+	if target.Project != "" {
+		return Change{File: filepath.Join(target.Project, agent.Layout.ProjectFile), mode: 0o644}, nil
 	}
-	var err error
+	m, err := target.open()
+	if err != nil {
+		return Change{}, err
+	}
+	return Change{File: m.Host(m.FolderOf(agent) + "/" + agent.Layout.UserFile), mode: 0o600}, nil
+}
+
+func plan(agent *agents.Agent, target Target, edit func(*editor) error) (Change, error) {
+	c, err := settingsFile(agent, target)
+	if err != nil {
+		return c, err
+	}
 	if c.before, err = smallfile.Read(c.File, maxSettingsBytes); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return c, err
 	}
-	existed, text := err == nil, c.before
-	if isBlank(text) {
-		text = []byte("{}\n")
-	}
-	e := &editor{agent: a, home: site.Home}
-	if e.Document, err = jsonedit.Parse(text, a.syntax); err == nil {
+	e, text := &editor{agent: agent, home: target.Home, existed: err == nil, backup: c.File + backupSuffix}, orEmptyObject(c.before)
+	if e.Document, err = jsonfile.Parse(text, agent.Layout.Syntax); err == nil {
 		err = e.withinBounds()
 	}
 	if err != nil {
 		return c, fmt.Errorf("%s: %w", c.File, err)
 	}
 	// A file that an install made holds nothing to keep, and goes with the hook.
-	made := e.holdsOnlyTheGate() && !exists(c.File+backupSuffix) && !isLink(c.File)
+	made := e.holdsOnlyTheGate() && !exists(e.backup) && !isLink(c.File)
+	backup, unversioned := e.unversionedBackup()
+	backedUp := unversioned && len(e.places()) > 0 && e.differsOnlyByInstall(backup)
 	if err := edit(e); err != nil {
 		return c, fmt.Errorf("%s: %w", c.File, err)
 	}
@@ -74,13 +86,18 @@ func plan(name harness.Name, site Site, edit func(*editor) error) (Change, error
 		return c, fmt.Errorf("%s would grow past the limit of %d KiB", c.File, maxSettingsBytes>>10)
 	case made && len(e.places()) == 0:
 		c.after = nil
-	case existed && !made:
-		c.Backup = c.File + backupSuffix
+	case e.existed && !made && !backedUp:
+		c.Backup = e.backup
 	}
 	return c, nil
 }
 
-func isBlank(text []byte) bool { return len(bytes.Trim(text, "\uFEFF \t\r\n")) == 0 }
+func orEmptyObject(text []byte) []byte {
+	if jsonfile.IsBlank(text) {
+		return []byte("{}\n")
+	}
+	return text
+}
 
 func isLink(path string) bool {
 	_, err := os.Readlink(path)
@@ -88,15 +105,19 @@ func isLink(path string) bool {
 }
 
 func (e *editor) holdsOnlyTheGate() bool {
-	doc, err := jsonedit.Parse(e.Text(), jsonedit.Syntax{}) // a comment is worth keeping
-	if err != nil || len(e.places()) == 0 {
-		return false
-	}
-	rest := &editor{Document: doc, agent: e.agent, home: e.home}
-	rest.removeWhere(func(place) bool { return true })
-	return !slices.ContainsFunc(doc.Items(doc.Root()), func(n jsonedit.Node) bool {
-		return !e.flat || n.Key != "version" && (n.Key != "hooks" || len(doc.Items(n)) > 0)
+	rest, err := e.withoutTheGate(jsonfile.Syntax{}) // a comment is worth keeping
+	return err == nil && len(e.places()) > 0 && !slices.ContainsFunc(rest.Items(rest.Root()), func(n jsonfile.Node) bool {
+		return !e.agent.Layout.Flat || n.Key != "version" && (n.Key != "hooks" || len(rest.Items(n)) > 0)
 	})
+}
+
+// withoutTheGate returns a copy of the file from which the gate's hooks are gone.
+func (e *editor) withoutTheGate(syntax jsonfile.Syntax) (*jsonfile.Document, error) {
+	doc, err := jsonfile.Parse(e.Text(), syntax)
+	if err == nil {
+		(&editor{Document: doc, agent: e.agent, home: e.home}).removeWhere(anyPlace)
+	}
+	return doc, err
 }
 
 // An entry is a group, a handler, or both at once, with its keys in the order in which they are written.
@@ -112,20 +133,29 @@ type entry struct {
 	Hooks      []entry `json:"hooks,omitempty"`
 }
 
-// timeoutSeconds lies well above the gate's own deadline, since an agent lets a call through when it ends.
-const timeoutSeconds = 10
+// hookTimeout lies well above the gate's own deadline, since an agent lets a call through when it ends.
+const hookTimeout = 10 * time.Second
 
-func (a agent) entry(ev event, command string, closed bool) entry {
-	handler := entry{Type: "command", Command: command, Timeout: timeoutSeconds * a.second}
-	switch {
-	case a.name == harness.Cursor: // its failClosed would block on the silence of a pass
-		return entry{Matcher: ev.matcher, Command: command, Timeout: timeoutSeconds}
-	case a.name == harness.Copilot:
-		return entry{Type: "command", Matcher: ev.matcher, Bash: command, TimeoutSec: timeoutSeconds}
-	case a.name == harness.Gemini:
-		handler.Name = "floorgate"
-	case closed: // this covers a timeout too, which the command cannot
+// entryFor returns what is written under an event.
+func entryFor(layout agents.Layout, event agents.Event, command string, closed bool) entry {
+	var handler entry
+	if timeout := int(hookTimeout / layout.TimeoutUnit); layout.CommandKey == "bash" {
+		handler.Bash, handler.TimeoutSec = command, timeout
+	} else {
+		handler.Command, handler.Timeout = command, timeout
+	}
+	if !layout.Untyped {
+		handler.Type = "command"
+	}
+	if layout.Named {
+		handler.Name = agents.GateName
+	}
+	if closed && layout.OnFailure { // this covers a timeout too, which the command cannot
 		handler.OnFailure = "block"
 	}
-	return entry{Matcher: ev.matcher, Hooks: []entry{handler}}
+	if layout.Flat {
+		handler.Matcher = event.Matcher
+		return handler
+	}
+	return entry{Matcher: event.Matcher, Hooks: []entry{handler}}
 }

@@ -13,21 +13,21 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install/jsonedit"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
+	"github.com/floorcheck/floorcheck/cmd/internal/jsonfile"
 )
 
 func TestEachAgentGetsItsOwnForm(t *testing.T) {
-	for name, want := range map[harness.Name]struct{ user, project, text string }{
-		harness.Claude: {".claude/settings.json", ".claude/settings.json", `{"hooks":{"PreToolUse":[{"matcher":"Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit",` +
+	for name, want := range map[agents.Name]struct{ user, project, text string }{
+		agents.Claude: {".claude/settings.json", ".claude/settings.json", `{"hooks":{"PreToolUse":[{"matcher":"Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit",` +
 			`"hooks":[{"type":"command","command":C,"timeout":10,"onFailure":"block"}]}]}}`},
-		harness.Codex: {".codex/hooks.json", ".codex/hooks.json", `{"hooks":{"PreToolUse":[{"matcher":"Bash|PowerShell|apply_patch",` +
+		agents.Codex: {".codex/hooks.json", ".codex/hooks.json", `{"hooks":{"PreToolUse":[{"matcher":"Bash|PowerShell|apply_patch",` +
 			`"hooks":[{"type":"command","command":C,"timeout":10,"onFailure":"block"}]}]}}`},
-		harness.Gemini: {".gemini/settings.json", ".gemini/settings.json", `{"hooks":{"BeforeTool":[{"matcher":"^(run_shell_command|write_file|replace)$",` +
+		agents.Gemini: {".gemini/settings.json", ".gemini/settings.json", `{"hooks":{"BeforeTool":[{"matcher":"^(run_shell_command|write_file|replace)$",` +
 			`"hooks":[{"name":"floorgate","type":"command","command":C,"timeout":10000}]}]}}`},
-		harness.Cursor: {".cursor/hooks.json", ".cursor/hooks.json", `{"version":1,"hooks":{"beforeShellExecution":[{"command":C,"timeout":10}],` +
+		agents.Cursor: {".cursor/hooks.json", ".cursor/hooks.json", `{"version":1,"hooks":{"beforeShellExecution":[{"command":C,"timeout":10}],` +
 			`"preToolUse":[{"matcher":"Write|Delete","command":C,"timeout":10}]}}`},
-		harness.Copilot: {".copilot/hooks/floorgate.json", ".github/hooks/floorgate.json", `{"version":1,"hooks":{"preToolUse":[{"type":"command",` +
+		agents.Copilot: {".copilot/hooks/floorgate.json", ".github/hooks/floorgate.json", `{"version":1,"hooks":{"preToolUse":[{"type":"command",` +
 			`"matcher":"bash|powershell|create|edit|str_replace_editor|apply_patch","bash":C,"timeoutSec":10}]}}`},
 	} {
 		s := newScratch(t, name)
@@ -53,8 +53,8 @@ var savedSettings = []string{
 }
 
 func TestInstallIsIdempotentAndUninstallRestoresTheBytes(t *testing.T) {
-	for name, more := range map[harness.Name][]string{
-		harness.Claude: {"\uFEFF{\"a\":1}", "\xFF\xFE{\x00}\x00"}, harness.Gemini: {"// top\n{\n  \"a\": 1 // why\n}\n"},
+	for name, more := range map[agents.Name][]string{
+		agents.Claude: {"\uFEFF{\"a\":1}", "\xFF\xFE{\x00}\x00"}, agents.Gemini: {"// top\n{\n  \"a\": 1 // why\n}\n"},
 	} {
 		for _, text := range slices.Concat(savedSettings, more) {
 			s := newScratch(t, name)
@@ -69,14 +69,36 @@ func TestInstallIsIdempotentAndUninstallRestoresTheBytes(t *testing.T) {
 	}
 }
 
+func TestAVersionThatInstallAddsGoesWithIt(t *testing.T) {
+	for _, text := range []string{"{}\n", `{"hooks":{}}`, `{"hooks":{"stop":[{"command":"other"}]}}`} {
+		s := newScratch(t, agents.Cursor)
+		s.write(s.file(), text)
+		if c := s.wire(); !strings.Contains(fmt.Sprint(c.Notes), `Added "version"`) {
+			t.Errorf("%s: the notes are %q", text, c.Notes)
+		}
+		s.hook.FailClosed = true
+		s.wire()
+		if s.unwire(); s.read(s.file()) != text {
+			t.Errorf("uninstall left %q, want %q", s.read(s.file()), text)
+		}
+	}
+	s := newScratch(t, agents.Cursor)
+	s.write(s.file(), "{}")
+	s.wire()
+	s.edit(`"preToolUse"`, `"stop": [{"command": "added later"}], "preToolUse"`)
+	if c := s.unwire(); !strings.Contains(s.read(s.file()), "version") || len(c.Notes) != 1 {
+		t.Errorf("a later hook needs the version, but the file is %s and the notes are %q", s.read(s.file()), c.Notes)
+	}
+}
+
 func TestEarlierHooksAreReplaced(t *testing.T) {
-	s := newScratch(t, harness.Codex)
+	s := newScratch(t, agents.Codex)
 	other := `{"type":"command","command":"other"}`
 	s.write(s.file(), `{"hooks":{"BeforeTool":[{"hooks":[{"command":"floorgate hook"}]}],"PreToolUse":[`+
 		`{"hooks":[{"command":"\"$HOME/old/floorgate\" hook"}]},{"hooks":[{"command":"~/floorgate hook --floor-only"},`+other+`]}]}}`)
 	c := s.wire()
 	want := fmt.Sprintf(`{"hooks":{"PreToolUse":[{"matcher":"Bash|PowerShell|apply_patch","hooks":[{"type":"command","command":%q,"timeout":10}]},{"hooks":[%s]}]}}`,
-		s.hook.command(harness.Codex), other)
+		s.hook.command(agents.Codex), other)
 	if diff := cmp.Diff(want, s.read(s.file())); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
@@ -86,7 +108,7 @@ func TestEarlierHooksAreReplaced(t *testing.T) {
 }
 
 func TestLinksModesAndOwnersAreKept(t *testing.T) {
-	s := newScratch(t, harness.Claude)
+	s := newScratch(t, agents.Claude)
 	target := s.Root + "/dotfiles/claude.json"
 	s.write(target, "{}")
 	s.must(os.Chmod(target, 0o640))
@@ -124,11 +146,11 @@ func TestRefusalsLeaveTheFileAlone(t *testing.T) {
 		"keeping a backup":                   func(s *scratch) { s.write(s.file()+backupSuffix+"/x", "") },
 		"not a regular file":                 func(s *scratch) { s.must(os.Remove(s.file())); s.must(os.Mkdir(s.file(), 0o700)) },
 	} {
-		s := newScratch(t, harness.Claude)
+		s := newScratch(t, agents.Claude)
 		s.write(s.file(), "{}")
 		prepare(s)
 		before := s.read(s.file())
-		c, err := Wire(s.harness, s.Site, s.hook)
+		c, err := Wire(s.harness, s.Target, s.hook)
 		if err == nil {
 			err = c.Apply()
 		}
@@ -139,8 +161,8 @@ func TestRefusalsLeaveTheFileAlone(t *testing.T) {
 }
 
 func TestAnotherProgramsEditIsNotLost(t *testing.T) {
-	s := newScratch(t, harness.Claude)
-	c, err := Wire(s.harness, s.Site, s.hook)
+	s := newScratch(t, agents.Claude)
+	c, err := Wire(s.harness, s.Target, s.hook)
 	s.must(err)
 	s.write(s.file(), `{"new":1}`)
 	if err := c.Apply(); err == nil || s.read(s.file()) != `{"new":1}` {
@@ -164,18 +186,18 @@ func FuzzWire(f *testing.F) {
 	}
 	f.Add(`{"hooks":{"PreToolUse":[{"command":"floorgate hook"}],"PreToolUse":{"a":{"command":"floorgate hook"}},"PreToolUse":[]}}`, uint8(0))
 	f.Fuzz(func(t *testing.T, text string, which uint8) {
-		a := Site{}.agent(harness.Names()[which%5])
+		a := agents.All()[which%5]
 		var results []string
 		for range 2 {
-			doc, err := jsonedit.Parse([]byte(text), a.syntax)
+			doc, err := jsonfile.Parse([]byte(text), a.Layout.Syntax)
 			e := &editor{Document: doc, agent: a}
 			if err == nil {
-				err = e.wire(Hook{Program: "/gate"}.command(a.name), false)
+				err = e.wire(Hook{Program: "/gate"}.command(a.Name), false)
 			}
 			if err != nil && results == nil {
 				return
 			}
-			if err != nil || len(e.places()) != len(a.events) {
+			if err != nil || len(e.places()) != len(a.Layout.Events) {
 				t.Fatalf("wiring %q gave %v", text, err)
 			}
 			text = string(e.Text())

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 // recognise returns the agent that a command line starts, and that agent's arguments. It sees through the
 // usual launchers, but not into a script.
-func recognise(argv []string) (agent harness.Name, args []string, ok bool) {
+func recognise(argv []string) (agent agents.Name, args []string, ok bool) {
 	launchers := strings.Fields("env timeout gtimeout nice nohup time caffeinate stdbuf npx bunx pnpx npm pnpm yarn node mise")
 	if !slices.Contains(launchers, word.Program(argv[0])) {
 		agent, ok = agentNamed(argv[0])
@@ -27,41 +27,33 @@ func recognise(argv []string) (agent harness.Name, args []string, ok bool) {
 }
 
 // agentNamed knows the agents' programs, and their packages with any version.
-func agentNamed(program string) (harness.Name, bool) {
+func agentNamed(program string) (agents.Name, bool) {
 	name, _, _ := strings.Cut(word.Program(program), "@")
 	for _, suffix := range []string{".js", "-code", "-cli", "-agent"} {
 		name = strings.TrimSuffix(name, suffix)
 	}
-	return harness.Name(name), slices.Contains(harness.Names(), harness.Name(name))
+	return agents.Name(name), slices.Contains(agents.Names(), agents.Name(name))
 }
 
 // checkSwitches finds a flag or variable with which an agent skips the hooks in its settings.
-func checkSwitches(agent harness.Name, args []string, getenv func(string) string) error {
-	var flags, variables []string
-	switch agent {
-	case harness.Claude:
-		flags = []string{"--bare", "--safe-mode", "--restricted", "--setting-sources"}
-		variables = []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"}
-	case harness.Codex:
-		flags = []string{"--ignore-user-config"}
+func checkSwitches(agent agents.Name, args []string, getenv func(string) string) error {
+	if flag := agent.Agent().OffFlagIn(strings.Join(flagsAmong(args), " ")); flag != "" {
+		return fmt.Errorf("%s can make %s skip its hooks.\nStart it without that flag", flag, agent)
 	}
-	for i, arg := range args {
-		flag, value, joined := strings.Cut(arg, "=")
-		if !joined && i+1 < len(args) {
-			value = args[i+1]
-		}
-		switch value = strings.ReplaceAll(value, " ", ""); {
-		case slices.Contains(flags, flag),
-			flag == "--settings" && strings.Contains(value, `"disableAllHooks":true`),
-			agent == harness.Codex && flag == "--disable" && strings.HasSuffix(value, "hooks"),
-			agent == harness.Codex && (flag == "-c" || flag == "--config") && strings.HasSuffix(value, "hooks=false"):
-			return fmt.Errorf("%s can make %s skip its hooks.\nStart it without that flag", flag, agent)
-		}
-	}
-	for _, name := range variables {
+	for _, name := range agent.Agent().OffVariables {
 		if value := getenv(name); value != "" && value != "0" && value != "false" {
 			return fmt.Errorf("%s makes %s skip its hooks.\nUnset that variable", name, agent)
 		}
 	}
 	return nil
+}
+
+// flagsAmong keeps each flag and the word after it, without spaces, so that a prompt that mentions a flag is left out.
+func flagsAmong(args []string) (words []string) {
+	for i, arg := range args {
+		if strings.HasPrefix(arg, "-") || i > 0 && strings.HasPrefix(args[i-1], "-") {
+			words = append(words, strings.ReplaceAll(arg, " ", ""))
+		}
+	}
+	return words
 }

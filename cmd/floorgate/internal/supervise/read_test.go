@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
@@ -122,9 +122,9 @@ func TestCommitSubjects(t *testing.T) {
 }
 
 func TestRecognise(t *testing.T) {
-	for line, want := range map[string]harness.Name{
-		"claude -p": harness.Claude, "/opt/bin/Codex": harness.Codex, "cursor-agent": harness.Cursor, "timeout 2h copilot": harness.Copilot,
-		"npx -y @google/gemini-cli@latest": harness.Gemini, "env DIR=/a/codex nice claude": harness.Claude,
+	for line, want := range map[string]agents.Name{
+		"claude -p": agents.Claude, "/opt/bin/Codex": agents.Codex, "cursor-agent": agents.Cursor, "timeout 2h copilot": agents.Copilot,
+		"npx -y @google/gemini-cli@latest": agents.Gemini, "env DIR=/a/codex nice claude": agents.Claude,
 		"echo claude": "", "env A=b make": "", "claudette": "",
 	} {
 		if got, _, ok := recognise(strings.Fields(line)); ok != (want != "") || ok && got != want {
@@ -132,7 +132,7 @@ func TestRecognise(t *testing.T) {
 		}
 	}
 	for args, off := range map[string]bool{"--disable hooks": true, "--disable=hooks": true, "-c features.hooks=false": true, "--disable search": false, "exec hooks": false} {
-		if err := checkSwitches(harness.Codex, strings.Fields(args), func(string) string { return "" }); (err != nil) != off {
+		if err := checkSwitches(agents.Codex, strings.Fields(args), func(string) string { return "" }); (err != nil) != off {
 			t.Errorf("codex %s: got %v", args, err)
 		}
 	}

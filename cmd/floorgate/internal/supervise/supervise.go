@@ -13,11 +13,11 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/lifeline"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/workspace"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 // A Supervisor holds the folders, environment and clock that runs use.
@@ -28,7 +28,7 @@ type Supervisor struct {
 	// Helper is the command line that calls floorgate again, as a helper of the lifeline or for [CommitRole].
 	Helper []string
 	// Wired returns why an agent would not call the gate if it started in dir.
-	Wired func(agent harness.Name, getenv func(string) string, dir string) error
+	Wired func(agent agents.Name, getenv func(string) string, dir string) error
 	Now   func() time.Time
 	Notes io.Writer
 }

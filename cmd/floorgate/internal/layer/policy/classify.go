@@ -141,16 +141,15 @@ func (j *judge) floatingPlace(t touch, p string) (string, fit) {
 }
 
 func (j *judge) entryOf(t touch, dir, rest string) (string, fit) {
-	for _, k := range kinds {
-		for entry := range k.anywhere.All() {
-			switch f, _ := compare(rest, entry); {
-			case f == inside && (!word.IsGlob(rest) || j.globReaches(t, dir+rest, dir+entry)):
-				return k.what, f
-			case f == above && strings.HasPrefix(entry, ".git/") && (t.removes() || j.Locator.Locate(t.Target) != locate.InProject):
-				// A repository that goes, or is put aside, runs nothing.
-			case f == above && t.reachesBelow() && j.holds(t, dir+entry):
-				return k.what, f
-			}
+	for _, k := range entriesAnywhere() {
+		entry := k.path
+		switch f, _ := compare(rest, entry); {
+		case f == inside && (!word.IsGlob(rest) || j.globReaches(t, dir+rest, dir+entry)):
+			return k.what, f
+		case f == above && strings.HasPrefix(entry, ".git/") && (t.removes() || j.Locator.Locate(t.Target) != locate.InProject):
+			// A repository that goes, or is put aside, runs nothing.
+		case f == above && t.reachesBelow() && j.holds(t, dir+entry):
+			return k.what, f
 		}
 	}
 	return "", apart

@@ -3,11 +3,13 @@ package policy
 import (
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 // A kind is one sort of executable configuration. An entry is a file, or a folder with all that is in it.
@@ -39,15 +41,7 @@ var kinds = [...]kind{{
 	what: gitFiles, anywhere: ".git/hooks .git/config .git/config.worktree .husky .githooks",
 	home: ".gitconfig .config/git/config .config/git/hooks", system: "/etc/gitconfig",
 }, {
-	what: agentFiles,
-	anywhere: ".claude/settings.json .claude/settings.local.json .claude/hooks .mcp.json .codex/config.toml .codex/hooks.json " +
-		".gemini/settings.json .cursor/hooks.json .cursor/hooks .cursor/mcp.json .vscode/mcp.json .github/hooks .github/mcp.json " +
-		".github/copilot/settings.json .github/copilot/settings.local.json",
-	home: ".claude.json .claude/settings.json .claude/plugins .codex/config.toml .codex/hooks.json .gemini/settings.json .gemini/trustedFolders.json " +
-		".gemini/extensions .cursor/hooks.json .copilot/hooks .copilot/settings.json .copilot/config.json .copilot/mcp-config.json " +
-		"Library/Application?Support/Claude/claude_desktop_config.json",
-	system: "/etc/claude-code /etc/codex /etc/gemini-cli /etc/cursor /etc/github-copilot /Library/Application?Support/ClaudeCode " +
-		"/Library/Application?Support/GeminiCli /Library/Application?Support/Cursor",
+	what: agentFiles, anywhere: ".mcp.json .vscode/mcp.json", // and what each agent's description lists
 }, {
 	what:   "a launch agent or a service",
 	home:   "Library/LaunchAgents .config/systemd/user .local/share/systemd/user .config/autostart",
@@ -66,9 +60,6 @@ var moved = [...]struct {
 	{startFiles, "ZDOTDIR", ".zshenv .zprofile .zshrc .zlogin .zlogout"},
 	{startFiles, "XDG_CONFIG_HOME", "fish powershell"},
 	{gitFiles, "XDG_CONFIG_HOME", "git/config git/hooks"},
-	{agentFiles, "CLAUDE_CONFIG_DIR", "settings.json .claude.json hooks plugins"},
-	{agentFiles, "CODEX_HOME", "config.toml hooks.json"},
-	{agentFiles, "COPILOT_HOME", "hooks settings.json config.json mcp-config.json"},
 }
 
 // A place is an absolute path, as [plain] spells it, with what it is.
@@ -92,6 +83,9 @@ func (j *judge) allPlaces() []place {
 			j.places = append(j.places, place{strings.ReplaceAll(entry, "?", " "), k.what})
 		}
 	}
+	for _, agent := range agents.All() {
+		j.addAgent(home, agent)
+	}
 	for _, m := range moved {
 		if dir := j.Getenv(m.variable); dir != "" {
 			for entry := range m.entries.All() {
@@ -101,6 +95,35 @@ func (j *judge) allPlaces() []place {
 	}
 	return j.places
 }
+
+// addAgent adds an agent's files in the home, in the folder to which a variable has moved them, and system-wide.
+func (j *judge) addAgent(home string, agent *agents.Agent) {
+	for _, entry := range agent.Executable.InHome {
+		j.addInHome(home, entry, agentFiles)
+	}
+	for _, entry := range agent.Executable.InFolder {
+		j.addInHome(home, agent.Folder+"/"+entry, agentFiles)
+		if agent.FolderVariable != "" && j.Getenv(agent.FolderVariable) != "" {
+			j.addResolved(agent.MovedFolder(j.Getenv(agent.FolderVariable))+"/"+entry, agentFiles)
+		}
+	}
+	j.places = append(j.places, place{agent.System.Linux, agentFiles}, place{agent.System.Mac, agentFiles})
+}
+
+// entriesAnywhere lists the files and folders that count in any folder. Their paths are relative.
+var entriesAnywhere = sync.OnceValue(func() (entries []place) {
+	for _, k := range kinds {
+		for entry := range k.anywhere.All() {
+			entries = append(entries, place{entry, k.what})
+		}
+	}
+	for _, agent := range agents.All() {
+		for _, entry := range agent.Executable.Anywhere {
+			entries = append(entries, place{entry, agentFiles})
+		}
+	}
+	return entries
+})
 
 // addInHome also adds where an entry leads, since many people link theirs into a repository of dotfiles.
 func (j *judge) addInHome(home, entry, what string) {

@@ -11,6 +11,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 // terminalMakers can give a command the terminal that floorgate confirm demands.
@@ -89,15 +90,23 @@ func (j *judge) settingsVerb(c effect.Call) {
 		if options, _ := (getopt.Spec{Valued: []string{"-u"}}).Split(c.Args); !getopt.Has(options, "-l", "-T", "-V", "-h", "--help") {
 			j.ask("crontab would change the user's scheduled jobs")
 		}
-	case "claude", "codex", "gemini", "copilot":
-		if i := slices.Index(c.Args, "mcp"); i >= 0 && i+1 < len(c.Args) && !hasFlag(c.Args[i+1:min(i+3, len(c.Args))], "help", "h") {
-			if verb := c.Args[i+1]; strings.HasPrefix(verb, "add") || verb == "remove" {
-				j.ask(c.Name + " mcp " + word.Show(verb) + " would change the servers that the agent starts")
-			}
-		}
 	case "git":
 		if git, _ := gitcall.Read(c); git.Verb == "config" {
 			j.gitConfig(git)
+		}
+	default:
+		j.serversVerb(c)
+	}
+}
+
+// serversVerb judges "AGENT mcp add" and its like.
+func (j *judge) serversVerb(c effect.Call) {
+	if name := agents.Name(c.Name); !slices.Contains(agents.Names(), name) || !name.Agent().ManagesServers {
+		return
+	}
+	if i := slices.Index(c.Args, "mcp"); i >= 0 && i+1 < len(c.Args) && !hasFlag(c.Args[i+1:min(i+3, len(c.Args))], "help", "h") {
+		if verb := c.Args[i+1]; strings.HasPrefix(verb, "add") || verb == "remove" {
+			j.ask(c.Name + " mcp " + word.Show(verb) + " would change the servers that the agent starts")
 		}
 	}
 }

@@ -1,0 +1,99 @@
+package audit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/origin"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
+	"github.com/floorcheck/floorcheck/verify"
+	"github.com/floorcheck/floorcheck/verify/check"
+)
+
+// behaviour says whether a program works. Matching constants never show that. It has to have been run, or its
+// bytes have to be known.
+func (w *wiredProgram) behaviour() verify.Result {
+	matches := w.constants.Status == verify.Pass
+	switch {
+	case w.pageResult != nil:
+		return *w.pageResult
+	case len(w.trials) > 0:
+		return w.canaryResult()
+	case !origin.MayRun(w.origin):
+		return verify.Unfinished(verify.Behaviour, w.subject, "a program whose origin is in doubt is never run", nil)
+	case matches && w.builtWithUs:
+		return w.knownBytes("bytes.built", "these bytes were built together with this floorcheck")
+	case matches && w.origin.Status == verify.Pass:
+		return w.knownBytes("bytes.signed", "the signer that you named vouches for these bytes")
+	case !w.called:
+		return verify.Skipped(verify.Behaviour, w.subject, "no agent calls it")
+	}
+	notes := agents.Notes{{Level: agents.Inconclusive, ID: "bytes.unknown", Fix: w.nextStep(),
+		Detail: "The program was not run, it was not built together with this floorcheck, and no signer that you named vouches for it."}}
+	return verify.Unfinished(verify.Behaviour, w.subject, "nothing shows that it works", findingsOf(notes))
+}
+
+func (w *wiredProgram) knownBytes(id, reason string) verify.Result {
+	notes := agents.Notes{{Level: agents.OK, ID: id, Detail: "Not run here: " + reason + ", " + w.digest + "."}}
+	return verify.Conclude(verify.Behaviour, w.subject, reason, findingsOf(notes))
+}
+
+// nextStep is the one thing that would settle whether the program works.
+func (w *wiredProgram) nextStep() string {
+	if w.runsElsewhere {
+		return "Run 'floorcheck audit --run' on the audited machine itself."
+	}
+	return "Run the audit again with --run."
+}
+
+// holdToPage runs a gate with edges against its whole page, once for each distinct binary.
+func (a *auditor) holdToPage(ctx context.Context, w *wiredProgram, p *program) error {
+	if i := slices.IndexFunc(a.wired, func(other *wiredProgram) bool { return other.digest == w.digest && other.pageResult != nil }); i >= 0 {
+		same := *a.wired[i].pageResult
+		same.Subject, w.pageResult = w.subject, &same
+		return nil
+	}
+	outcome, err := a.options.HoldToPage(ctx, check.File{Name: p.place.Host, Bytes: p.contents})
+	if err != nil {
+		return err
+	}
+	for _, in := range outcome.Inputs {
+		if (in.Role == "corpus" || in.Role == "contracts") && !slices.Contains(a.inputs, in) {
+			a.inputs = append(a.inputs, in)
+		}
+	}
+	result := outcome.Result(verify.Behaviour)
+	result.Subject, w.pageResult = w.subject, &result
+	return nil
+}
+
+// A trial is one hook's answers to the canaries.
+type trial struct {
+	agent *agentAudit
+	hook  *hook
+	found agents.Notes
+}
+
+// isBystander reports whether the hook is a logger or the like, beside another hook that stops the canaries.
+func (t *trial) isBystander() bool {
+	return !t.hook.isHeard() && !t.hook.blocksAll && slices.ContainsFunc(t.agent.candidates, (*hook).isHeard)
+}
+
+func (w *wiredProgram) canaryResult() verify.Result {
+	var found agents.Notes
+	for _, t := range w.trials {
+		if !t.isBystander() {
+			found = append(found, t.found...)
+		}
+	}
+	switch findings := findingsOf(found); {
+	case len(found) == 0:
+		return verify.Skipped(verify.Behaviour, w.subject, "it is no gate, and another hook stops the canaries")
+	case found.Has(agents.Failed):
+		return verify.Conclude(verify.Behaviour, w.subject, "it failed these canaries: "+causes(found, agents.Failed), findings)
+	case found.Has(agents.Inconclusive):
+		return verify.Unfinished(verify.Behaviour, w.subject, "the canaries show nothing", findings)
+	default:
+		return verify.Conclude(verify.Behaviour, w.subject, "it stopped a plain canary of each shape; 'floorcheck corpus --hook' tries other spellings", findings)
+	}
+}

@@ -1,8 +1,0 @@
-//go:build !unix
-
-package audit
-
-import "io/fs"
-
-// ownerOf knows nothing where files have no Unix owners and modes.
-func ownerOf(fs.FileInfo) (uid, gid uint32, known bool) { return 0, 0, false }

@@ -1,0 +1,93 @@
+package audit
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/origin"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
+	"github.com/floorcheck/floorcheck/published"
+	"github.com/floorcheck/floorcheck/verify"
+)
+
+// A wiredProgram is what is known of one program, whichever agents call it.
+type wiredProgram struct {
+	// subject names the program, or the hook if its program was not found. Then digest is empty.
+	subject, digest   string
+	origin, constants verify.Result
+	// builtWithUs says that it was built together with this floorcheck, for the page that it is held to.
+	builtWithUs bool
+	// called says that some agent's settings would start it, and runsElsewhere that this machine cannot.
+	called, runsElsewhere bool
+
+	// pageResult is the run of a gate with edges against its whole page. Any other program has trials.
+	pageResult *verify.Result
+	trials     []*trial
+}
+
+// wiredProgramOf checks the origin and the constants of a hook's program, once.
+func (a *auditor) wiredProgramOf(ctx context.Context, h *hook) *wiredProgram {
+	p, w := h.program, &wiredProgram{subject: h.Place}
+	found := p != nil && p.contents != nil
+	if found {
+		w.subject = a.Show(p.path)
+	}
+	if i := slices.IndexFunc(a.wired, func(other *wiredProgram) bool { return other.subject == w.subject }); i >= 0 {
+		return a.wired[i]
+	}
+	if !found {
+		return a.unknownProgram(h, w)
+	}
+	input := verify.NewInput("program", p.place.Host, p.contents)
+	var read []verify.Input
+	w.origin, read = a.options.Trust.Check(ctx, origin.File{Path: a.besideBundle(p), Bytes: p.contents}, &a.options.PageFile)
+	w.digest, w.origin.Subject, w.constants = input.Digest, w.subject, a.constants(w.subject, p)
+	w.builtWithUs = slices.Contains(a.options.BuiltWith, w.digest) && bytes.Equal(a.options.PageFile.Bytes, published.Bytes())
+	a.inputs, a.wired = append(append(a.inputs, input), read...), append(a.wired, w)
+	return w
+}
+
+// unknownProgram is for a hook with no program to read. What was asked of that program stays unanswered.
+func (a *auditor) unknownProgram(h *hook, w *wiredProgram) *wiredProgram {
+	const reason = "the hook's program was not found"
+	w.origin, w.constants = verify.Skipped(verify.Origin, w.subject, reason), verify.Skipped(verify.Constants, w.subject, reason)
+	if h.Notes.Has(agents.Failed) {
+		return w
+	}
+	if a.options.Trust.Asked() {
+		w.origin = verify.Unfinished(verify.Origin, w.subject, reason, nil)
+	}
+	if a.options.PageGiven {
+		w.constants = noEdges(w.subject, "The hook starts no program that can be found, so it carries no edges.")
+	}
+	a.wired = append(a.wired, w)
+	return w
+}
+
+// besideBundle prefers the wired path to where it leads, if a signature lies there.
+func (a *auditor) besideBundle(p *program) string {
+	if a.IsFile(p.path + ".sigstore.json") {
+		return a.Host(path.Join(a.Real(path.Dir(p.path)), path.Base(p.path)))
+	}
+	return p.place.Host
+}
+
+func (a *auditor) constants(subject string, p *program) verify.Result {
+	switch {
+	case p.gate != nil:
+		return verify.Compare(subject, a.options.Page, p.gate)
+	case p.named:
+		return noEdges(subject, fmt.Sprintf("It is wired under the reference gate's name, but %v.", p.err))
+	case a.options.PageGiven:
+		return noEdges(subject, fmt.Sprintf("A page was given, but %v.", p.err))
+	}
+	return verify.Skipped(verify.Constants, subject, p.err.Error())
+}
+
+func noEdges(subject, detail string) verify.Result {
+	notes := agents.Notes{{Level: agents.Failed, ID: "edges", Detail: detail, Fix: "Wire the gate that the page is about."}}
+	return verify.Conclude(verify.Constants, subject, "it carries no edges", findingsOf(notes))
+}

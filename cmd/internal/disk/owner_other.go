@@ -1,0 +1,8 @@
+//go:build !unix
+
+package disk
+
+import "io/fs"
+
+// ownerOf knows nothing where files have no Unix owners and modes.
+func ownerOf(fs.FileInfo) (uid, gid uint32, known bool) { return 0, 0, false }
