@@ -6,7 +6,14 @@ PREFIX  ?= $(HOME)/.local
 # These flags make a build static and reproducible. floorcheck check --rebuild uses the same ones.
 export CGO_ENABLED := 0
 FLAGS := -trimpath -buildvcs=false
-BUILD := go build $(FLAGS) -ldflags='-s -w -X main.version=$(VERSION)'
+LDFLAGS := -s -w -X main.version=$(VERSION)
+
+# Builds both programs into a folder. The gate comes first, so that floorcheck can be given its digest.
+define build_into
+	go build $(FLAGS) -ldflags='$(LDFLAGS)' -o '$(1)/' ./cmd/floorgate
+	gate=$$(GOOS= GOARCH= go run $(FLAGS) ./.ci/digest '$(1)/floorgate'"$$(go env GOEXE)") && \
+	go build $(FLAGS) -ldflags="$(LDFLAGS) -X main.gates=$$gate" -o '$(1)/' ./cmd/floorcheck
+endef
 
 .PHONY: check build test test-clients mutate fuzz bench release install clean
 
@@ -15,12 +22,12 @@ check: build
 	bin/floorcheck check --gate bin/floorgate --page published/floor-claims.json
 
 build:
-	$(BUILD) -o bin/ ./cmd/floorcheck ./cmd/floorgate
+	$(call build_into,bin)
 
 test:
 	go run $(FLAGS) ./.ci/test $(FLAGS) $(TESTFLAGS) ./... ./.ci/release ./.ci/test
 
-# The real Claude Code, Codex and Gemini CLI against a mock model. Needs Linux, npm and network namespaces.
+# The real agents against a mock model. Needs Linux, npm and network namespaces.
 test-clients:
 	.ci/clients
 
@@ -48,7 +55,7 @@ release:
 	go run $(FLAGS) ./.ci/release -version '$(VERSION)' -targets '$(TARGETS)' -key '$(KEY)'
 
 install:
-	$(BUILD) -o '$(DESTDIR)$(PREFIX)/bin/' ./cmd/floorcheck ./cmd/floorgate
+	$(call build_into,$(DESTDIR)$(PREFIX)/bin)
 
 clean:
 	rm -f bin/floorcheck bin/floorgate

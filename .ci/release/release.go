@@ -62,7 +62,7 @@ func (r release) write(ctx context.Context) (err error) {
 }
 
 func (r release) buildChecker(ctx context.Context) (string, error) {
-	program, err := r.build(ctx, "floorcheck", runtime.GOOS, runtime.GOARCH)
+	program, err := r.build(ctx, "floorcheck", runtime.GOOS+"/"+runtime.GOARCH, "")
 	if err != nil {
 		return "", err
 	}
@@ -70,8 +70,9 @@ func (r release) buildChecker(ctx context.Context) (string, error) {
 	return path, os.WriteFile(path, program, 0o700)
 }
 
-func (r release) build(ctx context.Context, program, goos, goarch string) ([]byte, error) {
-	recipe := rebuild.Recipe{Package: "./cmd/" + program, OS: goos, Arch: goarch, Version: r.version}
+func (r release) build(ctx context.Context, program, target, gateDigests string) ([]byte, error) {
+	goos, goarch, _ := strings.Cut(target, "/")
+	recipe := rebuild.Recipe{Package: "./cmd/" + program, OS: goos, Arch: goarch, Version: r.version, Gates: gateDigests}
 	fmt.Fprintln(r.progress, "building", recipe)
 	return recipe.Build(ctx, r.source)
 }
@@ -89,10 +90,14 @@ func (r release) assemble(ctx context.Context) (files, error) {
 	if err != nil {
 		return nil, err
 	}
+	gates, err := r.buildGates(ctx)
+	if err != nil {
+		return nil, err
+	}
 	output, sums := files{}, map[string][sha256.Size]byte{}
 	for _, target := range r.targets {
 		goos, goarch, _ := strings.Cut(target, "/")
-		content, err := r.targetFiles(ctx, goos, goarch, common)
+		content, err := r.targetFiles(ctx, target, gates, common)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", target, err)
 		}
@@ -137,12 +142,33 @@ func (r release) commonFiles(ctx context.Context) (common files, err error) {
 	return common, nil
 }
 
-func (r release) targetFiles(ctx context.Context, goos, goarch string, common files) (content files, err error) {
-	content = maps.Clone(common)
-	for _, program := range []string{"floorgate", "floorcheck"} {
-		if content[executable(program, goos)], err = r.build(ctx, program, goos, goarch); err != nil {
-			return nil, err
+// builtGates holds the gate of each target, and their digests as floorcheck is given them.
+type builtGates struct {
+	byTarget files
+	digests  string
+}
+
+// buildGates comes first, so that the floorcheck of each target knows the gates of all.
+func (r release) buildGates(ctx context.Context) (gates builtGates, err error) {
+	gates.byTarget = files{}
+	var digests []string
+	for _, target := range r.targets {
+		if gates.byTarget[target], err = r.build(ctx, "floorgate", target, ""); err != nil {
+			return gates, fmt.Errorf("%s: %w", target, err)
 		}
+		digests = append(digests, fmt.Sprintf("sha256:%x", sha256.Sum256(gates.byTarget[target])))
+	}
+	slices.Sort(digests)
+	gates.digests = strings.Join(digests, ",")
+	return gates, nil
+}
+
+func (r release) targetFiles(ctx context.Context, target string, gates builtGates, common files) (content files, err error) {
+	goos, goarch, _ := strings.Cut(target, "/")
+	content = maps.Clone(common)
+	content[executable("floorgate", goos)] = gates.byTarget[target]
+	if content[executable("floorcheck", goos)], err = r.build(ctx, "floorcheck", target, gates.digests); err != nil {
+		return nil, err
 	}
 	if err := r.checkFingerprint(ctx, content[executable("floorgate", goos)], content[pageName]); err != nil {
 		return nil, err

@@ -107,8 +107,15 @@ func TestTwoFoldersGiveOneRelease(t *testing.T) {
 			t.Errorf("%s does not say %q in both archives", name, text)
 		}
 	}
-	if r := rebuild.Check(t.Context(), "gate", all[windows+"/floorgate.exe"], second.source); r.Status != verify.Pass || !strings.Contains(r.Summary, "v1.2.3") {
-		t.Errorf("the released gate does not rebuild: %+v", r)
+	for _, program := range []string{windows + "/floorgate.exe", linux + "/floorcheck"} {
+		if r := rebuild.Check(t.Context(), program, all[program], second.source); r.Status != verify.Pass || !strings.Contains(r.Summary, "v1.2.3") {
+			t.Errorf("%s does not rebuild: %+v", program, r)
+		}
+	}
+	for _, gate := range []string{linux + "/floorgate", windows + "/floorgate.exe"} {
+		if !bytes.Contains(all[linux+"/floorcheck"], fmt.Appendf(nil, "sha256:%x", sha256.Sum256(all[gate]))) {
+			t.Errorf("the floorcheck for Linux does not know %s", gate)
+		}
 	}
 }
 

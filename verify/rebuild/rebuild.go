@@ -74,8 +74,15 @@ func toolchainFix(built string) string {
 func recipes(info *debug.BuildInfo, binary []byte) []Recipe {
 	recorded := facts(info)
 	r := Recipe{Package: "." + strings.TrimPrefix(info.Path, info.Main.Path), OS: recorded["GOOS"], Arch: recorded["GOARCH"]}
+	if gates := linkedValues(binary, validGates); len(gates) > 0 {
+		r.Gates = gates[0]
+	}
+	versions := linkedValues(binary, validVersion)
+	if versions == nil {
+		versions = []string{"dev"}
+	}
 	var list []Recipe
-	for _, r.Version = range versions(binary) {
+	for _, r.Version = range versions {
 		list = append(list, r)
 	}
 	return list

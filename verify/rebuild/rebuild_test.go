@@ -60,7 +60,7 @@ func TestABuildFromAnotherFolderIsReproduced(t *testing.T) {
 				t.Skip("cross-compiles the runtime")
 			}
 			program := byHand(t, elsewhere(t, ""), platform, stamp(version))
-			if diff := cmp.Diff([]string{version}, versions(program)); diff != "" {
+			if diff := cmp.Diff([]string{version}, linkedValues(program, validVersion)); diff != "" {
 				t.Errorf("versions (-want +got):\n%s", diff)
 			}
 			wantResult(t, Check(t.Context(), "tiny", program, tiny), verify.Pass, version+" for "+platform)
@@ -108,11 +108,12 @@ func TestNothingElsePasses(t *testing.T) {
 
 func TestARecipeCarriesNoFlags(t *testing.T) {
 	for _, r := range []Recipe{
-		{"-x", "linux", "amd64", "dev"},
-		{"./...", "linux", "amd64", "dev"},
-		{".", "linux", "amd64 -x", "dev"},
-		{".", "linux", "amd64", "1 -v"},
-		{".", "linux", "amd64", ""},
+		{"-x", "linux", "amd64", "dev", ""},
+		{"./...", "linux", "amd64", "dev", ""},
+		{".", "linux", "amd64 -x", "dev", ""},
+		{".", "linux", "amd64", "1 -v", ""},
+		{".", "linux", "amd64", "", ""},
+		{".", "linux", "amd64", "dev", "sha256:0 -v"},
 	} {
 		if r.validate() == nil {
 			t.Errorf("accepted %q", r)
@@ -135,8 +136,8 @@ func FuzzVersions(f *testing.F) {
 	f.Fuzz(func(t *testing.T, at uint, patch []byte) {
 		mutant := bytes.Clone(program)
 		copy(mutant[at%uint(len(mutant)):], patch)
-		got := versions(mutant)
-		if len(got) == 0 || len(got) > maxGuesses || strings.ContainsAny(strings.Join(got, ""), " \t\n'\"=/\x00") {
+		got := linkedValues(mutant, validVersion)
+		if len(got) > maxGuesses || strings.ContainsAny(strings.Join(got, ""), " \t\n'\"=/\x00") {
 			t.Errorf("guessed %q", got)
 		}
 	})

@@ -18,10 +18,14 @@ const buildTimeout = 30 * time.Minute
 // program's bytes. It stands for the command
 //
 //	CGO_ENABLED=0 GOOS=OS GOARCH=Arch go build -trimpath -buildvcs=false -ldflags='-s -w -X main.version=Version' Package
+//
+// with " -X main.gates=Gates" at the end of the linker's flags, unless Gates is empty.
 type Recipe struct {
 	Package  string // relative to the module, such as "./cmd/floorgate"
 	OS, Arch string
 	Version  string // "dev", or like "v1.2.3-rc.1"
+	// Gates tells floorcheck the digests of the gates that were built with it, with commas between them.
+	Gates string
 }
 
 // A recipe may come from an untrusted binary, so no field can hold a flag, a pattern or a way out of the module.
@@ -29,6 +33,7 @@ var (
 	validPackage  = regexp.MustCompile(`^\.(/\w+([.-]\w+)*)*$`)
 	validPlatform = regexp.MustCompile(`^[a-z0-9]+/[a-z0-9]+$`)
 	validVersion  = regexp.MustCompile(`^(dev|v?[0-9][0-9A-Za-z.+-]{0,62})$`)
+	validGates    = regexp.MustCompile(`^(sha256:[0-9a-f]{64}(,sha256:[0-9a-f]{64})*)?$`)
 )
 
 func (r Recipe) String() string {
@@ -43,8 +48,18 @@ func (r Recipe) validate() error {
 		return fmt.Errorf("%q is not a platform like linux/amd64", r.OS+"/"+r.Arch)
 	case !validVersion.MatchString(r.Version):
 		return fmt.Errorf("the version %q is neither dev nor like v1.2.3", r.Version)
+	case !validGates.MatchString(r.Gates):
+		return fmt.Errorf("%q is not a list of digests", r.Gates)
 	}
 	return nil
+}
+
+func (r Recipe) linkerFlags() string {
+	flags := "-s -w -X main.version=" + r.Version
+	if r.Gates != "" {
+		flags += " -X main.gates=" + r.Gates
+	}
+	return flags
 }
 
 // Build compiles the recipe from the module in the folder source, with the go
@@ -64,7 +79,7 @@ func (r Recipe) Build(ctx context.Context, source string) ([]byte, error) {
 	}
 	// A go command that is killed leaves its work folder, so that goes into ours.
 	_, err = goCommand(ctx, source, []string{"GOOS=" + r.OS, "GOARCH=" + r.Arch, "GOTMPDIR=" + filepath.Dir(program)},
-		"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X main.version="+r.Version, "-o", program, r.Package)
+		"build", "-trimpath", "-buildvcs=false", "-ldflags="+r.linkerFlags(), "-o", program, r.Package)
 	if err != nil {
 		return nil, err
 	}

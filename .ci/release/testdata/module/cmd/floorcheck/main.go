@@ -5,9 +5,11 @@ import (
 	"strings"
 )
 
+var version, gates string
+
 func main() {
 	if os.Args[1] == "completion" {
-		os.Stdout.WriteString("completions for " + os.Args[2])
+		os.Stdout.WriteString("completions for " + os.Args[2] + version + gates)
 	} else {
 		os.Stdout.WriteString("sha256:" + strings.Repeat("a", 64) + "\n")
 	}

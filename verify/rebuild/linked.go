@@ -6,36 +6,37 @@ import (
 	"debug/macho"
 	"debug/pe"
 	"encoding/binary"
+	"regexp"
 	"slices"
 )
 
-const maxGuesses = 4
+const (
+	maxGuesses = 4
+	maxValue   = 4096
+)
 
-// versions guesses the value that -X gave main.version. The build information
-// omits it under -trimpath, and a stripped binary has no symbols. But the
+// linkedValues guesses the values of a given form that -X gave to variables. The build information
+// omits them under -trimpath, and a stripped binary has no symbols. But the
 // linker stores such a value with a closing zero byte, which Go's other strings
 // lack, and points to it from writable data. A wrong guess can only cost a
 // build, since the comparison of bytes decides.
-func versions(program []byte) []string {
+func linkedValues(program []byte, form *regexp.Regexp) []string {
 	segments := segmentsOf(program)
 	var found []string
 	for _, s := range segments {
 		for b := s.data; s.writable && len(b) >= 16 && len(found) < maxGuesses; b = b[8:] {
 			text := linkerString(segments, binary.LittleEndian.Uint64(b), binary.LittleEndian.Uint64(b[8:]))
-			if len(text) > 0 && validVersion.Match(text) && !slices.Contains(found, string(text)) {
+			if len(text) > 0 && form.Match(text) && !slices.Contains(found, string(text)) {
 				found = append(found, string(text))
 			}
 		}
-	}
-	if found == nil {
-		return []string{"dev"}
 	}
 	return found
 }
 
 // linkerString returns the short, zero-terminated string at an address, or nil.
 func linkerString(segments []segment, address, size uint64) []byte {
-	if size == 0 || size > 64 {
+	if size == 0 || size > maxValue {
 		return nil
 	}
 	for _, s := range segments {
