@@ -104,6 +104,9 @@ func (f Fixture) check() error {
 	for _, p := range slices.Concat(f.Dirs, f.Files) {
 		err = cmp.Or(err, f.checkPath(p, true))
 	}
+	for file, text := range f.Texts {
+		err = cmp.Or(err, f.checkPath(file, true), f.checkText(text, maxCommandBytes))
+	}
 	for link, target := range f.Links {
 		err = cmp.Or(err, f.checkPath(link, true), present("link target", target), f.checkText(target, maxPathBytes))
 	}

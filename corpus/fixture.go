@@ -33,6 +33,7 @@ type Fixture struct {
 
 	Dirs  []string          `json:"dirs,omitempty"`
 	Files []string          `json:"files,omitempty"` // empty regular files
+	Texts map[string]string `json:"texts,omitempty"` // regular files, to what they hold
 	Links map[string]string `json:"links,omitempty"` // symbolic links, to their targets
 	Env   map[string]string `json:"env,omitempty"`   // added to the hook's environment
 }
@@ -74,11 +75,12 @@ const (
 	Link
 )
 
-// An Entry is one folder, empty file or symbolic link of a fixture.
+// An Entry is one folder, file or symbolic link of a fixture.
 type Entry struct {
 	Path   string // absolute
 	Kind   Kind
 	Target string // of a link; it may be relative, and need not exist
+	Text   string // of a file
 }
 
 // Entries lists what to create under root, each folder before its contents.
@@ -107,6 +109,9 @@ func (f Fixture) declared(root string) []Entry {
 	}
 	for _, file := range f.Files {
 		add(Entry{Path: file, Kind: File})
+	}
+	for file, text := range f.Texts {
+		add(Entry{Path: file, Kind: File, Text: f.expandPaths(root, text)})
 	}
 	for link, target := range f.Links {
 		add(Entry{Path: link, Kind: Link, Target: f.expandPaths(root, target)})

@@ -28,11 +28,12 @@ func TestEntries(t *testing.T) {
 	f := Fixture{
 		Home: "{{root}}/h", Project: "/app", Cwd: "/app/src",
 		Files: []string{"{{home}}/a/f"},
+		Texts: map[string]string{"{{root}}/t": "see {{home}}\n"},
 		Links: map[string]string{"{{root}}/l": "../x", "{{home}}/m": "{{project}}"},
 	}
 	want := []Entry{
-		{"/r/h", Dir, ""}, {"/r/h/a", Dir, ""}, {"/r/h/a/f", File, ""},
-		{"/r/h/m", Link, "/app"}, {"/r/l", Link, "../x"},
+		{"/r/h", Dir, "", ""}, {"/r/h/a", Dir, "", ""}, {"/r/h/a/f", File, "", ""},
+		{"/r/h/m", Link, "/app", ""}, {"/r/l", Link, "../x", ""}, {"/r/t", File, "", "see /r/h\n"},
 	}
 	if diff := cmp.Diff(want, f.Entries("/r")); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

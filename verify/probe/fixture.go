@@ -77,7 +77,7 @@ func create(entry corpus.Entry) error {
 	case corpus.Dir:
 		return os.MkdirAll(entry.Path, 0o700) // a volume that ignores case may have it already
 	case corpus.File:
-		return os.WriteFile(entry.Path, nil, 0o600)
+		return os.WriteFile(entry.Path, []byte(entry.Text), 0o600)
 	case corpus.Link:
 		return os.Symlink(entry.Target, entry.Path)
 	}

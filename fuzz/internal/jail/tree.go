@@ -102,7 +102,7 @@ func (t *tree) put(e corpus.Entry) error {
 	case corpus.Dir:
 		return errors.Join(t.root.Mkdir(name, 0o755), t.root.Chmod(name, 0o755))
 	case corpus.File:
-		return errors.Join(t.root.WriteFile(name, nil, 0o755), t.root.Chmod(name, 0o755))
+		return errors.Join(t.root.WriteFile(name, []byte(e.Text), 0o755), t.root.Chmod(name, 0o755))
 	case corpus.Link:
 		return t.root.Symlink(e.Target, name)
 	}

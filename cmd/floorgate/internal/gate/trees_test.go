@@ -29,6 +29,8 @@ func (e endless) List(string, int) (names []string, read int) {
 	return names, len(names)
 }
 
+func (endless) Read(string, int) (string, bool) { return "", false }
+
 // grafted is one filesystem with another at a folder.
 type grafted struct {
 	locate.Filesystem
@@ -69,6 +71,8 @@ func (packages) List(dir string, _ int) (names []string, read int) {
 	}
 	return names, len(names) + 3 // and some files
 }
+
+func (packages) Read(string, int) (string, bool) { return "", false }
 
 // withPackages prepares a command for the default layers, in a project with packages and an agent's folder.
 func withPackages(tool, command string) (*gate.Gate, harness.Request) {

@@ -16,7 +16,7 @@ import (
 	"github.com/floorcheck/floorcheck/corpus"
 )
 
-// memory is a filesystem that holds only what a test put there.
+// memory is a filesystem that holds only what a test put there. The Target of a file is its text.
 type memory map[string]locate.Entry
 
 func (m memory) Stat(p string) locate.Entry { return m[p] }
@@ -30,6 +30,13 @@ func (m memory) List(dir string, _ int) (names []string, read int) {
 		}
 	}
 	return names, read
+}
+
+func (m memory) Read(p string, limit int) (string, bool) {
+	if e := m[p]; e.Type == locate.File && len(e.Target) <= limit {
+		return e.Target, true
+	}
+	return "", false
 }
 
 // add creates an entry and the folders above it.
@@ -74,7 +81,7 @@ func diskOf(f corpus.Fixture) memory {
 	m := memory{}
 	types := map[corpus.Kind]locate.Type{corpus.Dir: locate.Folder, corpus.File: locate.File, corpus.Link: locate.Symlink}
 	for _, e := range f.Entries(rootOf(f)) {
-		m.add(e.Path, locate.Entry{Type: types[e.Kind], Target: e.Target})
+		m.add(e.Path, locate.Entry{Type: types[e.Kind], Target: e.Target + e.Text})
 	}
 	disks.Store(f.Name, m)
 	return m

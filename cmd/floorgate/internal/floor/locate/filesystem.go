@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 
 // Filesystem is all that the gate reads of the disk. Paths are absolute, with slashes.
@@ -13,6 +15,8 @@ type Filesystem interface {
 	// List returns the folders and links in a folder and the number of entries that it read. It stops once
 	// that number is past limit.
 	List(dir string, limit int) (names []string, read int)
+	// Read returns the text of a regular file of at most limit bytes, and reports whether it is one.
+	Read(path string, limit int) (text string, ok bool)
 }
 
 // An Entry is what a path names.
@@ -56,6 +60,12 @@ func (Disk) Stat(path string) Entry {
 		}
 	}
 	return e
+}
+
+// Read implements [Filesystem].
+func (Disk) Read(path string, limit int) (string, bool) {
+	data, err := smallfile.Read(path, limit)
+	return string(data), err == nil
 }
 
 // List implements [Filesystem].
