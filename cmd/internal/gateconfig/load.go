@@ -43,6 +43,8 @@ type Loaded struct {
 	State   State
 	Problem error     // why a file that exists is not honoured; it may quote the file
 	Expires time.Time // of a signature that verified
+	// StillProtected is what could be read of config_writes.also in a file that is not honoured. It can only add questions.
+	StillProtected []string
 }
 
 // ProblemWithoutValues describes the problem for a report that others read. It may name a key of the file,
@@ -60,8 +62,8 @@ func (l Loaded) ProblemWithoutValues() string {
 	return fmt.Sprintf("the key %.80q on line %d is unknown or has a wrong value", mistake.key, mistake.line)
 }
 
-// Load reads a policy. Whatever is wrong with it, the defaults take its place. With a pinned key, the
-// file is parsed only after its signature has been verified.
+// Load reads a policy. Whatever is wrong with it, the defaults take its place. With a pinned key, no
+// setting takes effect before the signature has been verified.
 func Load(read ReadFile, src Source, now time.Time) Loaded {
 	data, err := read(src.File, maxPolicyBytes)
 	switch {
@@ -70,8 +72,17 @@ func Load(read ReadFile, src Source, now time.Time) Loaded {
 	case err != nil:
 		return Loaded{State: Malformed, Problem: err}
 	}
+	l := check(read, src, data, now)
+	if l.Problem != nil {
+		l.StillProtected = protectedIn(data)
+	}
+	return l
+}
+
+func check(read ReadFile, src Source, data []byte, now time.Time) Loaded {
 	l := Loaded{State: Unsigned}
 	if src.Key != "" {
+		var err error
 		if l.Expires, err = verify(read, src, data); err != nil {
 			return Loaded{State: Forged, Problem: err}
 		}

@@ -47,6 +47,20 @@ func parse(data []byte) (Policy, error) {
 	return r.policy, nil
 }
 
+// protectedIn returns the paths of config_writes.also, reading on past any mistake but one of syntax.
+func protectedIn(data []byte) []string {
+	var r reader
+	r.parser.Reset(toUTF8(data))
+	for table := ""; r.parser.NextExpression(); {
+		if node := r.parser.Expression(); node.Kind == unstable.KeyValue {
+			_ = r.keyValue(table, node) // the first mistake has been reported
+		} else {
+			table = dotted("", node)
+		}
+	}
+	return r.policy.Also
+}
+
 type reader struct {
 	parser unstable.Parser
 	policy Policy
@@ -93,6 +107,9 @@ func (r *reader) keyValue(table string, node *unstable.Node) error {
 	key, value := dotted(table, node), node.Value()
 	if !slices.Contains(tables, key) {
 		if err := r.policy.set(key, value); err != nil {
+			if bad, ok := errors.AsType[*entryError](err); ok {
+				return &parseError{r.parser.Shape(bad.place).Start.Line, key, err}
+			}
 			return r.mistake(node, key, err)
 		}
 		return nil
@@ -100,8 +117,8 @@ func (r *reader) keyValue(table string, node *unstable.Node) error {
 	if value.Kind != unstable.InlineTable {
 		return r.mistake(node, key, fmt.Errorf("%s must be a table: write [%[1]s] on a line, and its keys below", key))
 	}
-	for entries := value.Children(); entries.Next(); {
-		if err := r.keyValue(key, entries.Node()); err != nil {
+	for pairs := value.Children(); pairs.Next(); {
+		if err := r.keyValue(key, pairs.Node()); err != nil {
 			return err
 		}
 	}
@@ -122,9 +139,9 @@ func (p *Policy) set(key string, value *unstable.Node) (err error) {
 	case key == "tripwire.armed":
 		p.Tripwire, err = boolean(key, value)
 	case key == "config_writes.also":
-		p.Also, err = list(key, value)
+		p.Also, err = entries(key, value, pathsMeant)
 	case key == "config_writes.except":
-		p.Except, err = list(key, value)
+		p.Except, err = entries(key, value, pathsMeant)
 	case table == "confirm" && slices.Contains(Confirmations(), name):
 		var on bool
 		if on, err = boolean(key, value); !on {
@@ -134,7 +151,7 @@ func (p *Policy) set(key string, value *unstable.Node) (err error) {
 		if p.Refused == nil {
 			p.Refused = map[Registry][]string{}
 		}
-		p.Refused[Registry(name)], err = list(key, value)
+		p.Refused[Registry(name)], err = entries(key, value, Registry(name).packagesMeant)
 	default:
 		return fmt.Errorf("unknown key %.80q", key)
 	}
@@ -146,17 +163,4 @@ func boolean(key string, value *unstable.Node) (bool, error) {
 		return false, fmt.Errorf("%s must be true or false", key)
 	}
 	return string(value.Data) == "true", nil
-}
-
-func list(key string, value *unstable.Node) ([]string, error) {
-	var texts []string
-	ok := value.Kind == unstable.Array
-	for items := value.Children(); ok && items.Next(); {
-		texts = append(texts, string(items.Node().Data))
-		ok = items.Node().Kind == unstable.String && len(items.Node().Data) > 0
-	}
-	if !ok {
-		return nil, fmt.Errorf(`%s must be a list of names in quotes, such as ["one", "two"]`, key)
-	}
-	return texts, nil
 }

@@ -118,10 +118,10 @@ func FuzzParse(f *testing.F) {
 
 func TestAPrintedPolicyReadsBack(t *testing.T) {
 	want := Policy{
-		Observe: true, Refused: map[Registry][]string{}, Also: []string{"a\"b\\c\x1b\né"}, Unconfirmed: []string{"hard_reset"}, Tripwire: true,
+		Observe: true, Refused: map[Registry][]string{}, Also: []string{"a\"b\u202eé"}, Unconfirmed: []string{"hard_reset"}, Tripwire: true,
 	}
 	for _, r := range registries {
-		want.Refused[r] = []string{string(r), "x"}
+		want.Refused[r] = []string{string(r) + ".example", "x.example"}
 	}
 	got, err := parse([]byte(want.TOML()))
 	if diff := cmp.Diff(want, got); err != nil || diff != "" || strings.Contains(want.TOML(), "\x1b") {

@@ -31,6 +31,9 @@ type Layers struct {
 // above returns the rulings of the layers above the floor.
 func (g *Gate) above(c toolCall) ([]ruling.Ruling, gateconfig.State) {
 	p := g.Layers.Policy()
+	if p.Problem != nil {
+		p.Also = p.StillProtected
+	}
 	gatesHere := sync.OnceValues(func() (confirm.Gates, bool) { return g.Layers.gates(p.Policy, c.Dir) })
 	machine := policy.Machine{Locator: c.locator, Home: unixOnly(g.Home), Getenv: g.Layers.Getenv, Own: sync.OnceValue(g.Layers.Own)}
 	var rulings []ruling.Ruling
@@ -47,6 +50,9 @@ func (g *Gate) above(c toolCall) ([]ruling.Ruling, gateconfig.State) {
 		if g.Layers.Armed || p.Tripwire {
 			rulings = append(rulings, tripwire.Judge(g.forTripwire(c), g.Layers.Tripwire())...)
 		}
+	}
+	if p.Problem != nil && c.Tool != harness.FileWrite {
+		rulings = append(rulings, g.inPlaceOfPolicy(c, p)...)
 	}
 	for i, r := range rulings {
 		// No policy lifts a run's gates, or lets its agent answer them.

@@ -12,17 +12,25 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
+// howToResolve is the way forward from the one question that is common and cannot be confirmed.
+const howToResolve = "No confirmation lifts it, but the same delete passes once the gate can see that its target is safe. Use two calls:\n" +
+	"1. Print the target and delete nothing, as with echo \"$DIR\" or the command that lists the paths.\n" +
+	"2. Delete the paths that it printed, each written out in full, with no variable and no $(...)."
+
 // Settle handles questions where the agent shows no prompt. If the operator has confirmed this call, they count as
 // answered. Otherwise it stores a request for floorgate confirm. A confirmation is spent only if the call then goes through.
 func (g *Gate) Settle(req harness.Request, d Decision) Decision {
 	questions := d.confirmable()
+	if d.Escalated && slices.ContainsFunc(d.Rulings, func(r ruling.Ruling) bool { return r.Class == ruling.Unresolved }) {
+		d.confirmation = howToResolve
+	}
 	if g.Layers == nil || req.CanAsk || len(questions) == 0 {
 		return d
 	}
 	store, now, request := g.Layers.Confirmations, g.Layers.Now(), requestOf(req, questions)
 	confirmed := d.confirmed()
 	switch {
-	case confirmed.Verdict == ruling.Pass && store.Spend(request, now):
+	case confirmed.Verdict == ruling.Pass && store.Spend(request, req.Origin, now):
 		return confirmed
 	case confirmed.Verdict != ruling.Pass && store.Granted(request, now):
 		confirmed.confirmation = "The user has confirmed this call. The confirmation is kept until the call goes through, but it does not lift the refusal above."
@@ -43,7 +51,7 @@ func (d Decision) confirmable() []string {
 	for _, r := range d.Rulings {
 		switch {
 		case r.Verdict == ruling.Pass || r.Layer == ruling.Tripwire: // the tripwire has an approval of its own
-		case r.Verdict == ruling.Ask && slices.Contains([]ruling.Class{ruling.ConfigWrite, ruling.GitConfirmation, ruling.Argument, ruling.Remote}, r.Class):
+		case r.Verdict == ruling.Ask && slices.Contains([]ruling.Class{ruling.ConfigWrite, ruling.GitConfirmation, ruling.PolicyNotHonoured, ruling.Argument, ruling.Remote}, r.Class):
 			questions = append(questions, r.Rule+": "+r.Why)
 		default:
 			return nil

@@ -112,3 +112,9 @@ func TestAFloorRefusalReadsNoConfiguration(t *testing.T) {
 		t.Errorf("got %+v, want the floor's refusal alone", d)
 	}
 }
+
+func TestAnUnresolvedDeleteSaysHowToRewriteIt(t *testing.T) {
+	if got := newUnattended(t).want(ruling.Deny, `rm -rf "$X"`).Message(); !strings.Contains(got, "1. Print the target") {
+		t.Errorf("got %q", got)
+	}
+}

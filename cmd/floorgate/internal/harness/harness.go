@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
@@ -37,6 +36,7 @@ type Request struct {
 	Project string   // the folder that the agent names, or empty
 	Start   string   // where the agent started
 	CanAsk  bool     // a question is sure to reach a person
+	Origin  Origin
 }
 
 // Host is what the hook's process knows besides the payload.
@@ -65,7 +65,7 @@ func Decode(payload []byte, fallback agents.Name, host Host) (Request, error) {
 		return req, errors.New("the hook payload names no tool")
 	}
 	req.setFolders(top, input, host)
-	req.CanAsk = req.Harness == agents.Claude && slices.Contains([]string{"default", "acceptEdits", "plan"}, top.text("permission_mode"))
+	req.CanAsk, req.Origin = canAsk(req.Harness, top, host), originOf(top)
 	return req, req.readInput(tool, input)
 }
 

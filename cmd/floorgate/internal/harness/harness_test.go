@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
@@ -83,7 +84,7 @@ var dialects = []struct {
 func TestDialects(t *testing.T) {
 	for _, c := range dialects {
 		got, err := Decode([]byte(c.payload), agents.Claude, host)
-		if diff := cmp.Diff(c.want, got); err != nil || diff != "" {
+		if diff := cmp.Diff(c.want, got, cmpopts.IgnoreTypes(Origin{})); err != nil || diff != "" {
 			t.Errorf("%s: %v (-want +got):\n%s", c.name, err, diff)
 		}
 	}

@@ -50,8 +50,9 @@ const (
 
 // The questions of the layers above the floor.
 const (
-	ConfigWrite     Class = "executable_config_write" // a write to something that will run later
-	GitConfirmation Class = "git_confirmation"        // a git command that can lose history
+	ConfigWrite       Class = "executable_config_write" // a write to something that will run later
+	GitConfirmation   Class = "git_confirmation"        // a git command that can lose history
+	PolicyNotHonoured Class = "policy_not_honoured"     // a call that the policy might stop, if it were in force
 )
 
 // Confidence says how the parse led to a verdict.

@@ -27,6 +27,30 @@ func (s Store) Prompt(id string, keyboard io.Reader, screen io.Writer, now func(
 	return s.Grant(request, now())
 }
 
+// List prints the requests that wait, oldest first, and returns how many there are.
+func (s Store) List(w io.Writer, now time.Time) (int, error) {
+	records, err := s.waiting(now)
+	var b strings.Builder
+	for _, r := range records {
+		fmt.Fprintf(&b, "%s  %s  in %s\n", r.Request.ID(), r.Time.Format(time.RFC3339), quote.Printable(r.Request.Dir))
+		fmt.Fprintf(&b, "  %s\n", quote.Printable(opening(r.Request.Call)))
+		for _, question := range r.Request.Questions {
+			fmt.Fprintf(&b, "  %s\n", quote.Printable(question))
+		}
+	}
+	_, errWrite := io.WriteString(w, b.String())
+	return len(records), errors.Join(err, errWrite)
+}
+
+// opening returns as much of a call as fits on a line.
+func opening(call string) string {
+	first, _, _ := strings.Cut(call, "\n")
+	if first = fmt.Sprintf("%.100s", first); first != call {
+		return first + " ..."
+	}
+	return call
+}
+
 // text gives the whole call first and the questions last, so that a long call cannot push them out of sight.
 func (r Request) text() string {
 	var b strings.Builder

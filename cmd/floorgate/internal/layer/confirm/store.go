@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -118,6 +119,24 @@ func (s Store) Find(id string, now time.Time) (Request, error) {
 	return r.Request, err
 }
 
+// waiting returns the requests that can still be confirmed, oldest first.
+func (s Store) waiting(now time.Time) ([]record, error) {
+	files, err := os.ReadDir(s.Dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var records []record
+	for _, f := range files {
+		if id, ok := strings.CutSuffix(f.Name(), ".request"); ok {
+			if r, err := s.read(id, "request", requestLifetime, now); err == nil {
+				records = append(records, r)
+			}
+		}
+	}
+	slices.SortStableFunc(records, func(a, b record) int { return a.Time.Compare(b.Time) })
+	return records, err
+}
+
 // Grant confirms a request, in place of any earlier confirmation of it.
 func (s Store) Grant(r Request, now time.Time) error {
 	if err := s.write(r, "granted", now); err != nil {
@@ -139,17 +158,6 @@ func (s Store) Granted(r Request, now time.Time) bool {
 	marker, ok := s.spentMarker(r, now)
 	_, err := os.Lstat(marker)
 	return ok && errors.Is(err, fs.ErrNotExist)
-}
-
-// Spend uses up a request's confirmation. If several hooks try at once, exactly one succeeds: the one that
-// creates the marker. Removing a file would not do, since on some systems two removals can both succeed.
-func (s Store) Spend(r Request, now time.Time) bool {
-	marker, ok := s.spentMarker(r, now)
-	if !ok || smallfile.Create(marker, nil) != nil {
-		return false
-	}
-	_ = os.Remove(s.path(r.ID(), "granted")) // if this fails, the marker still prevents a second use
-	return true
 }
 
 // prune removes expired files. A later call of the hook finds any that it misses.

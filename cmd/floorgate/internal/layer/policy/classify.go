@@ -21,10 +21,10 @@ func (j *judge) classify(t touch) (what string, f fit) {
 	switch {
 	case what == ownFiles:
 		return what, f
-	case j.listed(j.policy.Except, p):
+	case j.listed(&j.except, j.policy.Except, t, p) == inside:
 		return "", apart
-	case f == apart && j.listed(j.policy.Also, p):
-		return "a path that the policy protects", inside
+	case f == apart:
+		return "a path that the policy protects", j.listed(&j.also, j.policy.Also, t, p)
 	}
 	return what, f
 }
@@ -153,22 +153,6 @@ func (j *judge) entryOf(t touch, dir, rest string) (string, fit) {
 		}
 	}
 	return "", apart
-}
-
-// listed reports whether a path lies in one of the policy's paths, which start from the root, the home or
-// the project.
-func (j *judge) listed(entries []string, p string) bool {
-	for _, entry := range entries {
-		if rest, ok := strings.CutPrefix(entry, "~/"); ok {
-			entry = j.realHome() + "/" + rest
-		} else if !path.IsAbs(entry) {
-			entry = j.Locator.Project() + "/" + entry
-		}
-		if f, _ := compare(p, plain(path.Clean(entry))); f == inside {
-			return true
-		}
-	}
-	return false
 }
 
 // A fit says where a path lies, relative to a protected place.

@@ -41,6 +41,8 @@ type judge struct {
 	home    string // see realHome
 	near    map[string][]place
 	places  []place // nil until something is written
+
+	also, except []pattern // see listed
 }
 
 // Judge returns a ruling for each effect that the policy stops. It ignores the mode, and the effects that are not sure to
