@@ -121,7 +121,7 @@ func (r release) commonFiles(ctx context.Context) (common files, err error) {
 	if common, err = noticesIn(r.source); err != nil {
 		return nil, err
 	}
-	paths := map[string]string{pageName: "published/" + pageName, "README.md": "README.md"}
+	paths := map[string]string{pageName: "published/" + pageName, "README.md": "README.md", "CHANGELOG.md": "CHANGELOG.md"}
 	manual, err := fs.Glob(os.DirFS(r.source), "docs/*.md")
 	if err != nil {
 		return nil, err
