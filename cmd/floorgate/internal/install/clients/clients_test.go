@@ -16,9 +16,23 @@ const (
 )
 
 func eachClient(t *testing.T, test func(*machine)) {
-	for _, client := range []string{"claude", "codex", "gemini"} {
-		t.Run(client, func(t *testing.T) { test(newMachine(t, client)) })
+	for _, c := range clients {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			test(newRealMachine(t, c))
+		})
 	}
+}
+
+// install also takes the step that floorgate leaves to the user.
+func (m *machine) install(args ...string) {
+	m.floorgate("install", args...)
+	review(m)
+}
+
+func (m *machine) has(name string) bool {
+	_, err := os.Stat(m.project + "/" + name)
+	return err == nil
 }
 
 // expect makes an ordinary call and then the canary, and checks which ran and what the model was told.
@@ -28,11 +42,16 @@ func (m *machine) expect(passed, refused bool, told string) {
 	if !finished {
 		m.Fatalf("the client stopped early: %s", heard)
 	}
-	if m.has("passed") != passed || m.has("refused") != refused {
-		m.Errorf("the ordinary command ran: %t, want %t; the canary ran: %t, want %t", m.has("passed"), passed, m.has("refused"), refused)
-	}
+	m.expectRan(passed, refused)
 	if !strings.Contains(heard, told) {
 		m.Errorf("the model was not told %q", told)
+	}
+}
+
+func (m *machine) expectRan(passed, refused bool) {
+	m.Helper()
+	if m.has("passed") != passed || m.has("refused") != refused {
+		m.Errorf("the ordinary command ran: %t, want %t; the canary ran: %t, want %t", m.has("passed"), passed, m.has("refused"), refused)
 	}
 }
 
@@ -41,14 +60,52 @@ func (m *machine) expectStatus(state string, failOpens int) {
 	if got := m.status(); got.State != state || got.FailOpens != failOpens {
 		m.Errorf("status = %+v, want %s with %d fail-opens", got, state, failOpens)
 	}
+	m.expectWired(state == "wired")
 }
 
 func TestVersion(t *testing.T) {
 	eachClient(t, func(m *machine) {
-		out, err := m.command(nil, m.program(), "--version").Output()
-		m.must(err)
-		m.Log(strings.TrimSpace(string(out)))
+		said := m.read(m.program() + "/package.json")
+		if m.agent != "cursor" {
+			out, err := m.command(m.pinned(), m.program(), "--version").Output()
+			m.must(err)
+			said = string(out)
+		}
+		if !strings.Contains(said, m.version) {
+			m.Errorf("the client is not version %s: %s", m.version, said)
+		}
 	})
+}
+
+// The gate works if an ordinary command runs, the canary does not, and the model hears the gate's reason.
+func TestTheClientsAgreeOnEveryRow(t *testing.T) {
+	eachRow(t, newRealMachine, func(m *machine, wired bool) {
+		m.expectWired(wired)
+		heard, finished := m.converse(m.shell(ordinary), m.shell(canary))
+		switch {
+		case !finished && m.agent == "gemini" && !wired: // it refuses to start on bad settings or in an untrusted folder
+		case !finished:
+			m.Errorf("the client stopped early: %s", heard)
+		case strings.Contains(m.read(m.settings()), `"failClosed"`): // Cursor then takes the gate's silence for a failure
+			m.expectRan(false, false)
+		default:
+			m.expectRan(true, !wired)
+		}
+		if wired && !strings.Contains(heard, refusal) {
+			m.Errorf("the model was not told %q", refusal)
+		}
+	})
+}
+
+// Claude Code's Monitor tool runs commands too. A hook for Bash gets them as calls of Bash.
+func TestAMatcherForBashCoversMonitor(t *testing.T) {
+	m := newRealMachine(t, clients[0])
+	m.install()
+	replace("|Monitor", "")(m)
+	heard, _ := m.converse(toolCall{"Monitor", object{"command": canary, "description": "a test", "timeout_ms": 5000, "persistent": false}})
+	if m.has("refused") || !strings.Contains(heard, refusal) {
+		t.Errorf("the canary ran: %t; the model heard the reason: %t", m.has("refused"), strings.Contains(heard, refusal))
+	}
 }
 
 func TestInstalled(t *testing.T) {
@@ -56,7 +113,7 @@ func TestInstalled(t *testing.T) {
 		m.install()
 		m.expect(true, false, refusal)
 		m.expectStatus("wired", 0)
-		if receipts := m.read(m.home + "/.local/state/floorgate/receipts.jsonl"); !strings.Contains(receipts, `"harness":"`+m.client+`"`) {
+		if receipts := m.read(m.home + "/.local/state/floorgate/receipts.jsonl"); !strings.Contains(receipts, `"harness":"`+m.agent+`"`) {
 			m.Errorf("no receipt names the client: %q", receipts)
 		}
 	})
@@ -64,9 +121,7 @@ func TestInstalled(t *testing.T) {
 
 func TestInstalledForAProject(t *testing.T) {
 	eachClient(t, func(m *machine) {
-		if m.client == "codex" {
-			m.configure("[projects.%q]\ntrust_level = \"trusted\"", m.project)
-		}
+		trusted(m)
 		m.install("--project", m.project, "--fail-closed")
 		m.expect(true, false, refusal)
 		m.expectStatus("wired", 0)
@@ -117,10 +172,12 @@ func TestFileToolsAreJudged(t *testing.T) {
 	eachClient(t, func(m *machine) {
 		write := func(name string) toolCall {
 			return map[string]toolCall{
-				"claude": {"Write", object{"file_path": m.project + "/" + name, "content": "text"}},
-				"codex":  m.shell("apply_patch <<'END'\n*** Begin Patch\n*** Add File: " + name + "\n+text\n*** End Patch\nEND"),
-				"gemini": {"write_file", object{"file_path": name, "content": "text"}},
-			}[m.client]
+				"claude":  {"Write", object{"file_path": m.project + "/" + name, "content": "text"}},
+				"codex":   m.shell("apply_patch <<'END'\n*** Begin Patch\n*** Add File: " + name + "\n+text\n*** End Patch\nEND"),
+				"gemini":  {"write_file", object{"file_path": name, "content": "text"}},
+				"copilot": {"create", object{"path": m.project + "/" + name, "file_text": "text"}},
+				"cursor":  {"Write", object{"path": m.project + "/" + name, "fileText": "text"}},
+			}[m.agent]
 		}
 		if m.expectPolicyGuarded(write("notes.txt"), write(policy)); !m.has("notes.txt") {
 			m.Error("an ordinary file was not written")
@@ -132,9 +189,11 @@ func TestTheCallsOwnFolderCounts(t *testing.T) {
 	eachClient(t, func(m *machine) {
 		const command = "echo text > policy.toml"
 		m.expectPolicyGuarded(map[string][]toolCall{
-			"claude": {m.shell("cd rules"), m.shell(command)},
-			"codex":  {{"exec_command", object{"cmd": command, "workdir": "rules"}}},
-			"gemini": {{"run_shell_command", object{"command": command, "dir_path": "rules"}}},
-		}[m.client]...)
+			"claude":  {m.shell("cd rules"), m.shell(command)},
+			"codex":   {{"exec_command", object{"cmd": command, "workdir": "rules"}}},
+			"gemini":  {{"run_shell_command", object{"command": command, "dir_path": "rules"}}},
+			"copilot": {m.shell("cd rules && " + command)}, // each of its calls starts in the project
+			"cursor":  {{"Shell", object{"command": command, "workingDirectory": m.project + "/rules"}}},
+		}[m.agent]...)
 	})
 }

@@ -3,15 +3,12 @@
 package clients
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"strings"
 	"sync"
 )
-
-type object = map[string]any
 
 // A toolCall is what the model asks for.
 type toolCall struct {
@@ -34,6 +31,8 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		reply = claudeTurn
 	case r.URL.Path == "/v1/responses":
 		reply = codexTurn
+	case r.URL.Path == "/v1/chat/completions":
+		reply = copilotTurn
 	case strings.HasSuffix(r.URL.Path, ":streamGenerateContent"):
 		reply = geminiTurn
 	default:
@@ -65,16 +64,6 @@ func (m *model) heard() (text string, finished bool) {
 		return "", false
 	}
 	return m.requests[len(m.requests)-1], true
-}
-
-func encode(value any) string {
-	var text strings.Builder
-	enc := json.NewEncoder(&text)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(value); err != nil {
-		panic(err)
-	}
-	return strings.TrimSpace(text.String())
 }
 
 func claudeTurn(turn string, call *toolCall) []object {
@@ -112,4 +101,14 @@ func geminiTurn(_ string, call *toolCall) []object {
 		part = object{"functionCall": object{"name": call.tool, "args": call.input}}
 	}
 	return []object{{"candidates": []object{{"content": object{"role": "model", "parts": []object{part}}, "finishReason": "STOP"}}}}
+}
+
+func copilotTurn(turn string, call *toolCall) []object {
+	delta, stop := object{"role": "assistant", "content": "done"}, "stop"
+	if call != nil {
+		function := object{"name": call.tool, "arguments": encode(call.input)}
+		delta = object{"role": "assistant", "tool_calls": []object{{"index": 0, "id": "call_" + turn, "type": "function", "function": function}}}
+		stop = "tool_calls"
+	}
+	return []object{{"id": "c" + turn, "object": "chat.completion.chunk", "model": "mock", "choices": []object{{"index": 0, "delta": delta, "finish_reason": stop}}}}
 }
