@@ -2,6 +2,7 @@ package audit
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,13 +57,16 @@ const (
 	maxValue = 1024
 )
 
+// escaped finds a character after a backslash, which is no part of a pattern.
+var escaped = regexp.MustCompile(`(?s)\\.`)
+
 // knows reports whether every shell expands the word the same way, without running anything.
 func (v variables) knows(parts []sh.WordPart, quoted bool) bool {
 	return len(parts) <= maxParts && !slices.ContainsFunc(parts, func(part sh.WordPart) bool {
 		switch p := part.(type) {
 		case *sh.Lit:
 			otherHome := strings.HasPrefix(p.Value, "~") && !homePrefix.MatchString(p.Value)
-			return !quoted && p.Value != "[" && (otherHome || strings.ContainsAny(p.Value, "*?[{"))
+			return !quoted && p.Value != "[" && (otherHome || strings.ContainsAny(escaped.ReplaceAllString(p.Value, ""), "*?[{"))
 		case *sh.SglQuoted:
 			return p.Dollar
 		case *sh.DblQuoted:
