@@ -1,6 +1,8 @@
 package agents
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -43,9 +45,21 @@ const copilotEvents = `preToolUse PreToolUse postToolUse PostToolUse postToolUse
 	userPromptSubmitted UserPromptSubmit errorOccurred agentStop Stop subagentStart subagentStop SubagentStop preCompact PreCompact
 	permissionRequest PermissionRequest notification Notification`
 
-func copilotEntry() schema.Rule {
-	return schema.Fields{"timeoutSec": schema.Positive, "timeout": schema.Positive, "env": schema.Object, "args": schema.Strings}.
-		With(schema.String, "type bash powershell command exec cwd matcher").Rule()
+// copilotEntry accepts a hook, or a group of hooks as Claude Code writes them.
+func copilotEntry(value any) *schema.Mismatch {
+	if at(value, "hooks") != nil {
+		return schema.Fields{"matcher": schema.String, "hooks": schema.ListOf(copilotHook)}.Rule()(value)
+	}
+	return copilotHook(value)
+}
+
+func copilotHook(value any) *schema.Mismatch {
+	keys := schema.Fields{
+		"type": schema.OneOf("command", "http", "prompt"), "timeoutSec": schema.Positive, "timeout": schema.Positive,
+		"env": schema.Object, "args": schema.Strings,
+	}.With(schema.String, "bash powershell command exec url prompt cwd matcher")
+	action := cmp.Or(at(value, "bash"), at(value, "powershell"), at(value, "command"), at(value, "exec"), at(value, "url"), at(value, "prompt"))
+	return cmp.Or(keys.Rule()(value), schema.Demand(action != nil, "a hook with a command"))
 }
 
 func (s *Settings) copilotHookFile() format {
@@ -55,21 +69,39 @@ func (s *Settings) copilotHookFile() format {
 	}
 	event := schema.List
 	if s.copilotVersion().before(1, 0, 71) { // later releases drop only a bad entry
-		event = schema.ListOf(copilotEntry())
+		event = schema.ListOf(copilotEntry)
 	}
 	keys := schema.Fields{"version": one, "hooks": schema.Fields{}.With(event, copilotEvents).Rule()}
 	return format{syntax: plainJSON, rule: keys.Rule(), hooksOnly: true}
 }
 
-// copilotSettingsFile differs from a hook file in that one bad entry drops every hook.
-func copilotSettingsFile(parse syntax) format {
-	return format{syntax: parse, rule: schema.Fields{"hooks": schema.Fields{}.With(schema.ListOf(copilotEntry()), copilotEvents).Rule()}.Rule()}
+// copilotSettingsFile differs from a hook file in that one bad entry, or one mismatch with keys, drops all of it.
+func copilotSettingsFile(parse syntax, keys schema.Fields) format {
+	keys["hooks"] = schema.Fields{}.With(schema.ListOf(copilotEntry), copilotEvents).Rule()
+	return format{syntax: parse, rule: keys.Rule()}
+}
+
+// copilotKeys are the common settings whose types the client checks, in the user's file and in a project's.
+func copilotKeys() schema.Fields {
+	return schema.Fields{"model": schema.String, "enabledPlugins": schema.Object}.
+		With(schema.Boolean, "includeCoAuthoredBy disableAllHooks").
+		With(schema.Strings, "deniedUrls companyAnnouncements disabledSkills disabledMcpServers")
+}
+
+func copilotUserFile() format {
+	keys := copilotKeys().With(schema.Boolean, "autoUpdate experimental").With(schema.Strings, "allowedUrls disabledHooks")
+	return copilotSettingsFile(jsonWith(jsonfile.Syntax{Comments: true, ByteOrderMark: true, TrailingCommas: true}), keys)
 }
 
 func readCopilot(s *Settings) {
-	user := s.load(s.folder()+"/settings.json", UserScope, copilotSettingsFile(jsonWith(jsonfile.Syntax{Comments: true, ByteOrderMark: true, TrailingCommas: true})))
-	project := s.loadAll(s.atTopOfWorkTree(".github/copilot/settings.json", ".github/copilot/settings.local.json"), ProjectScope, copilotSettingsFile(plainJSON))
-	for _, f := range s.loadAll(s.atTopOfWorkTree(".claude/settings.json", ".claude/settings.local.json"), ProjectScope, copilotSettingsFile(plainJSON)) {
+	user := s.load(s.folder()+"/settings.json", UserScope, copilotUserFile())
+	project := s.loadAll(s.atTopOfWorkTree(".github/copilot/settings.json", ".github/copilot/settings.local.json"), ProjectScope,
+		copilotSettingsFile(plainJSON, copilotKeys()))
+	for _, f := range slices.Concat(present(user), project) {
+		f.notes.Add(Unchecked, "settings.keys", f.Name,
+			"A setting of a wrong type makes Copilot CLI drop this file, and only the common settings were checked.", "Move the hook to a file in the hooks folder.")
+	}
+	for _, f := range s.loadAll(s.atTopOfWorkTree(".claude/settings.json", ".claude/settings.local.json"), ProjectScope, copilotSettingsFile(plainJSON, schema.Fields{})) {
 		f.Borrowed, project = true, append(project, f)
 	}
 	files := slices.Concat(s.copilotHookFiles(), present(user), project)
@@ -153,10 +185,13 @@ func (s *Settings) addCopilotHooks(f *File) {
 		if slices.ContainsFunc(listAt(f.get("hooks", event)), func(entry any) bool { return at(entry, "hooks") != nil }) {
 			hooks = s.addGroups(f, event)
 		} else {
-			hooks = s.addEntries(f, event, copilotEntry(), "exec", "bash", "command")
+			hooks = s.addEntries(f, event, copilotEntry, "exec", "bash", "command")
 		}
 		for _, h := range hooks {
 			s.prepareForCopilot(h)
+			if m := copilotHook(h.entry); m != nil { // one inside a group
+				h.Note(Failed, "hook.shape", fmt.Sprintf("Copilot CLI drops this hook: %v.", m.Within("its entry")), "Correct the entry.")
+			}
 			switch {
 			case h.matcher == "": // unlike none at all, it never fires
 				h.selectBy(nil, "bash")
