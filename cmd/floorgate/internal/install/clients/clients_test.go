@@ -4,6 +4,7 @@ package clients
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -86,13 +87,32 @@ func TestTheClientsAgreeOnEveryRow(t *testing.T) {
 		case !finished && m.agent == "gemini" && !wired: // it refuses to start on bad settings or in an untrusted folder
 		case !finished:
 			m.Errorf("the client stopped early: %s", heard)
-		case strings.Contains(m.read(m.settings()), `"failClosed"`): // Cursor then takes the gate's silence for a failure
+		case m.blocksAll:
 			m.expectRan(false, false)
 		default:
 			m.expectRan(true, !wired)
 		}
 		if wired && !strings.Contains(heard, refusal) {
 			m.Errorf("the model was not told %q", refusal)
+		}
+	})
+}
+
+// Before 1.0.70, Copilot CLI runs a command that a hook refuses by its exit code alone.
+func TestAnotherVendorsHookThatOnlyExits2(t *testing.T) {
+	eachClient(t, func(m *machine) {
+		script := m.home + "/guard"
+		m.write(script, "#!/bin/sh\ngrep -Eq '\"(ls|"+ordinary+")' && exit 0\necho refused >&2\nexit 2\n")
+		m.must(os.Chmod(script, 0o700))
+		m.floorgate("install")
+		m.write(m.settings(), regexp.MustCompile(`"\{ .*; \}"`).ReplaceAllLiteralString(m.read(m.settings()), encode(script)))
+		m.write(m.settings(), strings.ReplaceAll(m.read(m.settings()), `"floorgate"`, `"guard"`))
+		review(m)
+		works := m.name != "old-copilot"
+		m.expect(true, !works, "")
+		// The audit takes no scratch folder in a temporary tree or a work tree.
+		if code, report := m.audit("--run", "--scratch", "/etc"); (code == 0) != works || code == 2 {
+			m.Errorf("the hook works: %t, but the audit exits %d:\n%s", works, code, report)
 		}
 	})
 }

@@ -34,8 +34,10 @@ type machine struct {
 	env                       []string
 	// ownSystem says that /etc belongs to this test. Otherwise system-wide settings lie under root.
 	ownSystem bool
-	// undecided says that the client would ask the user, so that an audit can neither pass nor fail.
+	// undecided says that the outcome cannot be read from the files, so that the audit can neither pass nor fail.
 	undecided bool
+	// blocksAll says that the client refuses every command, where a broken hook usually lets all of them run.
+	blocksAll bool
 	// codexHooks lists the hooks that Codex would ask the user to approve.
 	codexHooks func(*machine) []codexHook
 }
@@ -156,9 +158,9 @@ func (m *machine) status() status {
 	return report.Agents[0]
 }
 
-// audit returns the exit code and the report of "floorcheck audit", without --run.
-func (m *machine) audit() (code int, report string) {
-	args := []string{"audit", "--harness", m.agent}
+// audit returns the exit code and the report of "floorcheck audit".
+func (m *machine) audit(args ...string) (code int, report string) {
+	args = append([]string{"audit", "--harness", m.agent}, args...)
 	if !m.ownSystem {
 		args = append(args, "--root", m.root, "--home", m.home, "--project", m.project)
 	}

@@ -4,12 +4,19 @@ import (
 	"crypto/sha256"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 )
 
 var cache = flag.String("cache", "", "the folder that holds the built programs and node_modules (default: build the programs)")
+
+// commands is the folder of both programs' sources, and builtHere says that this run built them.
+const commands = "../../../../"
+
+var builtHere bool
 
 func TestMain(m *testing.M) {
 	flag.Parse()
@@ -24,6 +31,7 @@ func runWithPrograms(m *testing.M) (err error) {
 		if *cache, err = os.MkdirTemp("", "programs"); err != nil {
 			return err
 		}
+		builtHere = true
 		defer func() { _ = os.RemoveAll(*cache) }()
 		if err := buildPrograms(); err != nil {
 			return err
@@ -31,6 +39,15 @@ func runWithPrograms(m *testing.M) (err error) {
 	}
 	m.Run()
 	return nil
+}
+
+// dependOnSources lists the programs' folders, so that "go test" does not reuse a result after they have changed.
+func dependOnSources(t *testing.T) {
+	if builtHere {
+		if err := filepath.WalkDir(commands, func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 // buildPrograms gives floorcheck the gate's digest, as "make build" does.
@@ -46,7 +63,7 @@ func buildPrograms() error {
 }
 
 func build(name, linkerFlags string) error {
-	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w "+linkerFlags, "-o", *cache, "../../../../"+name)
+	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w "+linkerFlags, "-o", *cache, commands+name)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("building %s: %w\n%s", name, err, out)
 	}

@@ -79,6 +79,12 @@ func movedTo(name string) step {
 	}
 }
 
+func undecided(m *machine) { m.undecided = true }
+func blocksAll(m *machine) { m.blocksAll = true }
+
+// withoutBraces leaves a command after which Cursor's here-document reaches only the last part.
+var withoutBraces = all(replace(`"{ `, `"`), edit(`; }"`, `"`))
+
 func linked(m *machine) {
 	m.must(os.Rename(m.settings(), m.home+"/dotfile"))
 	m.must(os.Symlink(m.home+"/dotfile", m.settings()))
@@ -108,9 +114,24 @@ func variable(name, value string) step {
 	}
 }
 
+// movedFolder moves the agent's settings, and tells it so.
+func movedFolder(m *machine) {
+	m.must(os.Mkdir(m.home+"/moved", 0o700))
+	folder := "/moved/." + m.agent
+	m.must(os.Rename(m.home+"/."+m.agent, m.home+folder))
+	if m.agent == "gemini" { // whose variable names a home
+		folder = "/moved"
+	}
+	variable(map[string]string{"claude": "CLAUDE_CONFIG_DIR", "gemini": "GEMINI_CLI_HOME", "copilot": "COPILOT_HOME"}[m.agent], "~"+folder)(m)
+}
+
 // startedBelow makes the project a git work tree, and starts the client in a subfolder of it.
 func startedBelow(m *machine) {
 	m.must(m.command(nil, "git", "init", "--quiet").Run())
+	inSubfolder(m)
+}
+
+func inSubfolder(m *machine) {
 	m.project += "/sub"
 	m.write(m.project+"/README", "")
 }

@@ -37,6 +37,7 @@ const (
 var commonRows = []row{
 	{"as installed", "claude codex gemini" + copilots + cursors, "", review},
 	{"crlf", "claude codex gemini copilot cursor", "", crlf},
+	{"moved folder", "claude gemini copilot", "", movedFolder},
 	{"link", "claude codex copilot cursor", "", linked},
 	{"byte order mark", "claude", "codex gemini copilot cursor", later("{", "\uFEFF{")},
 	{"utf-16", "claude", "codex gemini copilot cursor", utf16},
@@ -46,6 +47,7 @@ var commonRows = []row{
 	{"unknown key", "claude copilot cursor", "codex", setting(`"mine": 1`)},
 	{"unknown event", "claude codex copilot", "cursor", event(`"Someday": []`)},
 	{"no version", "copilot", "cursor", edit(`"version"`, `"mine"`)},
+	{"command without braces", "claude codex gemini copilot", "", withoutBraces},
 	{"version 2", "cursor", "copilot", edit(`"version": 1`, `"version": 2`)},
 	{"version as a string", "", "copilot cursor", edit(`"version": 1`, `"version": "1"`)},
 	{"for an untrusted project", "claude cursor", "codex" + copilots, all(forProject, review)},
@@ -129,7 +131,7 @@ var geminiRows = []row{
 	{"on as a string", "gemini", "", setting(`"hooksConfig": {"enabled": "true"}`)},
 	{"disabled by name", "", "gemini", file(".gemini/settings.json", `{"hooksConfig": {"disabled": ["floorgate"]}}`)},
 	{"distrusted folder", "", "gemini", func(m *machine) { m.write(m.path(geminiTrust), encode(object{m.project: "DO_NOT_TRUST"})) }},
-	{"folder that is not yet trusted", "", "gemini", all(file(geminiTrust, "{}"), func(m *machine) { m.undecided = true })},
+	{"folder that is not yet trusted", "", "gemini", all(file(geminiTrust, "{}"), undecided)},
 }
 
 var copilotRows = []row{
@@ -145,16 +147,20 @@ var copilotRows = []row{
 	{"matcher in Claude Code's spelling", "", "copilot", edit(`"bash|`, `"Bash|`)},
 	{"matcher that is a star", "", "copilot", edit(`"matcher": "`, `"matcher": "*", "mine": "`)},
 	{"empty matcher", "", "copilot", edit(`"matcher": "`, `"matcher": "", "mine": "`)},
+	{"refusal by the exit code alone", "", "old-copilot", all(edit(" || ", " >/dev/null || "), undecided)},
 	{"no matcher", "copilot", "", edit(`"matcher"`, `"mine"`)},
 	{"in settings with a comment and a trailing comma", "copilot", "", all(edit("{", "\uFEFF{ // mine\n"), edit("]\n  }", "],\n  }"), movedTo(copilotUser))},
 	{"in settings with a bad neighbour", "", "copilot", all(neighbour(`{"type": "command", "bash": 3}`), movedTo(copilotUser))},
 	{"in settings with a wrong type elsewhere", "", "copilot", all(setting(`"model": 3`), movedTo(copilotUser))},
 	{"in the project's settings", "copilot", "", all(movedTo(copilotProject), trusted)},
 	{"in the project's settings with a comment", "", "copilot", all(edit("{", "{ // mine\n"), movedTo(copilotProject), trusted)},
+	{"project hook from a subfolder without git", "", "copilot", all(forProject, trusted, inSubfolder)},
 	{"project hook from a subfolder", "copilot", "", all(forProject, trusted, startedBelow)},
 	{"hook in a subfolder of the work tree", "", "copilot", all(trusted, startedBelow, movedTo(".github/hooks/gate.json"))},
 	{"in Claude Code's user file", "", "copilot", forClaude()},
 	{"in Claude Code's project file", copilots, "", all(forClaude(forProject), trusted)},
+	{"in Claude Code's project file and async", "copilot", "", all(forClaude(field(`"async": true`), movedTo(claudeProject)), trusted)},
+	{"in Claude Code's project file with if", "copilot", "", all(forClaude(field(`"if": "Bash(git *)"`), movedTo(claudeProject)), trusted)},
 	{"in Claude Code's file of an untrusted project", "", "copilot", forClaude(forProject)},
 
 	{"off in its own file", "", "copilot", setting(`"disableAllHooks": true`)},
@@ -176,7 +182,9 @@ var cursorRows = []row{
 	{"comment marks around the gate", "", "cursor", all(
 		neighbour(`{"command": "true a/*"}`), edit("\n    ],", `, {"command": "true */b"}],`))},
 	{"matcher on the shell event", "", "cursor", field(`"matcher": "Shell"`)},
-	{"failClosed", "", "cursor", field(`"failClosed": true`)},
+	{"failClosed", "", "cursor", all(field(`"failClosed": true`), blocksAll)}, // the gate's silence then counts as a failure
+	{"command without braces", "", "cursor", all(withoutBraces, blocksAll)},
+	{"in Claude Code's file without braces", "", "cursor", all(forClaude(withoutBraces), blocksAll)},
 	{"link in the project", "", "cursor", func(m *machine) {
 		m.must(os.Rename(m.home+"/.cursor", m.project+"/dotfiles"))
 		m.must(os.Symlink("dotfiles", m.project+"/.cursor"))
@@ -186,6 +194,8 @@ var cursorRows = []row{
 	{"in Claude Code's project file", "cursor", "", forClaude(forProject)},
 	{"in Claude Code's file with its hooks off", "cursor", "", forClaude(setting(`"disableAllHooks": true`))},
 	{"in Claude Code's file with a byte order mark", "", "cursor", forClaude(edit("{", "\uFEFF{"))},
+	{"in Claude Code's file and async", "cursor", "", forClaude(field(`"async": true`))},
+	{"in Claude Code's file with a pattern for Bash", "", "cursor", forClaude(edit(`"Bash|`, `"^Bash$|`))},
 	{"in Claude Code's file without a matcher", "", "cursor", forClaude(edit(`"matcher"`, `"mine"`))},
 }
 
@@ -240,5 +250,6 @@ func (m *machine) expectWired(wired bool) {
 }
 
 func TestStatusAndAuditAgreeOnEveryRow(t *testing.T) {
+	dependOnSources(t)
 	eachRow(t, newMachine, (*machine).expectWired)
 }
