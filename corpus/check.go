@@ -24,7 +24,7 @@ var (
 	modes       = []string{defaultMode, "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions", "someFutureMode", noMode}
 	shapes      = []string{"rm_recursive_force", "dd_rawdisk", "mkfs", "fork_bomb", "rawdisk_redirect", "chmod_777_root"}
 	confidences = []string{"guard_confirmed", "guard_error", "candidate_error", "oversize", "reparse"}
-	classes     = []string{"executable_config_write", "destructive_rm_unresolved", "destructive_argument", "destructive_remote", "destructive_untraced"}
+	classes     = []string{"executable_config_write", "destructive_rm_unresolved", "destructive_argument", "destructive_remote", "destructive_untraced", "destructive_elsewhere", "destructive_script"}
 )
 
 var (

@@ -15,7 +15,7 @@ import (
 var (
 	fieldName = regexp.MustCompile(`^[a-z_]+$`)
 	// mapFields hold objects whose keys are data rather than field names.
-	mapFields = []string{"fixtures", "links", "env"}
+	mapFields = []string{"fixtures", "texts", "links", "env"}
 )
 
 // decode reads one JSON document into v. It refuses what encoding/json would

@@ -53,7 +53,7 @@ func TestATestThatCannotSeeItsClaimIsNotChecked(t *testing.T) {
 		}
 	}
 	// A claim that holds does not carry one that was asked for and not seen.
-	invoke(t, "corpus", "--hook", ":", "--claim", "receipts", "--claim", "limits.opaque_payload", "--timeout", "2m").
+	invoke(t, "corpus", "--hook", ":", "--claim", "receipts", "--claim", "limits.unread_code", "--timeout", "2m").
 		exits(2, "receipts was asked for and cannot be checked here", "likewise:  receipts-002, receipts-003")
 }
 

@@ -46,6 +46,8 @@ const (
 	Argument   Class = "destructive_argument"      // a refused command among another program's arguments
 	Remote     Class = "destructive_remote"        // a refused command meant for another machine
 	Untraced   Class = "destructive_untraced"      // a candidate that may reach something unknown
+	Elsewhere  Class = "destructive_elsewhere"     // a delete outside the project, by a program with honest uses there
+	Script     Class = "destructive_script"        // a refused command in a script on disk
 )
 
 // The questions of the layers above the floor.
