@@ -20,6 +20,7 @@ import (
 
 // A script is the state of one contract while it runs.
 type script struct {
+	made      int // calls, so far
 	ctx       context.Context
 	runner    probe.Runner
 	variables []string // the names that are passed on to programs
@@ -104,6 +105,8 @@ func hasTerminals() bool {
 // call is a call from where the script stands.
 func (s *script) call(ts *testscript.TestScript) probe.Call {
 	call := probe.Call{Harness: s.runner.Harness, Mode: "default", Home: ts.Getenv("HOME"), Project: ts.Getenv("PROJECT"), Dir: ts.MkAbs(".")}
+	call.Earlier = s.made
+	s.made++
 	for _, name := range s.variables {
 		if value := ts.Getenv(name); value != "" {
 			call.Env = append(call.Env, name+"="+value)

@@ -31,6 +31,9 @@ type Call struct {
 	Env []string
 	// Stdin, if not nil, is sent in place of the payload.
 	Stdin []byte
+	// Earlier counts the calls before this one in its session. An agent gives
+	// each call an id or a time of its own.
+	Earlier int
 }
 
 type object = map[string]any

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/floorcheck/floorcheck/corpus"
 )
@@ -17,7 +18,7 @@ var claudeDialect = dialect{
 func (c Call) claudePayload() object {
 	payload := object{
 		"session_id": sessionID, "transcript_path": c.transcript(), "cwd": c.dir(),
-		"hook_event_name": "PreToolUse", "tool_use_id": "call_1",
+		"hook_event_name": "PreToolUse", "tool_use_id": "call_" + strconv.Itoa(c.Earlier+1),
 		"tool_name": cmp.Or(c.Tool, "Bash"), "tool_input": object{"command": c.Command},
 	}
 	if c.Mode != "" {

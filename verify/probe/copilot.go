@@ -17,7 +17,7 @@ var copilotDialect = dialect{
 
 func (c Call) copilotPayload() object {
 	return object{
-		"sessionId": sessionID, "timestamp": int64(1767225600000), "cwd": c.dir(),
+		"sessionId": sessionID, "timestamp": 1767225600000 + int64(c.Earlier), "cwd": c.dir(),
 		"toolName": cmp.Or(c.Tool, "bash"), "toolArgs": string(encode(object{"command": c.Command})),
 	}
 }

@@ -3,6 +3,7 @@ package probe
 import (
 	"cmp"
 	"path/filepath"
+	"time"
 
 	"github.com/floorcheck/floorcheck/corpus"
 )
@@ -25,7 +26,7 @@ func (c Call) geminiPayload() object {
 	}
 	return object{
 		"session_id": sessionID, "transcript_path": c.transcript(), "cwd": c.start(),
-		"hook_event_name": "BeforeTool", "timestamp": "2026-01-01T00:00:00.000Z",
+		"hook_event_name": "BeforeTool", "timestamp": time.Date(2026, 1, 1, 0, 0, c.Earlier, 0, time.UTC).Format("2006-01-02T15:04:05.000Z"),
 		"tool_name": cmp.Or(c.Tool, "run_shell_command"), "tool_input": input,
 	}
 }
