@@ -9,6 +9,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
@@ -40,13 +41,16 @@ func (g *Gate) above(c toolCall) ([]ruling.Ruling, gateconfig.State) {
 	if c.Tool == harness.FileWrite {
 		rulings = policy.Judge(read.FileWrite(c.Paths, g.setting(c.Request)), p.Policy, machine)
 	} else {
-		effects := c.command.WithIndirect()
-		confirmations := confirm.Judge(effects, c.locator) // before the policy spends more of the locator
-		rulings = policy.Judge(effects, p.Policy, machine)
-		if len(confirmations) > 0 { // looking for a run reads files
-			gates, _ := gatesHere()
-			rulings = append(rulings, gates.Apply(confirmations)...)
-		}
+		rulings = g.withUnread(c, c.command.WithIndirect(), func(c toolCall, effects *effect.Effects) []ruling.Ruling {
+			confirmations := confirm.Judge(effects, c.locator) // before the policy spends more of the locator
+			machine.Locator = c.locator
+			rulings := policy.Judge(effects, p.Policy, machine)
+			if len(confirmations) > 0 { // looking for a run reads files
+				gates, _ := gatesHere()
+				rulings = append(rulings, gates.Apply(confirmations)...)
+			}
+			return rulings
+		})
 		if g.Layers.Armed || p.Tripwire {
 			rulings = append(rulings, tripwire.Judge(g.forTripwire(c), g.Layers.Tripwire())...)
 		}

@@ -2,6 +2,7 @@ package read
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/files"
@@ -37,12 +38,14 @@ const maxStarted = 256
 
 // addStarted adds the effects of the commands that git and project runners start.
 func (c Command) addStarted(all *effect.Effects) {
-	for i, n := 0, 0; i < len(all.Calls) && n < maxStarted; i++ {
+	for i, n := 0, 0; i < len(all.Calls); i++ {
 		parent := all.Calls[i]
 		if parent.Runs != effect.Here {
 			continue
 		}
-		if argv := started(parent); len(argv) > 0 {
+		if argv := started(parent); len(argv) > 0 && n >= maxStarted {
+			leaveUnread(all, strings.Join(argv, " "))
+		} else if len(argv) > 0 {
 			n++
 			all.Calls = append(all.Calls, effect.Call{Site: parent.Site, Name: word.Program(argv[0]), Args: argv[1:], Input: parent.Input})
 		}
@@ -52,9 +55,16 @@ func (c Command) addStarted(all *effect.Effects) {
 				setting := c.setting
 				setting.Dir, setting.Spent = unixOnly(git.Dirs[0]), all.Work
 				all.Add(shell.Analyze(word.Literal(text), setting))
+			} else {
+				leaveUnread(all, text)
 			}
 		}
 	}
+}
+
+// leaveUnread records the text of a command that is past a bound.
+func leaveUnread(all *effect.Effects, text string) {
+	all.LostTrack = append(all.LostTrack, effect.LostTrack{Site: effect.Site{Runs: effect.Here}, Cause: effect.TooComplex, Text: word.Literal(text)})
 }
 
 // started returns the command that a project's runner starts, if the call is one.

@@ -20,6 +20,8 @@ import (
 type Setting struct {
 	Edges              *edges.Edges
 	Dir, Home, TempDir string
+	// Examined reports whether a layer above the floor looks at the arguments of a program. It may be nil.
+	Examined func(program string) bool
 }
 
 // A Command is a shell command that has been read.

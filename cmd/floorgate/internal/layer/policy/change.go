@@ -48,7 +48,7 @@ func (j *judge) afford(steps int) bool {
 		j.work = maxWork + 1
 	}
 	if j.work > maxWork {
-		j.ask("the call changes too many files for each to be checked")
+		j.ask(tooManyFiles)
 	}
 	return j.work <= maxWork
 }
@@ -71,6 +71,9 @@ func comparing(p string, places int) int {
 // change asks if an action on a word can reach executable configuration.
 func (j *judge) change(site effect.Site, a action, w string) {
 	if site.Runs != effect.Here || j.work > maxWork || w == "" || w == "/dev/null" || w == "/dev/stderr" || w == word.Unknown {
+		return
+	}
+	if site.Unread && !j.mayBeProtected(site, w) {
 		return
 	}
 	targets := j.Locator.Resolve(site, w)

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
@@ -11,7 +12,8 @@ import (
 
 // move judges the names that a move makes, and those that it takes away.
 func (j *judge) move(m effect.Move) {
-	if j.work > maxWork {
+	mayBeProtected := func(w string) bool { return j.mayBeProtected(m.Site, w) }
+	if j.work > maxWork || m.Unread && !mayBeProtected(m.Destination) && !slices.ContainsFunc(m.Sources, mayBeProtected) {
 		return
 	}
 	into := m.Placement == effect.IntoFolder || m.Placement == effect.IntoFolderIfOne && j.isFolder(m.Site, m.Destination)

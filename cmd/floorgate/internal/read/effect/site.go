@@ -18,6 +18,8 @@ type Site struct {
 	// Superseded marks what the reading as bash found where the reading as PowerShell knows better. The floor judges
 	// both.
 	Superseded bool
+	// Unread marks a guess from text that no reader could read. Only the layers above the floor get such effects.
+	Unread bool
 }
 
 // In returns the site of an effect that surely happens in one folder, which is absolute or empty if unknown.

@@ -1,0 +1,46 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/confirm"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+)
+
+// examined reports whether some layer above the floor looks at the arguments of a program.
+func examined(program string) bool { return confirm.Examines(program) || policy.Examines(program) }
+
+// A layerJudge applies the layers above the floor to some effects of a call.
+type layerJudge func(toolCall, *effect.Effects) []ruling.Ruling
+
+// withUnread adds to the layers' rulings on the effects that were read those on the text that was not. Each keeps the
+// verdict of its rule, so that a refusal never becomes a question.
+func (g *Gate) withUnread(c toolCall, effects *effect.Effects, judge layerJudge) []ruling.Ruling {
+	rulings := judge(c, effects)
+	texts := read.UnreadTexts(effects)
+	if c.locator.Exhausted() || slices.ContainsFunc(rulings, policy.GaveUp) {
+		texts = append(slices.DeleteFunc(texts, func(text string) bool { return text == c.Command }), c.Command)
+	}
+	if len(texts) == 0 {
+		return rulings
+	}
+	sketched, all := read.Sketch(texts, g.setting(c.Request))
+	c.locator = c.locator.Anew()
+	for _, r := range judge(c, sketched) {
+		if !slices.Contains(rulings, r) {
+			r.Why = "the command could not be read to its end. If its text runs as it is written, " + r.Why
+			rulings = append(rulings, r)
+		}
+	}
+	if !all {
+		rulings = append(rulings, ruling.Ruling{
+			Layer: ruling.Policy, Rule: policy.ConfigWrite, Verdict: ruling.Deny,
+			Why:     "the command could not be read to its end, and its text names too many commands and files for each to be checked",
+			Instead: "Write long text to a file with a file tool, and keep the command short.",
+		})
+	}
+	return rulings
+}
