@@ -62,6 +62,7 @@ func (g *Gate) Decide(req harness.Request) Decision {
 		g.holdToTiers(above)
 		d.Rulings, d.Policy = append(d.Rulings, above...), state
 	}
+	d.canAsk = d.canAsk && !d.hasTooManyQuestions()
 	return d.concluded()
 }
 

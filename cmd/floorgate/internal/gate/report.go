@@ -11,21 +11,36 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
-// maxReasons bounds the rulings of one rule that a message spells out.
-const maxReasons = 4
+const (
+	// maxReasons bounds the rulings of one rule that a message spells out where no answer can let the call through.
+	maxReasons = 4
+	// maxQuestions bounds those that one answer can approve. The layers keep more, so none has been dropped up to here.
+	maxQuestions = 99
+)
 
-// stops returns the rulings that a message names.
+// stops returns the rulings that a message names. Where a yes can approve the questions, it names them all.
 func (d Decision) stops() []ruling.Ruling {
 	var stops []ruling.Ruling
-	count := map[string]int{}
+	count, named := map[string]int{}, map[[2]string]bool{}
+	answerable := d.Verdict == ruling.Ask || d.confirmation != ""
 	for _, r := range d.Rulings {
-		repeated := slices.ContainsFunc(stops, func(s ruling.Ruling) bool { return s.Rule == r.Rule && s.Why == r.Why })
-		if r.Verdict != ruling.Pass && !repeated && count[r.Rule] < maxReasons {
-			stops = append(stops, r)
+		if id := [2]string{r.Rule, r.Why}; r.Verdict != ruling.Pass && !named[id] && (answerable || count[r.Rule] < maxReasons) {
+			stops, named[id] = append(stops, r), true
 			count[r.Rule]++
 		}
 	}
 	return stops
+}
+
+// hasTooManyQuestions reports whether a prompt could not name all that a yes would approve.
+func (d Decision) hasTooManyQuestions() bool {
+	questions := 0
+	for _, r := range d.Rulings {
+		if isQuestion(r) {
+			questions++
+		}
+	}
+	return questions > maxQuestions
 }
 
 // Message tells the agent each rule, its resolved target and all that is needed to go on. It is empty for
@@ -42,7 +57,9 @@ func (d Decision) Message() string {
 		}
 		lines = append(lines, fmt.Sprintf("floorgate: %s by %s: %s.", action, r.Rule, r.Why))
 	}
-	if d.Escalated || !d.canAsk && d.confirmation != "" && slices.ContainsFunc(d.Rulings, isQuestion) {
+	if d.Escalated && d.hasTooManyQuestions() {
+		lines = append(lines, "The command raises too many questions for each to be shown, so it is refused. Split it.")
+	} else if d.Escalated || !d.canAsk && d.confirmation != "" && slices.ContainsFunc(d.Rulings, isQuestion) {
 		lines = append(lines, "This is a question for the user, but nobody can be asked here, so it is refused.")
 	}
 	if d.confirmation != "" {

@@ -24,7 +24,7 @@ func (g *Gate) Settle(req harness.Request, d Decision) Decision {
 	if d.Escalated && slices.ContainsFunc(d.Rulings, func(r ruling.Ruling) bool { return r.Class == ruling.Unresolved }) {
 		d.confirmation = howToResolve
 	}
-	if g.Layers == nil || req.CanAsk || len(questions) == 0 {
+	if g.Layers == nil || req.CanAsk || len(questions) == 0 || d.hasTooManyQuestions() {
 		return d
 	}
 	store, now, request := g.Layers.Confirmations, g.Layers.Now(), requestOf(req, questions)

@@ -74,7 +74,7 @@ func TestCandidatesOfTheLayersAreFoundInUnreadText(t *testing.T) {
 func TestSpentWorkHidesNoQuestion(t *testing.T) {
 	t.Parallel()
 	for command, want := range map[string]string{
-		"tee " + room(100_000).numbered("d%d/e%d ") + "; tee ~/.zshrc":          "/.zshrc",
+		"tee " + room(100_000).numbered("d%d/e%d ") + "; tee ~/.zshrc":           "/.zshrc",
 		room(6000).numbered("uv run a%d-%d;") + "uv run git push -f origin last": "origin last",
 	} {
 		if d := decideAbove("Bash", command); !strings.Contains(d.Message(), want) {

@@ -1,10 +1,16 @@
 package confirm
 
-import "github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+import (
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+)
 
 // programs are those whose calls [Judge] looks at.
-const programs edges.Words = "git git-push git-reset git-branch"
+const programs edges.Words = "git"
 
 // Examines reports whether a rule of this layer looks at the arguments of a program. A call of one is this layer's
 // candidate in text that could not be read.
-func Examines(program string) bool { return programs.Has(program) }
+func Examines(program string) bool {
+	return programs.Has(program) || strings.HasPrefix(program, "git-")
+}

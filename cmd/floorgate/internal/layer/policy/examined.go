@@ -35,8 +35,8 @@ func GaveUp(r ruling.Ruling) bool { return r.Why == tooManyFiles }
 func (j *judge) mayBeProtected(site effect.Site, w string) bool {
 	for _, dir := range site.Dirs {
 		p := path.Clean(word.Join(dir, w))
-		rest, inside := strings.CutPrefix(p, site.Dirs[0]+"/")
-		if !inside || site.Dirs[0] == j.Home || strings.Contains("/"+rest, "/.") || j.listed(j.policy.Also, p) {
+		rest, below := strings.CutPrefix(p, site.Dirs[0]+"/")
+		if !below || site.Dirs[0] == j.Home || strings.Contains("/"+rest, "/.") || j.listed(&j.also, j.policy.Also, touch{}, p) == inside {
 			return true
 		}
 	}

@@ -32,17 +32,18 @@ const (
 
 type sketcher struct {
 	Setting
-	effects effect.Effects
-	text    string
-	site    effect.Site
-	seen    map[string]bool
-	fed     map[string]bool // the programs that have been given the text as a patch
-	words   int
+	effects  effect.Effects
+	text     string
+	site     effect.Site
+	seen     map[string]bool
+	fed      map[string]bool // the programs that have been given the text as a patch
+	words    int
+	programs map[string]string // the answers for common words
 }
 
 // Effects returns the would-be effects of the texts, and whether those are all of them.
 func Effects(texts []string, setting Setting) (effects *effect.Effects, all bool) {
-	s := &sketcher{Setting: setting, seen: map[string]bool{}}
+	s := &sketcher{Setting: setting, seen: map[string]bool{}, programs: map[string]string{}}
 	s.Home = cmp.Or(s.Home, word.Unknown)
 	for _, s.text = range texts {
 		s.site, s.fed = effect.In(s.Dir), map[string]bool{}
@@ -89,7 +90,16 @@ func (s *sketcher) command(words []string) {
 
 // program returns the examined program that a word names, or the empty string.
 func (s *sketcher) program(w string) string {
-	w = w[strings.LastIndexAny(w, "={!")+1:]
+	name, known := s.programs[w]
+	if !known {
+		if name = s.lookUp(w[strings.LastIndexAny(w, "={!")+1:]); len(s.programs) < maxWords/10 {
+			s.programs[w] = name
+		}
+	}
+	return name
+}
+
+func (s *sketcher) lookUp(w string) string {
 	if name := rawtext.Program(w); s.Examined(name) {
 		return name
 	}
