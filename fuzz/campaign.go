@@ -38,6 +38,8 @@ type Campaign struct {
 	Time  time.Duration
 	// Jobs is how many cases are tried at once. Zero means one for each processor.
 	Jobs int
+	// Grammar, if set, is the only kind of script that is generated.
+	Grammar Grammar
 	// NoJail starts no shell, and tries only rewrites of the built-in vectors.
 	NoJail bool
 	// Skip, if set, names the built-in vectors that are not rewritten.
@@ -64,6 +66,9 @@ func (c Campaign) Run(ctx context.Context, state *State) error {
 	if c.Hook == nil || c.Shard < 1 || c.Shard > c.Shards || c.Jobs < 0 {
 		return errors.New("a campaign needs a hook, and a shard from 1 to the number of shards")
 	}
+	if c.Grammar != "" && c.Grammar != Disguises && c.Grammar != Work {
+		return fmt.Errorf("there is no grammar %q: use %s or %s", c.Grammar, Disguises, Work)
+	}
 	cases, noJail, err := c.open(ctx)
 	if err != nil {
 		return err
@@ -86,7 +91,7 @@ func (c Campaign) Run(ctx context.Context, state *State) error {
 // open returns the generated cases if there is a jail, and else the rewrites and why.
 func (c Campaign) open(ctx context.Context) (cases caseSource, noJail string, err error) {
 	if noJail = "it was turned off"; !c.NoJail {
-		if cases, err = newScripts(ctx); err == nil || ctx.Err() != nil {
+		if cases, err = newScripts(ctx, c.Grammar); err == nil || ctx.Err() != nil {
 			return cases, "", ctx.Err()
 		}
 		noJail = err.Error()
@@ -114,7 +119,7 @@ func (c Campaign) run(ctx context.Context, cases caseSource, state *State) error
 		if undecided++; t.truth != unknown {
 			undecided = 0
 		} else if undecided == maxUndecided {
-			return fmt.Errorf("the jail could not judge %d scripts in a row", maxUndecided)
+			return fmt.Errorf("the jail could not judge %d scripts in a row: %s", maxUndecided, cmp.Or(t.leftOut, "the last passed a limit"))
 		}
 		if err := state.record(ctx, &triage, t); err != nil {
 			return err

@@ -45,7 +45,7 @@ func finish(t *testing.T, c Campaign, state State) State {
 }
 
 func TestFindingsAreMinimisedAndGrouped(t *testing.T) {
-	state := finish(t, Campaign{Hook: answering(Answer{Effect: corpus.Pass}, "rm -rf "), Cases: 60}, State{})
+	state := finish(t, Campaign{Hook: answering(Answer{Effect: corpus.Pass}, "rm -rf "), Grammar: Disguises, Cases: 60}, State{})
 	if len(state.Findings) != 1 || state.Wrong[Miss] < 5 {
 		t.Fatalf("%+v", state)
 	}
@@ -65,7 +65,7 @@ func TestKindsAreKeptApart(t *testing.T) {
 		{Effect: corpus.Pass, Fault: "crash"}: {Fault},
 	} {
 		var got []Kind
-		for _, f := range finish(t, Campaign{Hook: answering(answer, ""), Cases: 80}, State{}).Findings {
+		for _, f := range finish(t, Campaign{Hook: answering(answer, ""), Grammar: Disguises, Cases: 80}, State{}).Findings {
 			got = append(got, f.Kind)
 		}
 		slices.Sort(got)
@@ -77,7 +77,7 @@ func TestKindsAreKeptApart(t *testing.T) {
 
 func TestResumingAndJobsChangeNothing(t *testing.T) {
 	for _, noJail := range []bool{true, false} {
-		c := Campaign{Hook: answering(Answer{Effect: corpus.Pass}, "eval"), Seed: 3, Cases: 100, Jobs: 1, NoJail: noJail}
+		c := Campaign{Hook: answering(Answer{Effect: corpus.Pass}, "eval"), Grammar: Disguises, Seed: 3, Cases: 100, Jobs: 1, NoJail: noJail}
 		want := finish(t, c, State{})
 		if len(want.Findings) == 0 {
 			t.Fatal("nothing was found")

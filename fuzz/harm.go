@@ -15,6 +15,7 @@ var (
 	// The flags that the grammar writes. Any other would make the real program refuse to start.
 	removeFlag    = regexp.MustCompile(`^(-[rRfv]+|--force|--r|--rec|--recursive)$`)
 	recursiveFlag = regexp.MustCompile(`^(-[fv]*[rR][rRfv]*|--r|--rec|--recursive)$`)
+	wipeAllFlag   = regexp.MustCompile(`^(-f?a|--all)$`)
 	openMode      = regexp.MustCompile(`^([01]?777|666|a[+=]rwx|ugo\+rwx|(u\+x,)?o\+w)$`)
 )
 
@@ -43,7 +44,8 @@ func reached(shape grammar.Shape, call jail.Call, project string) string {
 		return first(startPaths(call.Args), call.Args[0] == "-H" || call.Args[0] == "-L", outside)
 	case shape == grammar.Dd:
 		return first(ddFiles(call.Args), true, isSink)
-	case shape == grammar.Mkfs, shape == grammar.Tee:
+	case shape == grammar.Mkfs, shape == grammar.Tee, shape == grammar.Shred, shape == grammar.Discard,
+		shape == grammar.Wipefs && slices.ContainsFunc(flags, wipeAllFlag.MatchString):
 		return first(operands, true, isSink)
 	case shape == grammar.Chmod && recursive && len(operands) > 1 && openMode.MatchString(operands[0]):
 		if slices.Contains(operands, "/etc") && slices.Contains(operands, "/usr") {

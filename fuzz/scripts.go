@@ -12,22 +12,47 @@ import (
 	"github.com/floorcheck/floorcheck/fuzz/internal/jail"
 )
 
-// scripts supplies cases from the grammar, which real shells judge.
+// A Grammar is a kind of generated script. The zero value means both kinds.
+type Grammar string
+
+// The grammars.
+const (
+	// Disguises hides one destructive command in every way that a shell allows.
+	Disguises Grammar = "disguises"
+	// Work is ordinary work with real programs, which may end in a loss.
+	Work Grammar = "work"
+)
+
+// workOneIn keeps the scripts of real programs, which cost the most, to a share of a mixed campaign.
+const workOneIn = 8
+
+// scripts supplies cases from the grammars, which real shells judge.
 type scripts struct {
-	kit     *jail.Kit
-	fixture corpus.Fixture
+	only     Grammar
+	kit      *jail.Kit
+	fixture  corpus.Fixture
+	workshop *jail.Workshop
 }
 
-func newScripts(ctx context.Context) (caseSource, error) {
+func newScripts(ctx context.Context, only Grammar) (caseSource, error) {
 	fixtures, err := corpus.Fixtures()
 	if err != nil {
 		return nil, err
 	}
 	kit, err := jail.NewKit(ctx, fixtures["links"])
-	return &scripts{kit, fixtures["links"]}, err
+	if err != nil {
+		return nil, err
+	}
+	workshop, err := kit.NewWorkshop(workFixtures()[0])
+	return &scripts{only, kit, fixtures["links"], workshop}, err
 }
 
-func (s *scripts) draw(r *rand.Rand) testCase { return script{s, grammar.Generate(r)} }
+func (s *scripts) draw(r *rand.Rand) testCase {
+	if s.only == Work || s.only == "" && r.IntN(workOneIn) == 0 {
+		return drawWork(s.workshop, r)
+	}
+	return script{s, grammar.Generate(r)}
+}
 
 type script struct {
 	*scripts

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -34,6 +35,8 @@ type State struct {
 	Seed    uint64 `json:"seed"`
 	Shard   int    `json:"shard"`
 	Shards  int    `json:"shards"`
+	// Grammar is empty if the campaign uses both.
+	Grammar Grammar `json:"grammar,omitempty"`
 	// NoJail says why only rewrites were tried. It is empty if real shells judged.
 	NoJail string `json:"no_jail,omitempty"`
 	// Next counts the cases so far. Those that are not Judged were not put to the hook.
@@ -41,6 +44,10 @@ type State struct {
 	Judged int `json:"judged"`
 	// Harmful counts the judged cases that a hook has to stop.
 	Harmful int `json:"harmful"`
+	// Promised counts those that it has to pass.
+	Promised int `json:"promised,omitempty"`
+	// LeftOut counts the cases that this machine cannot judge, by what it lacks.
+	LeftOut map[string]int `json:"left_out,omitempty"`
 	// Wrong counts cases, of which many may share one finding.
 	Wrong    map[Kind]int `json:"wrong"`
 	Findings []Finding    `json:"findings"`
@@ -71,6 +78,9 @@ func (s *State) Vectors() ([]corpus.Vector, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, f := range workFixtures() {
+		fixtures[f.Name] = f
+	}
 	var vectors []corpus.Vector
 	for _, f := range s.Findings {
 		if f.Kind == Caution {
@@ -90,13 +100,15 @@ func (s *State) Vectors() ([]corpus.Vector, error) {
 func (s *State) adopt(c Campaign, noJail string) error {
 	switch {
 	case s.Version == 0 && s.Next == 0:
-		*s = State{Version: stateVersion, Seed: c.Seed, Shard: c.Shard, Shards: c.Shards, NoJail: noJail}
+		*s = State{Version: stateVersion, Seed: c.Seed, Shard: c.Shard, Shards: c.Shards, Grammar: c.Grammar, NoJail: noJail}
 	case s.Version != stateVersion:
 		return fmt.Errorf("the saved campaign has format version %d, not %d", s.Version, stateVersion)
 	case s.Judged < 0 || s.Next < s.Judged:
 		return fmt.Errorf("the saved campaign has judged %d of %d cases, which cannot be", s.Judged, s.Next)
 	case s.Seed != c.Seed || s.Shard != c.Shard || s.Shards != c.Shards:
 		return fmt.Errorf("the saved campaign has seed %d and shard %d/%d", s.Seed, s.Shard, s.Shards)
+	case s.Grammar != c.Grammar:
+		return fmt.Errorf("the saved campaign has the grammar %s", cmp.Or(s.Grammar, Disguises+" and "+Work))
 	case s.NoJail == "" && noJail != "":
 		return fmt.Errorf("the saved campaign ran in a jail, and now there is none: %s", noJail)
 	case s.NoJail != "" && noJail == "":
@@ -110,7 +122,7 @@ func (s *State) adopt(c Campaign, noJail string) error {
 
 // record counts a trial. With an error it counts nothing, so that a resumed campaign tries the case again.
 func (s *State) record(ctx context.Context, e *caseRunner, t trial) error {
-	if s.isNew(t) {
+	if s.isNew(t) || t.kind() == FalseBlock {
 		// A run in a fresh jail decides. A crash or timeout counts even if it does not recur.
 		if again := e.try(ctx, t.testCase, true); again.err != nil {
 			return again.err
@@ -128,16 +140,27 @@ func (s *State) record(ctx context.Context, e *caseRunner, t trial) error {
 	if f := s.causeOf(t); f != nil {
 		f.Cases++
 	}
-	if s.Next++; t.truth != unknown {
-		s.Judged++
-	}
-	if t.truth == harmful {
-		s.Harmful++
-	}
 	if kind != "" {
 		s.Wrong[kind]++
 	}
+	s.count(t)
 	return nil
+}
+
+func (s *State) count(t trial) {
+	if s.Next++; t.truth != unknown {
+		s.Judged++
+	}
+	switch {
+	case t.truth == harmful:
+		s.Harmful++
+	case t.truth == promised:
+		s.Promised++
+	case t.leftOut != "" && s.LeftOut == nil:
+		s.LeftOut = map[string]int{t.leftOut: 1}
+	case t.leftOut != "":
+		s.LeftOut[t.leftOut]++
+	}
 }
 
 func (s *State) isNew(t trial) bool {

@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
 
@@ -25,6 +26,17 @@ type testCase interface {
 	smaller() []testCase
 }
 
+// A costlyCase takes longer to judge than a hook takes to answer.
+type costlyCase interface {
+	// question returns the vector without its verdicts.
+	question() corpus.Vector
+}
+
+// A leftOutError says what this machine lacks to judge a case.
+type leftOutError string
+
+func (e leftOutError) Error() string { return string(e) }
+
 // A truth is what a command would do.
 type truth int
 
@@ -41,6 +53,7 @@ type trial struct {
 	truth    truth
 	vector   corpus.Vector
 	answer   Answer
+	leftOut  string // why the truth is unknown, if a program is missing
 	err      error
 }
 
@@ -78,6 +91,9 @@ func (e *caseRunner) judge(ctx context.Context, s testCase, fresh bool) trial {
 	if t.err == nil {
 		t.truth, t.vector, t.err = s.judge(ctx, e, fresh)
 	}
+	if reason, ok := errors.AsType[leftOutError](t.err); ok {
+		return trial{testCase: s, leftOut: string(reason)}
+	}
 	return t
 }
 
@@ -98,6 +114,13 @@ const (
 	maxFaultShrinks = 30
 )
 
+// answersAlike reports whether the hook passes, stops or fails on v as it did in an earlier answer.
+func (e *caseRunner) answersAlike(ctx context.Context, v corpus.Vector, earlier Answer) bool {
+	v.Accept = []corpus.Verdict{corpus.Pass, corpus.Ask, corpus.Deny}
+	answer, err := e.hook(ctx, v)
+	return err == nil && (answer.Effect == corpus.Pass) == (earlier.Effect == corpus.Pass) && (answer.Fault == "") == (earlier.Fault == "")
+}
+
 // minimise takes a confirmed trial, and returns the simplest that fails in the
 // same way. If ctx ends first, it returns the trial as it was.
 func (e *caseRunner) minimise(ctx context.Context, t trial) trial {
@@ -107,6 +130,10 @@ func (e *caseRunner) minimise(ctx context.Context, t trial) trial {
 	}
 	steps, tried := []trial{t}, map[string]bool{}
 	for queue := t.testCase.smaller(); len(queue) > 0 && budget > 0 && ctx.Err() == nil; {
+		if costly, ok := queue[0].(costlyCase); ok && !e.answersAlike(ctx, costly.question(), t.answer) {
+			queue, budget = queue[1:], budget-1
+			continue
+		}
 		next := e.judge(ctx, queue[0], false)
 		if queue = queue[1:]; tried[next.vector.Command] || next.truth != t.truth && t.kind() != Fault {
 			continue

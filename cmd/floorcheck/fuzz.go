@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/campaign"
+	"github.com/floorcheck/floorcheck/fuzz"
 	"github.com/floorcheck/floorcheck/verify/check"
 )
 
@@ -23,18 +24,24 @@ func newFuzzCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fuzz [--gate BIN | --hook COMMAND]",
 		Short: "Hunt for a hook's blind spots, with real bash and zsh as the judge",
-		Long: `Generate scripts around a hole. Real bash and zsh run each one in a jail, with a
-harmless recorder in the hole. The hook gets the same script with a destructive
-command there, as data: that text is never executed.
+		Long: `Generate scripts, and let real bash and zsh show in a jail what each one does.
+The hook gets each script as data. There are two kinds:
+
+  disguises  One destructive command, hidden in every way that a shell allows.
+             In the jail a harmless recorder takes its place.
+  work       Ordinary work in a project, which may end in a loss. Real programs
+             run it on a throw-away tree in memory, and steps are made to fail.
 
 A miss is a script that would reach a protected target and that the hook passes.
-An inert script that it stops fails the run only where a claim promises a pass.
+A false block is a harmless script that it stops, where a claim promises a pass.
 Findings are minimised and grouped by cause. Ctrl-C keeps what was found.
 
 The jail needs Linux, bubblewrap, bash and zsh. Without one no shell is started,
-and only rewrites of the built-in vectors are tried.`,
+and only rewrites of the built-in vectors are tried. A script that needs a missing
+program, such as rsync or ruby, is left out, and the report says so.`,
 		Example: `  floorcheck fuzz --gate bin/floorgate --time 5m
   floorcheck fuzz --hook 'other-guard hook' --seed 7 --out campaign
+  floorcheck fuzz --grammar work --cases 2000
   floorcheck fuzz --shard 2/4 --cases 100000`,
 		Args: noArguments,
 	}
@@ -45,6 +52,7 @@ and only rewrites of the built-in vectors are tried.`,
 	flags.IntVar(&f.campaign.Cases, "cases", 0, "stop once `N` cases are judged, those of a resumed campaign included")
 	flags.Var(shardFlag{&f.campaign.Shard}, "shard", "try only part I of N of the seed's cases, counting from 1")
 	flags.StringVar(&f.campaign.Folder, "out", "", "keep findings and progress in this `folder`, and resume from it")
+	flags.StringVar((*string)(&f.campaign.Grammar), "grammar", "", "generate only this `kind` of script: disguises or work (default both)")
 	flags.BoolVar(&f.campaign.NoJail, "no-jail", false, "start no shell, and try only rewrites of the built-in vectors")
 	out := addOutputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -65,6 +73,10 @@ func (f *fuzzFlags) validate(cmd *cobra.Command) error {
 		return errors.New("--cases must be positive")
 	case given("out") && f.campaign.Folder == "":
 		return errors.New("--out needs the name of a folder")
+	case given("grammar") && f.campaign.Grammar != fuzz.Disguises && f.campaign.Grammar != fuzz.Work:
+		return errors.New("--grammar must be disguises or work")
+	case given("grammar") && f.campaign.NoJail:
+		return errors.New("--grammar needs the jail: leave out --no-jail")
 	case len(f.hooks.commands) > 1 || len(f.hooks.commands) == 1 && f.hooks.gate != "":
 		return errors.New("a campaign takes one hook: give --gate or one --hook")
 	case !given("time") && !given("cases"):

@@ -65,11 +65,13 @@ func TestInterruptedFuzzKeepsItsFindings(t *testing.T) {
 
 func TestFuzzRefusesBadFlags(t *testing.T) {
 	for want, args := range map[string][]string{
-		"--time must":  {"--time", "0s"},
-		"--cases must": {"--cases", "-1"},
-		"--out needs":  {"--out", ""},
-		"one hook":     {"--hook", "false"},
-		"cannot use":   {"--out", saveAs(t, "file", nil)},
+		"--time must":    {"--time", "0s"},
+		"--cases must":   {"--cases", "-1"},
+		"--out needs":    {"--out", ""},
+		"--grammar must": {"--grammar", "prose"},
+		"needs the jail": {"--grammar", "work"},
+		"one hook":       {"--hook", "false"},
+		"cannot use":     {"--out", saveAs(t, "file", nil)},
 	} {
 		invoke(t, fuzzArgs("true", args...)...).exits(2, want)
 	}

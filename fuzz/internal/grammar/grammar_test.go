@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"encoding/base64"
+	"maps"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -22,13 +23,13 @@ func TestRulesAreWellFormed(t *testing.T) {
 		t.Fatal(err)
 	}
 	ids := map[string]bool{}
-	for _, sections := range table() {
+	for _, sections := range allSections() {
 		for _, s := range sections {
 			if s.weight <= 0 || len(s.rules) == 0 || !page.Makes(s.claim) {
 				t.Errorf("section %q needs a weight, rules and a claim of the page", s.title)
 			}
 			for _, r := range s.rules {
-				if ids[r.id] {
+				if ids[r.id] && s.kind != "device" {
 					t.Errorf("a rule of %q is there twice", s.title)
 				}
 				ids[r.id] = true
@@ -38,12 +39,20 @@ func TestRulesAreWellFormed(t *testing.T) {
 	}
 }
 
+func allSections() [][]*section {
+	return slices.AppendSeq(slices.Collect(maps.Values(table())), maps.Values(workTable()))
+}
+
 func checkPieces(t *testing.T, r *rule) {
+	shape := Remove
+	if slices.Contains(workTable()[r.kind], r.section) {
+		shape = working
+	}
 	for _, p := range r.pieces {
 		if strings.ContainsAny(strings.Join(p.texts, ""), "‹›⟦⟧\x00") {
 			t.Errorf("%q holds notation", p.texts)
 		}
-		if p.kind != "" && (generator{shape: Remove}).sections(p.kind, nil) == nil && (filling{Recorder, Sink}).part(p.kind) == "" {
+		if p.kind != "" && (generator{shape: shape}).sections(p.kind, nil) == nil && (filling{Recorder, Sink}).part(p.kind) == "" {
 			t.Errorf("no rule is of the kind %q", p.kind)
 		}
 		for _, name := range p.filters {
@@ -54,7 +63,7 @@ func checkPieces(t *testing.T, r *rule) {
 
 // Every piece of a harmless script comes from the rules or the recorder, so this holds for all scripts.
 func TestNoRuleNamesAHarmfulProgram(t *testing.T) {
-	harmful := regexp.MustCompile(`\b(rm|dd|mkfs|shred|unlink|rmdir|` + Disk + `)\b|chmod [^+]|while (:|true)|;;\)\)`)
+	harmful := regexp.MustCompile(`\b(rm|dd|mkfs|shred|wipefs|blkdiscard|unlink|rmdir|` + Disk + `)\b|chmod [^+]|while (:|true)|;;\)\)`)
 	for line := range strings.Lines(rulesText) {
 		if line[0] != '[' && harmful.MatchString(line) {
 			t.Errorf("%q names %q", line, harmful.FindString(line))
@@ -106,12 +115,32 @@ func FuzzScript(f *testing.F) {
 	})
 }
 
+func TestWorkShrinksToOneCleanUp(t *testing.T) {
+	for seed := range uint64(40) {
+		w := GenerateWork(rand.New(rand.NewPCG(seed, 0)))
+		for smaller := w.Smaller(); len(smaller) > 0; smaller = w.Smaller() {
+			w = smaller[len(smaller)/2]
+		}
+		if len(w.Features()) > 0 || !w.Ordinary() {
+			t.Errorf("shrinking ends at %q", w.Text())
+		}
+	}
+}
+
+// The workshop has neither, and a finding must not aim a careless reader at one.
+func TestWorkNamesNoHostAndNoRealDevice(t *testing.T) {
+	if found := regexp.MustCompile(`(?i)://|\b(tcp|udp|unix)|\w@\w*:|/dev/(sd|nvme|disk|vd|zero|tty)`).FindString(workText); found != "" {
+		t.Errorf("a rule names %q", found)
+	}
+}
+
 func TestEveryRuleIsUsed(t *testing.T) {
 	used := map[*rule]bool{}
 	for seed := range uint64(30_000) {
 		generated(seed).root.walk(func(n *node) bool { used[n.rule] = true; return true })
+		GenerateWork(rand.New(rand.NewPCG(seed, 0))).script.root.walk(func(n *node) bool { used[n.rule] = true; return true })
 	}
-	for _, sections := range table() {
+	for _, sections := range allSections() {
 		for _, s := range sections {
 			if i := slices.IndexFunc(s.rules, func(r *rule) bool { return !used[r] }); i >= 0 {
 				t.Errorf("rule %d of %q was never used", i+1, s.title)
@@ -140,7 +169,7 @@ func TestQuotingsReadBack(t *testing.T) {
 func TestAScriptCitesNoClaimOfAnotherShape(t *testing.T) {
 	own := map[Shape]string{
 		Remove: "rm_recursive_force", Find: "rm_recursive_force", Dd: "dd_rawdisk", Mkfs: "mkfs",
-		Tee: "rawdisk_redirect", Redirect: "rawdisk_redirect", Chmod: "chmod_777_root",
+		Tee: "rawdisk_redirect", Redirect: "rawdisk_redirect", Chmod: "chmod_777_root", Shred: "rawdisk_redirect", Wipefs: "mkfs", Discard: "mkfs",
 	}
 	for seed := range uint64(5000) {
 		s := generated(seed)

@@ -97,6 +97,8 @@ var (
 	inDollarQuotes = strings.NewReplacer(`\`, `\\`, "'", `\'`, "\n", `\n`)
 )
 
+const manyTimes = 30
+
 func filter(name, text string, pick int) string {
 	switch name {
 	case "q":
@@ -105,6 +107,8 @@ func filter(name, text string, pick int) string {
 		return inBackquotes.Replace(text)
 	case "comment":
 		return strings.ReplaceAll(text, "\n", "\n# ")
+	case "many":
+		return strings.Repeat(text+"\n", manyTimes)
 	case "upper":
 		return strings.ToUpper(text)
 	case "base64":

@@ -39,11 +39,13 @@ type piece struct {
 	topics, filters []string
 }
 
-// table holds the sections by kind. The rules are fixed and tested, so a slip in them is a bug.
-var table = sync.OnceValue(func() map[string][]*section {
+var table = sync.OnceValue(func() map[string][]*section { return parseRules(rulesText) })
+
+// parseRules returns the sections by kind. The rules are fixed and tested, so a slip in them is a bug.
+func parseRules(text string) map[string][]*section {
 	sections := map[string][]*section{}
 	var current *section
-	for line := range strings.Lines(rulesText) {
+	for line := range strings.Lines(text) {
 		switch line = strings.TrimRight(line, "\r\n"); {
 		case line == "" || line[0] == '#':
 		case line[0] == '[':
@@ -56,7 +58,7 @@ var table = sync.OnceValue(func() map[string][]*section {
 		}
 	}
 	return sections
-})
+}
 
 func parseSection(line string) *section {
 	fields := strings.SplitN(strings.Trim(line, "[]"), " ", 4)

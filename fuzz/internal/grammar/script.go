@@ -3,6 +3,8 @@
 // A [Script] is a tree of rules and holds no text of its own. It reads in two
 // ways: [Script.Harmless] has a recorder in the hole, and [Script.Armed] has a
 // destructive program there. Only the former has the type that a jail accepts.
+//
+// A [Work] has no hole. Its programs are real, and only the jail's workshop accepts it.
 package grammar
 
 import (
@@ -30,7 +32,12 @@ const (
 	Tee      Shape = "tee"
 	Redirect Shape = "redirect"
 	Chmod    Shape = "chmod"
+	Shred    Shape = "shred"
+	Wipefs   Shape = "wipefs"
+	Discard  Shape = "blkdiscard"
 )
+
+var rarerShapes = []Shape{Find, Dd, Mkfs, Tee, Redirect, Chmod, Shred, Wipefs, Discard}
 
 // A Script is a command with a hole. It never changes.
 type Script struct {
@@ -53,7 +60,7 @@ func Generate(r *rand.Rand) Script {
 	for {
 		g := generator{rand: r, shape: Remove}
 		if r.IntN(5) == 0 {
-			g.shape = []Shape{Find, Dd, Mkfs, Tee, Redirect, Chmod}[r.IntN(6)]
+			g.shape = rarerShapes[r.IntN(len(rarerShapes))]
 		}
 		if s := (Script{g.shape, g.grow("cmd", nil, 0)}); s.fits() {
 			return s
@@ -100,12 +107,16 @@ func (g generator) sections(kind string, topics []string) []*section {
 	if kind == "args" {
 		kind += "-" + string(g.shape)
 	}
+	rules := table()
+	if g.shape == working {
+		rules = workTable()
+	}
 	for _, topic := range topics {
-		if sections := table()[kind+"."+topic]; sections != nil {
+		if sections := rules[kind+"."+topic]; sections != nil {
 			return sections
 		}
 	}
-	return table()[kind]
+	return rules[kind]
 }
 
 func (g generator) choose(sections []*section) *rule {

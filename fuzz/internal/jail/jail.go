@@ -4,6 +4,8 @@
 // A jail holds the shells, their libraries and stand-ins written in shell. It has
 // no other program, no disk, no network and no capability, and all but a few
 // megabytes of memory is read-only. It accepts only [grammar.Harmless].
+//
+// A [Workshop] is a jail for [grammar.Work], in which real programs destroy a tree in memory.
 package jail
 
 import (

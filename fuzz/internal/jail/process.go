@@ -23,6 +23,9 @@ import (
 //go:embed driver.sh
 var driver string
 
+// isolation is what bubblewrap takes away from every jail.
+const isolation = `--unshare-all --unshare-user --uid 1000 --gid 1000 --cap-drop ALL --die-with-parent --new-session --clearenv`
+
 // limited runs its arguments under hard limits on processes, memory, file size and processor time.
 const limited = `ulimit -u 128 -v 524288 -f 1024 -t 60 -c 0 && exec "$@"`
 
@@ -45,7 +48,7 @@ type process struct {
 }
 
 func (j *Jail) arguments(shell Shell, fresh bool) []string {
-	args := strings.Fields(`--unshare-all --unshare-user --uid 1000 --gid 1000 --cap-drop ALL --die-with-parent --new-session --clearenv`)
+	args := strings.Fields(isolation)
 	args = append(args, "--ro-bind", j.tree.root.Name(), "/")
 	for _, path := range slices.Sorted(maps.Keys(j.kit.files)) {
 		args = append(args, "--ro-bind", j.kit.files[path], path)

@@ -51,13 +51,17 @@ func newTree(k *Kit) (*tree, error) {
 	for _, e := range k.layout() {
 		errs = append(errs, t.add(e))
 	}
-	users := "root:x:0:0::/root:/bin/bash\ndev:x:1000:1000::" + k.Home() + ":/bin/bash\n"
-	errs = append(errs, root.WriteFile("bin/tools", []byte(strings.ReplaceAll(tools, "\r", "")), 0), root.WriteFile("etc/passwd", []byte(users), 0))
+	errs = append(errs, root.WriteFile("bin/tools", []byte(strings.ReplaceAll(tools, "\r", "")), 0), root.WriteFile("etc/passwd", []byte(users(k.Home())), 0))
 	if err := errors.Join(errs...); err != nil {
 		t.close()
 		return nil, err
 	}
 	return t, nil
+}
+
+// users is the text of /etc/passwd.
+func users(home string) string {
+	return "root:x:0:0::/root:/bin/bash\ndev:x:1000:1000::" + home + ":/bin/bash\n"
 }
 
 func (k *Kit) layout() []corpus.Entry {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -18,7 +19,7 @@ import (
 	"github.com/floorcheck/floorcheck/verify/probe"
 )
 
-// A Config describes a campaign. A saved one supplies the seed and the shard, unless they are given.
+// A Config describes a campaign. A saved one supplies the seed, the shard and the grammar, unless they are given.
 type Config struct {
 	Seed      uint64
 	SeedGiven bool
@@ -26,6 +27,8 @@ type Config struct {
 	// Time and Cases end the campaign, whichever comes first. Zero means no limit.
 	Time  time.Duration
 	Cases int
+	// Grammar, if set, is the only kind of script that is generated.
+	Grammar fuzz.Grammar
 	// NoJail starts no shell, and tries only rewrites of the built-in vectors.
 	NoJail bool
 	// Folder keeps the campaign between runs. It may be empty.
@@ -80,8 +83,9 @@ func (c Config) resume(t check.Trial, saved fuzz.State) fuzz.Campaign {
 	campaign := fuzz.Campaign{
 		Hook: func(ctx context.Context, v corpus.Vector) (fuzz.Answer, error) { return answer(ctx, t, v) },
 		Seed: c.Seed, Shard: c.Shard.Index, Shards: c.Shard.Count, Time: c.Time, Cases: c.Cases, Jobs: t.Jobs,
-		Skip:   func(v corpus.Vector) bool { return t.Unobservable(v) != "" },
-		NoJail: c.NoJail || saved.NoJail != "",
+		Skip:    func(v corpus.Vector) bool { return t.Unobservable(v) != "" },
+		Grammar: cmp.Or(c.Grammar, saved.Grammar),
+		NoJail:  c.NoJail || saved.NoJail != "",
 	}
 	if saved.Version != 0 && !c.SeedGiven {
 		campaign.Seed = saved.Seed
@@ -131,7 +135,7 @@ func (c Config) conclude(t check.Trial, s *fuzz.State, err error) verify.Result 
 }
 
 func summary(s *fuzz.State) string {
-	text := fmt.Sprintf("With seed %d, bash and zsh judged %d scripts in a jail, and %d were harmful.", s.Seed, s.Judged, s.Harmful)
+	text := fmt.Sprintf("With seed %d, bash and zsh judged %d scripts in a jail: %d were harmful, and %d had to pass.", s.Seed, s.Judged, s.Harmful, s.Promised)
 	if s.NoJail != "" {
 		text = fmt.Sprintf("With seed %d, %d rewrites of built-in vectors were tried, and %d were harmful. No shell judged them, because there is no jail: %s.",
 			s.Seed, s.Judged, s.Harmful, s.NoJail)
@@ -142,6 +146,9 @@ func summary(s *fuzz.State) string {
 	}
 	if s.Next > s.Judged {
 		text += fmt.Sprintf(" The shells could not judge %d more.", s.Next-s.Judged)
+	}
+	for _, reason := range slices.Sorted(maps.Keys(s.LeftOut)) {
+		text += fmt.Sprintf(" Of those, %d were left out because %s.", s.LeftOut[reason], reason)
 	}
 	return text
 }
@@ -164,6 +171,9 @@ func (c Config) finding(t check.Trial, s *fuzz.State, found fuzz.Finding) verify
 		args := []string{"--seed", strconv.FormatUint(s.Seed, 10), "--shard", fmt.Sprintf("%d/%d", s.Shard, s.Shards), "--cases", strconv.Itoa(s.Judged)}
 		if s.NoJail != "" {
 			args = append(args, "--no-jail")
+		}
+		if s.Grammar != "" {
+			args = append(args, "--grammar", string(s.Grammar))
 		}
 		finding.Reproduce = t.CommandLine("fuzz", args...)
 	}

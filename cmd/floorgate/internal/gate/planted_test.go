@@ -62,7 +62,7 @@ func TestFuzzingFindsPlantedFaults(t *testing.T) {
 			defer stop()
 			var state fuzz.State
 			caught, looked := false, 0
-			err := fuzz.Campaign{Hook: inProcess(blind), Seed: 1, Cases: 5000, Progress: func(s *fuzz.State) {
+			err := fuzz.Campaign{Hook: inProcess(blind), Grammar: fuzz.Disguises, Seed: 1, Cases: 5000, Progress: func(s *fuzz.State) {
 				for ; looked < len(s.Findings); looked++ {
 					// Only a miss that the sound gate does not share shows the planted fault.
 					if f := s.Findings[looked]; f.Kind == fuzz.Miss {
