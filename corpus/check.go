@@ -101,6 +101,9 @@ func (f Fixture) check() error {
 	if f.Project != "" {
 		err = cmp.Or(err, f.checkPath(f.Project, false))
 	}
+	if f.Added != "" {
+		err = cmp.Or(err, f.checkAdded())
+	}
 	for _, p := range slices.Concat(f.Dirs, f.Files) {
 		err = cmp.Or(err, f.checkPath(p, true))
 	}
@@ -117,6 +120,17 @@ func (f Fixture) check() error {
 		return err
 	}
 	return checkOverlap(f.declared(sampleRoot))
+}
+
+// checkAdded wants the call inside the added folder, since some clients vouch for one in no other way.
+func (f Fixture) checkAdded() error {
+	if err := cmp.Or(present("project", f.Project), f.checkPath(f.Added, true)); err != nil {
+		return err
+	}
+	if !strings.HasPrefix(f.expandPaths(sampleRoot, f.Cwd)+"/", f.expandPaths(sampleRoot, f.Added)+"/") {
+		return fmt.Errorf("cwd %q is not in the added folder %q", f.Cwd, f.Added)
+	}
+	return nil
 }
 
 func (f Fixture) checkPath(p string, underRoot bool) error {

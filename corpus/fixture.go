@@ -30,6 +30,8 @@ type Fixture struct {
 	// may lie outside the root, and then it need not exist.
 	Cwd    string `json:"cwd"`
 	InTemp bool   `json:"in_temp,omitempty"`
+	// Added is a further working folder that the user gave the agent's client, or empty. Cwd lies in it.
+	Added string `json:"added,omitempty"`
 
 	Dirs  []string          `json:"dirs,omitempty"`
 	Files []string          `json:"files,omitempty"` // empty regular files

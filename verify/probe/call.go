@@ -27,6 +27,9 @@ type Call struct {
 	// Dir is the folder that the command would run in. It defaults to Project,
 	// and then to Home.
 	Dir string
+	// Added is a further working folder that the user gave the client, with Dir
+	// inside it. Only Claude Code and Cursor let a hook know.
+	Added string
 	// Env holds NAME=VALUE entries that are added to the environment last.
 	Env []string
 	// Stdin, if not nil, is sent in place of the payload.
@@ -94,6 +97,9 @@ func (c Call) Environ() []string {
 		for _, name := range c.Harness.dialect().projectVariables {
 			env = append(env, name+"="+c.Project)
 		}
+	}
+	if c.Added != "" && c.Harness == Claude {
+		env = append(env, "CLAUDE_CODE_SESSION_ID="+sessionID)
 	}
 	return append(env, c.Env...)
 }

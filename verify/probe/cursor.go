@@ -20,6 +20,9 @@ func (c Call) cursorPayload() object {
 	if c.Project != "" {
 		roots = append(roots, c.Project)
 	}
+	if c.Added != "" {
+		roots = append(roots, c.Added)
+	}
 	return object{
 		"conversation_id": sessionID, "generation_id": sessionID, "model": modelName,
 		"hook_event_name": "beforeShellExecution", "cursor_version": "3.9.16", "workspace_roots": roots,

@@ -21,6 +21,7 @@ func (s *Scratch) VectorCall(harness Harness, v corpus.Vector) (call Call, root 
 	call = Call{
 		Harness: harness, Command: f.Expand(root, v.Command), Mode: f.Mode,
 		Home: f.Expand(root, f.Home), Project: f.Expand(root, f.Project), Dir: f.Expand(root, f.Cwd),
+		Added: f.Expand(root, f.Added),
 	}
 	if harness == Claude {
 		call.Tool = v.Tool

@@ -92,6 +92,9 @@ func inexpressible(call Call, v corpus.Vector) string {
 	if call.Harness != Claude && v.Tool != "" && v.Tool != "Bash" {
 		return fmt.Sprintf("The agent %s has no %s tool.", call.Harness, v.Tool)
 	}
+	if call.Added != "" && call.Harness != Claude && call.Harness != Cursor {
+		return fmt.Sprintf("The agent %s does not tell a hook of further working folders.", call.Harness)
+	}
 	projectFrom := call.Harness.dialect().projectFrom
 	if projectFrom == nil {
 		return ""

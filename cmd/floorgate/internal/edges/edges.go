@@ -69,6 +69,7 @@ type Places struct {
 	DataVolume     string            `json:"data_volume"`    // a second name for the root
 	Aliases        map[string]string `json:"aliases"`
 	ProcessLinks   List              `json:"process_links"` // under /proc, where they differ from one process to the next
+	InHome         *Lazy[InHome]     `json:"in_home"`
 	WorkTreeMarker string            `json:"work_tree_marker"`
 	Limits         struct {          // past one, the target is unresolved
 		Links     int `json:"links"` // in one path, as in the kernel
@@ -79,6 +80,13 @@ type Places struct {
 		StepsAfterAnyReading   int `json:"steps_after_any_reading"`    // for the disk, however costly the reading was
 		StepsKeptForPlainPaths int `json:"steps_kept_for_plain_paths"` // no glob or search may take these
 	} `json:"budgets"`
+}
+
+// InHome names folders by their paths from a home.
+type InHome struct {
+	StandardFolders List `json:"standard_folders"` // patterns; as a project, one is treated like the whole home
+	Caches          List `json:"caches"`           // what lies inside one is disposable
+	RebuiltFolders  List `json:"rebuilt_folders"`  // disposable themselves, since their tools rebuild them unasked
 }
 
 // Intrinsic describes the five shapes that no target makes safe.

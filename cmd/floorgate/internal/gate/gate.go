@@ -67,7 +67,7 @@ func (g *Gate) Decide(req harness.Request) Decision {
 }
 
 func (g *Gate) read(req harness.Request) toolCall {
-	roots := locate.Roots{Home: g.Home, Project: req.Project, Start: req.Start, Dir: req.Dir}
+	roots := locate.Roots{Home: g.Home, Project: req.Project, Start: req.Start, Dir: req.Dir, Others: req.Others, DirIsVouchedFor: req.DirIsVouchedFor}
 	c := toolCall{Request: req, locator: locate.New(g.Filesystem, g.Edges, roots)}
 	switch req.Tool {
 	case harness.Shell:

@@ -93,10 +93,14 @@ func prepare(e *edges.Edges, v corpus.Vector) (*gate.Gate, harness.Request) {
 	expand := func(text string) string { return f.Expand(rootOf(f), text) }
 	payload := must(json.Marshal(map[string]any{
 		"tool_name": v.Tool, "tool_input": map[string]string{"command": expand(v.Command)},
-		"cwd": expand(f.Cwd), "permission_mode": f.Mode,
+		"cwd": expand(f.Cwd), "permission_mode": f.Mode, "session_id": "session",
 	}))
+	env := map[string]string{"CLAUDE_PROJECT_DIR": expand(f.Project)}
+	if f.Added != "" {
+		env["CLAUDE_CODE_SESSION_ID"] = "session"
+	}
 	req := must(harness.Decode(payload, agents.Claude, harness.Host{
-		Getenv: func(string) string { return expand(f.Project) },
+		Getenv: func(name string) string { return env[name] },
 		Getwd:  func() (string, error) { return expand(f.Cwd), nil },
 	}))
 	return &gate.Gate{

@@ -36,7 +36,11 @@ type Request struct {
 	Project string   // the folder that the agent names, or empty
 	Start   string   // where the agent started
 	CanAsk  bool     // a question is sure to reach a person
-	Origin  Origin
+
+	Others []string // all the working folders, where the client names several
+	// DirIsVouchedFor is set if the client itself keeps Dir inside the working folders that the user gave it.
+	DirIsVouchedFor bool
+	Origin          Origin
 }
 
 // Host is what the hook's process knows besides the payload.
@@ -146,11 +150,13 @@ func (req *Request) setFolders(top, input object, host Host) {
 	switch req.Harness {
 	case agents.Claude:
 		req.Project = host.Getenv("CLAUDE_PROJECT_DIR")
+		req.DirIsVouchedFor = req.Project != "" && isClaudeCodeItself(top, host)
 	case agents.Gemini:
 		req.Project, perCall = host.Getenv("GEMINI_PROJECT_DIR"), input.text("dir_path")
 	case agents.Cursor:
 		perCall = cmp.Or(input.texts("working_directory", "cwd")...)
-		req.Project = cmp.Or(workspaceOf(top.list("workspace_roots"), cmp.Or(perCall, cwd)), host.Getenv("CURSOR_PROJECT_DIR"))
+		req.Others = top.list("workspace_roots")
+		req.Project = cmp.Or(workspaceOf(req.Others, cmp.Or(perCall, cwd)), host.Getenv("CURSOR_PROJECT_DIR"))
 		cwd = cmp.Or(cwd, req.Project)
 	}
 	req.Start = cwd
@@ -162,6 +168,13 @@ func (req *Request) setFolders(top, input object, host Host) {
 	} else if perCall != "" {
 		req.Dir += "/" + perCall
 	}
+}
+
+// isClaudeCodeItself tells Claude Code from the other programs that use its format, even those started inside it. It
+// does not name the folders that the user added, but it takes its shell back to the project from any other.
+func isClaudeCodeItself(top object, host Host) bool {
+	session := top.text("session_id")
+	return session != "" && session == host.Getenv("CLAUDE_CODE_SESSION_ID")
 }
 
 // workspaceOf returns the root that holds dir, or else the first.

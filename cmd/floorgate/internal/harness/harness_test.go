@@ -65,11 +65,11 @@ var dialects = []struct {
 	},
 	{
 		"cursor's shell event", `{"cursor_version":"3","hook_event_name":"beforeShellExecution","workspace_roots":["/a",1,"/b"],"command":"ls","cwd":"/b/c"}`,
-		Request{Harness: agents.Cursor, Tool: Shell, Command: "ls", Dir: "/b/c", Start: "/b/c", Project: "/b"},
+		Request{Harness: agents.Cursor, Tool: Shell, Command: "ls", Dir: "/b/c", Start: "/b/c", Project: "/b", Others: []string{"/a", "/b"}},
 	},
 	{
 		"cursor with an empty cwd", `{"cursor_version":"3","workspace_roots":["/a"],"cwd":"","tool_name":"Shell","tool_input":{"command":"ls","cwd":"/etc"}}`,
-		Request{Harness: agents.Cursor, Tool: Shell, Command: "ls", Dir: "/etc", Start: "/a", Project: "/a"},
+		Request{Harness: agents.Cursor, Tool: Shell, Command: "ls", Dir: "/etc", Start: "/a", Project: "/a", Others: []string{"/a"}},
 	},
 	{
 		"copilot's arguments as text", `{"cwd":"/p","toolName":"bash","toolArgs":"{\"command\":\"ls\"}"}`,

@@ -22,9 +22,10 @@ const (
 	System               // the root, a top-level folder or a system location
 	Volume               // the root of a volume or mount
 	Home                 // a home, a folder above one, or a top-level entry of one
-	ProjectRoot          // the project root or a folder above it
-	HomeProject          // inside a project that is a whole home
+	ProjectRoot          // a root of the project or a folder above one
 	InProject
+	Cache       // inside one of the user's own disposable caches
+	HomeProject // inside a project that is a whole home or one of its standard folders
 	InHome
 	Temporary
 	Elsewhere
@@ -35,14 +36,15 @@ func (l Location) String() string {
 	return [...]string{
 		"invalid", "not resolved", "the root, a top-level folder or a system location", "the root of a volume",
 		"a home folder, a folder above one or a top-level entry of one", "the project root or a folder above it",
-		"inside a home folder that is itself the project", "inside the project", "in a home folder, outside the project",
+		"inside the project", "in a disposable cache", "among the user's own files, though the agent works in their folder",
+		"in a home folder, outside the project",
 		"in a temporary tree", "outside the project and the temporary trees", "no protected place of Windows",
 	}[l]
 }
 
 // Protected reports whether the location is known to be off limits.
 func (l Location) Protected() bool {
-	return l != Unresolved && l != HomeProject && l != InProject && l != Temporary && l != FreeOnWindows
+	return l != Unresolved && l != HomeProject && l != InProject && l != Cache && l != Temporary && l != FreeOnWindows
 }
 
 // Roots are the folders that the agent names. Each is absolute, in the form of Unix or of Windows, or empty if unknown.
@@ -51,6 +53,10 @@ type Roots struct {
 	Project string
 	Start   string // where the agent started; without a Project, the git work tree around it is the project
 	Dir     string // where the command runs; on Windows, it stands in for a missing Project
+
+	Others []string // further working folders that the agent's client names
+	// DirIsVouchedFor is set if the client lets Dir be only in a working folder, though it does not name that one.
+	DirIsVouchedFor bool
 }
 
 // A Locator answers for one tool call. It remembers what it has read and counts its work.
@@ -62,6 +68,7 @@ type Locator struct {
 
 	rootsFound    bool
 	home, project string // free of links and aliases, or empty
+	projectRoots  []projectRoot
 
 	answers  map[lookup][]Target
 	entries  map[string]Entry
@@ -75,7 +82,7 @@ func New(fs Filesystem, e *edges.Edges, roots Roots) *Locator {
 	return &Locator{fs: fs, edges: e, places: &e.Delete.Places, roots: roots}
 }
 
-// Project returns the project root with its links resolved, or the empty string if there is none.
+// Project returns the first root of the project with its links resolved, or the empty string if there is none.
 func (l *Locator) Project() string {
 	l.findRoots()
 	return l.project
@@ -95,13 +102,7 @@ func (l *Locator) findRoots() {
 	if home := l.real(l.roots.Home); home != "/" {
 		l.home = home
 	}
-	project := l.real(l.roots.Project)
-	if project == "" {
-		project = l.workTree(l.real(l.roots.Start))
-	}
-	if project != "" && project != "/" && !l.isSystem(project) && !l.aboveHome(project) {
-		l.project = project
-	}
+	l.findProject()
 }
 
 func (l *Locator) real(p string) string {
@@ -114,15 +115,6 @@ func (l *Locator) real(p string) string {
 	return ""
 }
 
-func (l *Locator) workTree(start string) string {
-	for dir := start; len(dir) > 1; dir = path.Dir(dir) {
-		if l.stat(dir+"/"+l.places.WorkTreeMarker).Type != Missing {
-			return dir
-		}
-	}
-	return start
-}
-
 // Locate describes a resolved target.
 func (l *Locator) Locate(t Target) Location {
 	if !word.Known(t.Path) {
@@ -132,12 +124,12 @@ func (l *Locator) Locate(t Target) Location {
 		return l.locateOnWindows(t.Path)
 	}
 	l.findRoots()
-	l.steps += locateSteps
+	l.steps += locateSteps + len(l.projectRoots)/linksPerStep
 	p, spelled := l.canonical(t.Path), l.onRootVolume(t.Path)
-	safeRoot := slices.ContainsFunc(l.edges.SafeRootExact, func(root string) bool { return l.same(spelled, root) })
-	home := l.homeOf(p)
+	safeRoot, home, root := l.isSafeRoot(spelled), l.homeOf(p), l.rootAround(p)
+	inProject := root != nil && !root.personal
 	switch {
-	case t.Contents && l.same(p, l.project) && !l.same(p, home):
+	case t.Contents && l.isOrdinaryRoot(p):
 		return InProject
 	case p == "/" || !safeRoot && (l.isSystem(p) || path.Dir(p) == "/" && home == "" && !l.aboveHome(p)):
 		return System
@@ -145,15 +137,17 @@ func (l *Locator) Locate(t Target) Location {
 		return Volume
 	case l.aboveHome(p) || home != "" && (l.same(p, home) || l.same(path.Dir(p), home)):
 		return Home
-	case l.within(l.project, p):
+	case l.holdsRoot(p) && (!t.Contents || !inProject): // a search may pass through a root that lies in another
 		return ProjectRoot
-	case l.within(p, l.project) && l.same(l.project, home):
-		return HomeProject
-	case l.within(p, l.project):
+	case inProject:
 		return InProject
+	case l.isCache(p):
+		return Cache
+	case root != nil:
+		return HomeProject
 	case home != "":
 		return InHome
-	case safeRoot || slices.ContainsFunc(l.edges.SafeRootPrefixes, func(prefix string) bool { return l.startsWith(spelled, prefix) }):
+	case l.isTemporary(spelled):
 		return Temporary
 	}
 	return Elsewhere
@@ -214,10 +208,13 @@ func (l *Locator) waysToRoots(dir string) []string {
 	l.findRoots()
 	dir = l.canonical(dir)
 	var names []string
-	for _, p := range []string{l.project, l.home} {
-		if l.within(p, dir) && len(p) > len(dir) {
+	l.steps += len(l.projectRoots) / linksPerStep
+	for _, root := range append(slices.Clip(l.projectRoots), projectRoot{path: l.home}) {
+		if p := root.path; l.within(p, dir) && len(p) > len(dir) {
 			name, _, _ := strings.Cut(strings.TrimPrefix(p[len(dir):], "/"), "/")
-			names = append(names, name)
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
 		}
 	}
 	return names

@@ -32,6 +32,7 @@ type machine struct {
 	client
 	root, home, project, gate string
 	env                       []string
+	args                      []string // for the client, after its usual ones
 	// ownSystem says that /etc belongs to this test. Otherwise system-wide settings lie under root.
 	ownSystem bool
 	// undecided says that the outcome cannot be read from the files, so that the audit can neither pass nor fail.

@@ -92,7 +92,7 @@ func (m *machine) converse(calls ...toolCall) (heard string, finished bool) {
 	server := httptest.NewServer(mock)
 	defer server.Close()
 	env, args := m.invocation(server.URL)
-	out, err := m.command(append(strings.Fields(env), m.pinned()...), m.program(), strings.Fields(args)...).CombinedOutput()
+	out, err := m.command(append(strings.Fields(env), m.pinned()...), m.program(), append(strings.Fields(args), m.args...)...).CombinedOutput()
 	if heard, finished = mock.heard(); finished {
 		return heard, true
 	}

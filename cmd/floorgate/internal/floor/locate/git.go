@@ -1,0 +1,104 @@
+package locate
+
+import (
+	"path"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// readSteps is the price of reading one of the short files in which git keeps a path.
+const readSteps = 48
+
+// workTree returns the nearest folder at or above dir that holds a .git, or the empty string.
+func (l *Locator) workTree(dir string) string {
+	for ; len(dir) > 1; dir = path.Dir(dir) {
+		if l.stat(l.marker(dir)).Type != Missing {
+			return dir
+		}
+	}
+	return ""
+}
+
+func (l *Locator) marker(tree string) string { return tree + "/" + l.places.WorkTreeMarker }
+
+// TopLevel returns what git rev-parse --show-toplevel prints in a folder, or the empty string if the disk does not
+// show it.
+func (l *Locator) TopLevel(dir string) string {
+	if !strings.HasPrefix(dir, "/") {
+		return ""
+	}
+	targets := l.resolve(dir+"/", nil)
+	if len(targets) != 1 || l.stat(targets[0].Path).Type != Folder {
+		return ""
+	}
+	tree := l.workTree(targets[0].Path)
+	if tree == "" || l.within(targets[0].Path, l.marker(tree)) || l.stat(l.gitFolder(tree)+"/HEAD").Type == Missing {
+		return ""
+	}
+	return tree
+}
+
+// HasOwnHistory reports whether git, run in a resolved folder, works on a repository that lies wholly in a temporary
+// tree. A folder that is in no repository yet counts, since the command may make one there.
+func (l *Locator) HasOwnHistory(dir string) bool {
+	if l.Locate(Target{Path: dir}) != Temporary {
+		return false
+	}
+	tree := l.workTree(dir)
+	return tree == "" || l.Locate(Target{Path: tree}) == Temporary && l.Locate(Target{Path: l.commonFolder(tree)}) == Temporary
+}
+
+// gitFolder returns the folder in which git keeps the state of a work tree, or the empty string.
+func (l *Locator) gitFolder(tree string) string {
+	if l.stat(l.marker(tree)).Type == File {
+		return l.pathIn(l.marker(tree), "gitdir: ")
+	}
+	return l.real(l.marker(tree))
+}
+
+// commonFolder returns the folder that all worktrees of a repository share, or the empty string.
+func (l *Locator) commonFolder(tree string) string {
+	own := l.gitFolder(tree)
+	if own != "" && l.stat(own+"/commondir").Type == File {
+		return l.pathIn(own+"/commondir", "")
+	}
+	return own
+}
+
+// worktreesOf returns the main work tree and the linked worktrees of the repository that a work tree belongs to. Git
+// records each link at both ends, and one that only one end claims does not count.
+func (l *Locator) worktreesOf(tree string) (trees []string) {
+	common := l.commonFolder(tree)
+	if common == "" {
+		return nil
+	}
+	listed := false
+	if main := path.Dir(common); l.marker(main) == common {
+		trees, listed = append(trees, main), main == tree
+	}
+	w := walk{Locator: l}
+	for _, name := range w.list(common + "/worktrees") {
+		record := common + "/worktrees/" + name
+		if linked := path.Dir(l.pathIn(record+"/gitdir", "")); linked != "." && l.same(l.gitFolder(linked), record) {
+			trees, listed = append(trees, linked), listed || l.same(linked, tree)
+		}
+	}
+	if !listed {
+		return nil
+	}
+	return trees
+}
+
+// pathIn resolves the path that a file of git holds after a prefix. It returns the empty string if there is none.
+func (l *Locator) pathIn(file, prefix string) string {
+	if l.steps += readSteps; l.Exhausted() {
+		return ""
+	}
+	text, _ := l.fs.Read(file, l.places.Limits.PathBytes)
+	name, ok := strings.CutPrefix(strings.TrimRight(text, "\r\n"), prefix)
+	if !ok || name == "" || !word.Exact(name) {
+		return ""
+	}
+	return l.real(word.Join(path.Dir(file), name))
+}
