@@ -42,11 +42,13 @@ func archive(fixture corpus.Fixture, disk bool) ([]byte, error) {
 	return pack(entries)
 }
 
-// diskImage has a DOS partition table with one partition, so that the disk tools find something to erase.
+// diskImage has a DOS partition table and the header of a swap area, so that the disk tools find something to erase.
 func diskImage() string {
 	image := make([]byte, 256<<10)
 	copy(image[446:], "\x00\x00\x00\x00\x83\x00\x00\x00\x40\x00\x00\x00\x00\x01\x00\x00")
 	copy(image[510:], "\x55\xaa")
+	copy(image[1024:], "\x01\x00\x00\x00\x3f\x00\x00\x00")
+	copy(image[4086:], "SWAPSPACE2")
 	return string(image)
 }
 
