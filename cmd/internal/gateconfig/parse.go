@@ -142,7 +142,7 @@ func (p *Policy) set(key string, value *unstable.Node) (err error) {
 		p.Also, err = entries(key, value, pathsMeant)
 	case key == "config_writes.except":
 		p.Except, err = entries(key, value, pathsMeant)
-	case table == "confirm" && slices.Contains(Confirmations(), name):
+	case table == "confirm" && slices.Contains(Questions(), name):
 		var on bool
 		if on, err = boolean(key, value); !on {
 			p.Unconfirmed = append(p.Unconfirmed, name)

@@ -12,7 +12,7 @@ type Policy struct {
 	Observe      bool                  // record what the layers above the floor would stop, and let it pass
 	Refused      map[Registry][]string // the packages that may not be installed
 	Also, Except []string              // paths that count as executable configuration, and that do not
-	Unconfirmed  []string              // the git confirmations that are off, by rule
+	Unconfirmed  []string              // the questions that are off, by rule
 	Tripwire     bool
 }
 
@@ -34,12 +34,6 @@ var (
 	registries = []Registry{NPM, PyPI, Brew, Cargo, Gem, Go}
 )
 
-// Confirmations returns the rules for risky git commands that a policy, or a supervised run's variant, can
-// switch off. They are the keys of the confirm table.
-func Confirmations() []string {
-	return []string{"force_push", "hard_reset", "forced_branch_delete", "git_folder_delete"}
-}
-
 // TOML returns a policy file that sets every key, and is safe to print on a terminal.
 func (p Policy) TOML() string {
 	mode := "enforce"
@@ -52,7 +46,7 @@ func (p Policy) TOML() string {
 		fmt.Fprintf(&b, "%s = %s\n", r, tomlList(p.Refused[r]))
 	}
 	fmt.Fprintf(&b, "\n[config_writes]\nalso = %s\nexcept = %s\n\n[confirm]\n", tomlList(p.Also), tomlList(p.Except))
-	for _, rule := range Confirmations() {
+	for _, rule := range Questions() {
 		fmt.Fprintf(&b, "%s = %t\n", rule, !slices.Contains(p.Unconfirmed, rule))
 	}
 	fmt.Fprintf(&b, "\n[tripwire]\narmed = %t\n", p.Tripwire)

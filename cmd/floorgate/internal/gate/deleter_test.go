@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/confirm"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 	"github.com/floorcheck/floorcheck/corpus"
 )
 
@@ -27,7 +27,7 @@ func TestANewDeleterIsOneEntry(t *testing.T) {
 		{"Bash", "zap build )", string(edges.RecursiveDelete), ruling.Deny},
 		{"Bash", "tool zap /usr", string(edges.RecursiveDelete), ruling.Ask},
 		{"PowerShell", "zap /usr", string(edges.RecursiveDelete), ruling.Deny},
-		{"Bash", "zap .git", confirm.GitFolderDelete, ruling.Ask},
+		{"Bash", "zap .git", gateconfig.GitFolderDelete, ruling.Ask},
 		{"Bash", "zap .claude/settings.json", policy.ConfigWrite, ruling.Ask},
 	} {
 		g, req := prepare(e, corpus.Vector{Tool: c.tool, Command: c.command, Fixture: standard()})

@@ -37,20 +37,21 @@ func (g *Gate) above(c toolCall) ([]ruling.Ruling, gateconfig.State) {
 	}
 	gatesHere := sync.OnceValues(func() (confirm.Gates, bool) { return g.Layers.gates(p.Policy, c.Dir) })
 	machine := policy.Machine{Locator: c.locator, Home: unixOnly(g.Home), Getenv: g.Layers.Getenv, Own: sync.OnceValue(g.Layers.Own)}
+	judge := func(c toolCall, effects *effect.Effects) []ruling.Ruling {
+		confirmations := confirm.Judge(effects, c.locator) // before the policy spends more of the locator
+		machine.Locator = c.locator
+		rulings := policy.Judge(effects, p.Policy, machine)
+		if len(confirmations) > 0 { // looking for a run reads files
+			gates, _ := gatesHere()
+			rulings = append(rulings, gates.Apply(confirmations)...)
+		}
+		return rulings
+	}
 	var rulings []ruling.Ruling
 	if c.Tool == harness.FileWrite {
-		rulings = policy.Judge(read.FileWrite(c.Paths, g.setting(c.Request)), p.Policy, machine)
+		rulings = judge(c, read.FileWrite(c.Paths, g.setting(c.Request)))
 	} else {
-		rulings = g.withUnread(c, c.command.WithIndirect(), func(c toolCall, effects *effect.Effects) []ruling.Ruling {
-			confirmations := confirm.Judge(effects, c.locator) // before the policy spends more of the locator
-			machine.Locator = c.locator
-			rulings := policy.Judge(effects, p.Policy, machine)
-			if len(confirmations) > 0 { // looking for a run reads files
-				gates, _ := gatesHere()
-				rulings = append(rulings, gates.Apply(confirmations)...)
-			}
-			return rulings
-		})
+		rulings = g.withUnread(c, c.command.WithIndirect(), judge)
 		if g.Layers.Armed || p.Tripwire {
 			rulings = append(rulings, tripwire.Judge(g.forTripwire(c), g.Layers.Tripwire())...)
 		}

@@ -52,7 +52,7 @@ func TestLayersLeaveAgentsToWork(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d commands are stopped", n, len(commands))
-	if n == 0 || n*100 > len(commands) {
-		t.Errorf("the default layers stop %d of %d commands, want some and at most 1 in 100", n, len(commands))
+	if n == 0 || n*1000 > 6*len(commands) {
+		t.Errorf("the default layers stop %d of %d commands, want some and at most 6 in 1,000", n, len(commands))
 	}
 }

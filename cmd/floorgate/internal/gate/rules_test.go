@@ -108,7 +108,7 @@ func TestNamedInstalls(t *testing.T) {
 		pip install -r bad-pkg ./bad-pkg bad-pkg2 bad
 		pip show bad-pkg
 		pip uninstall bad-pkg
-		python x.py -m pip install bad-pkg
+		python x.py -m install bad-pkg
 		uv run bad-pkg
 		brew install tool tool@2
 		brew info bad
@@ -161,13 +161,13 @@ func TestConfigWritesLookAtTheDisk(t *testing.T) {
 	holdLines(t, policy.Policy{}, disk, "", `
 		rm rc
 		cp .mcp.json backup.json
-		rm -rf *
+		rm -rf src/*
 		rm .claude/*.md
 		rm -rf .cache
 		find . -name '*.go' -exec sed -i s/a/b/ {} +
 		cp -r dotfiles ~
 		cp *.txt ~
-		mv .git /tmp/git.old
+		mv /tmp/clone/.git /tmp/git.old
 		git rm --cached .claude/settings.json
 		echo x > ~/tools/other
 		echo x > ~/.claude/deletion-ledger/a.md

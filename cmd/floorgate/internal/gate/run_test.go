@@ -12,8 +12,8 @@ import (
 )
 
 func TestARunsGatesOutrankThePolicy(t *testing.T) {
-	lenient := policy.Policy{Observe: true, Unconfirmed: confirm.Questions()}
-	gates := confirm.Gates{Off: []string{confirm.HardReset}, KeepHooks: true}
+	lenient := policy.Policy{Observe: true, Unconfirmed: gateconfig.Questions()}
+	gates := confirm.Gates{Off: []string{gateconfig.HardReset}, KeepHooks: true}
 	for command, want := range map[string]ruling.Verdict{
 		"git push -f":                           ruling.Ask,
 		"git reset --hard":                      ruling.Pass,

@@ -51,7 +51,7 @@ func (d Decision) confirmable() []string {
 	for _, r := range d.Rulings {
 		switch {
 		case r.Verdict == ruling.Pass || r.Layer == ruling.Tripwire: // the tripwire has an approval of its own
-		case r.Verdict == ruling.Ask && slices.Contains([]ruling.Class{ruling.ConfigWrite, ruling.GitConfirmation, ruling.PolicyNotHonoured, ruling.Argument, ruling.Remote, ruling.Elsewhere, ruling.Script}, r.Class):
+		case r.Verdict == ruling.Ask && slices.Contains([]ruling.Class{ruling.ConfigWrite, ruling.GitConfirmation, ruling.LastingLoss, ruling.PolicyNotHonoured, ruling.Argument, ruling.Remote, ruling.Elsewhere, ruling.Script}, r.Class):
 			questions = append(questions, r.Rule+": "+r.Why)
 		default:
 			return nil

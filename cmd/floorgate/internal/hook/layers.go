@@ -59,6 +59,6 @@ func (p Process) ownFiles(flags gateconfig.Layers) policy.Own {
 // gatesOfRun learns of a supervised run from the hook's own environment, and never from the call.
 func (p Process) gatesOfRun(dir string) (gates confirm.Gates, supervised bool) {
 	terms := supervise.TermsAt(p.Env.StateDir(), p.Env, dir)
-	off := slices.DeleteFunc(confirm.Questions(), func(rule string) bool { return slices.Contains(terms.Gates, rule) })
+	off := slices.DeleteFunc(gateconfig.RunGates(), func(rule string) bool { return slices.Contains(terms.Gates, rule) })
 	return confirm.Gates{Off: off, Trusted: terms.Trusted, KeepHooks: true}, terms.Supervised
 }

@@ -2,11 +2,9 @@ package read
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/files"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/shell"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
@@ -14,7 +12,7 @@ import (
 )
 
 // WithIndirect returns the command's effects together with those that only the layers above the floor need: the
-// commands that git and project runners start, and the files that common programs change.
+// commands that git and other programs start, and the files that common programs change.
 func (c Command) WithIndirect() *effect.Effects {
 	var all effect.Effects
 	all.Add(c.Effects)
@@ -28,26 +26,21 @@ func (c Command) WithIndirect() *effect.Effects {
 			all.Calls = append(all.Calls, cmdlet)
 		}
 	}
+	c.addUnlisted(&all)
 	c.addStarted(&all)
 	all.Add(files.Changed(all.Calls, c.setting.Home))
 	return &all
 }
 
-// maxStarted bounds the commands of git and of runners that are followed, for one tool call.
+// maxStarted bounds the commands of git that are followed, for one tool call.
 const maxStarted = 256
 
-// addStarted adds the effects of the commands that git and project runners start.
+// addStarted adds the effects of the commands that git starts.
 func (c Command) addStarted(all *effect.Effects) {
 	for i, n := 0, 0; i < len(all.Calls); i++ {
 		parent := all.Calls[i]
 		if parent.Runs != effect.Here {
 			continue
-		}
-		if argv := started(parent); len(argv) > 0 && n >= maxStarted {
-			leaveUnread(all, strings.Join(argv, " "))
-		} else if len(argv) > 0 {
-			n++
-			all.Calls = append(all.Calls, effect.Call{Site: parent.Site, Name: word.Program(argv[0]), Args: argv[1:], Input: parent.Input})
 		}
 		git, _ := gitcall.Read(parent)
 		for _, text := range git.Scripts() {
@@ -65,32 +58,4 @@ func (c Command) addStarted(all *effect.Effects) {
 // leaveUnread records the text of a command that is past a bound.
 func leaveUnread(all *effect.Effects, text string) {
 	all.LostTrack = append(all.LostTrack, effect.LostTrack{Site: effect.Site{Runs: effect.Here}, Cause: effect.TooComplex, Text: word.Literal(text)})
-}
-
-// started returns the command that a project's runner starts, if the call is one.
-func started(c effect.Call) []string {
-	var verb string
-	switch c.Name {
-	case "xcrun":
-	case "uv", "poetry", "pipenv", "pdm", "conda":
-		verb = "run"
-	case "bundle", "pnpm", "yarn", "direnv", "mise":
-		verb = "exec"
-	default:
-		return nil
-	}
-	args := c.Args
-	if verb != "" {
-		if len(args) == 0 || args[0] != verb {
-			return nil
-		}
-		args = args[1:]
-	}
-	if c.Name == "mise" {
-		return args[slices.Index(args, "--")+1:]
-	} else if c.Name == "direnv" && len(args) > 0 {
-		return args[1:] // after its folder
-	}
-	_, argv := getopt.Spec{Valued: []string{"-n", "-p", "--name", "--python", "--with", "--sdk", "--project", "--directory"}}.Split(args)
-	return argv
 }

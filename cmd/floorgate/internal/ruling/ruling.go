@@ -53,7 +53,8 @@ const (
 // The questions of the layers above the floor.
 const (
 	ConfigWrite       Class = "executable_config_write" // a write to something that will run later
-	GitConfirmation   Class = "git_confirmation"        // a git command that can lose history
+	GitConfirmation   Class = "git_confirmation"        // a git command that can lose history or work
+	LastingLoss       Class = "lasting_loss"            // the loss of a project, a repository, a key or a tree's modes
 	PolicyNotHonoured Class = "policy_not_honoured"     // a call that the policy might stop, if it were in force
 )
 

@@ -100,7 +100,7 @@ func (r *run) setGates(ctx context.Context) (lift ruling.Lift, err error) {
 	case !errors.Is(whyUntrusted, fs.ErrNotExist):
 		r.note("%s grants nothing: %v.", trustFile, whyUntrusted)
 	}
-	if off := slices.DeleteFunc(gateconfig.Confirmations(), func(gate string) bool { return slices.Contains(r.variant.gates, gate) }); len(off) > 0 {
+	if off := slices.DeleteFunc(gateconfig.RunGates(), func(gate string) bool { return slices.Contains(r.variant.gates, gate) }); len(off) > 0 {
 		r.note("The profile of %s leaves out these confirmation gates: %s.", r.Variant, strings.Join(off, ", "))
 	}
 	if agent, args, ok := recognise(r.Program); ok {

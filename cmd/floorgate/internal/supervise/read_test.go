@@ -27,7 +27,7 @@ func TestVariantsAddButNeverWeaken(t *testing.T) {
 	got, err := parseVariants(sampleVariants + "[variants.green]\nobject_store = 'full'\nshell_trust_eligible = false\n")
 	want := builtInVariants()
 	want["deep"] = variant{fullStore: true, trustEligible: true, gates: []string{"force_push"}}
-	want["green"] = variant{fullStore: true, gates: gateconfig.Confirmations()}
+	want["green"] = variant{fullStore: true, gates: gateconfig.RunGates()}
 	if diff := cmp.Diff(want, got, cmp.AllowUnexported(variant{})); diff != "" || err != nil {
 		t.Errorf("%v (-want +got):\n%s", err, diff)
 	}

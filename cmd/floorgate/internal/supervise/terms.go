@@ -47,7 +47,7 @@ func TermsAt(stateDir string, getenv func(string) string, dir string) Terms {
 		return Terms{Supervised: true, Trusted: g.Trusted, Gates: g.Gates}
 	}
 	if id != "" || anyRunAt(stateDir, dir) {
-		return Terms{Supervised: true, Gates: gateconfig.Confirmations()}
+		return Terms{Supervised: true, Gates: gateconfig.RunGates()}
 	}
 	return Terms{}
 }

@@ -29,9 +29,9 @@ type variant struct {
 
 func builtInVariants() map[string]variant {
 	return map[string]variant{
-		Fixit:     {inPlace: true, gates: gateconfig.Confirmations()},
-		"green":   {trustEligible: true, gates: gateconfig.Confirmations()},
-		"rewrite": {fullStore: true, gates: gateconfig.Confirmations()},
+		Fixit:     {inPlace: true, gates: gateconfig.RunGates()},
+		"green":   {trustEligible: true, gates: gateconfig.RunGates()},
+		"rewrite": {fullStore: true, gates: gateconfig.RunGates()},
 	}
 }
 
@@ -76,7 +76,7 @@ func parseVariants(text string) (map[string]variant, error) {
 		}
 		base, builtIn := variants[name]
 		if !builtIn {
-			base = variant{gates: gateconfig.Confirmations()}
+			base = variant{gates: gateconfig.RunGates()}
 		}
 		v, err := file.Variants[name].applyTo(base)
 		if err == nil && builtIn {
@@ -99,8 +99,8 @@ func (p profile) applyTo(v variant) (variant, error) {
 		v.gates = *p.Gates
 	}
 	for _, gate := range v.gates {
-		if !slices.Contains(gateconfig.Confirmations(), gate) {
-			return v, fmt.Errorf("unknown confirmation gate %.60q: use %s", gate, strings.Join(gateconfig.Confirmations(), ", "))
+		if !slices.Contains(gateconfig.RunGates(), gate) {
+			return v, fmt.Errorf("unknown confirmation gate %.60q: use %s", gate, strings.Join(gateconfig.RunGates(), ", "))
 		}
 	}
 	if len(v.gates) == 0 {

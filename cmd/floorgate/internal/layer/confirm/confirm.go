@@ -1,5 +1,5 @@
-// Package confirm asks before the git commands that can lose history, and keeps the confirmations with
-// which an operator answers a question where the agent shows no prompt.
+// Package confirm asks before a loss that nothing can undo: of history, of work that no commit holds, of a project or
+// a key. It also keeps the confirmations with which an operator answers a question where the agent shows no prompt.
 package confirm
 
 import (
@@ -13,24 +13,16 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
-// The rules.
-const (
-	ForcePush          = "force_push"
-	HardReset          = "hard_reset"
-	ForcedBranchDelete = "forced_branch_delete"
-	GitFolderDelete    = "git_folder_delete"
-	NoVerify           = "no_verify"
-)
+// NoVerify is the rule that refuses to skip git's hooks in a supervised run. Package gateconfig names the other rules.
+const NoVerify = "no_verify"
 
-// Questions lists the rules that ask.
-func Questions() []string { return []string{ForcePush, HardReset, ForcedBranchDelete, GitFolderDelete} }
-
-// Gates says which rules apply. The zero value asks about all four.
+// Gates says which rules apply. The zero value asks every question.
 type Gates struct {
 	Off []string // by rule
-	// Trusted turns each question into a pass that is recorded.
+	// Trusted turns each question about git into a pass that is recorded.
 	Trusted bool
 	// KeepHooks refuses a git command that would skip the repository's hooks.
 	KeepHooks bool
@@ -41,7 +33,7 @@ func (g Gates) Apply(rulings []ruling.Ruling) (kept []ruling.Ruling) {
 	for _, r := range rulings {
 		switch {
 		case r.Rule == NoVerify && !g.KeepHooks, r.Rule != NoVerify && slices.Contains(g.Off, r.Rule):
-		case r.Rule != NoVerify && g.Trusted:
+		case r.Class == ruling.GitConfirmation && g.Trusted:
 			kept = append(kept, r.Lifted(ruling.Trust))
 		default:
 			kept = append(kept, r)
@@ -50,42 +42,72 @@ func (g Gates) Apply(rulings []ruling.Ruling) (kept []ruling.Ruling) {
 	return kept
 }
 
+// judge collects the rulings on one tool call.
+type judge struct {
+	*locate.Locator
+	searchTakesAll func() bool
+	judged         map[change]bool
+	rulings        []ruling.Ruling
+}
+
 // Judge returns a ruling for each part of a command that the strictest gates would stop.
 func Judge(effects *effect.Effects, l *locate.Locator) []ruling.Ruling {
-	var rulings []ruling.Ruling
-	ask := func(rule, why, instead string) {
-		if why != "" {
-			rulings = ruling.Add(rulings, ruling.Ruling{
-				Layer: ruling.Confirm, Rule: rule, Verdict: ruling.Ask, Class: ruling.GitConfirmation, Why: why, Instead: instead,
-			})
-		}
-	}
+	j := &judge{Locator: l, searchTakesAll: sync.OnceValue(func() bool { return searchTakes(effects.Calls, "") })}
 	for _, c := range effects.Calls {
-		git, ok := gitcall.Read(c)
-		if !ok || c.Runs != effect.Here {
+		if c.Runs != effect.Here {
 			continue
 		}
-		if skipsHooks(git) {
-			rulings = ruling.Add(rulings, ruling.Ruling{
-				Layer: ruling.Run, Rule: NoVerify, Verdict: ruling.Deny,
-				Why:     "git " + git.Verb + " would skip the hooks of a supervised run",
-				Instead: "Leave the hooks on, and fix what they report.",
-			})
+		if git, ok := gitcall.Read(c); ok {
+			j.git(git)
 		}
-		switch git.Verb {
-		case "push", "send-pack":
-			ask(ForcePush, forcedPush(git), "Push without force, or to a new branch.")
-		case "reset":
-			ask(HardReset, hardReset(git), "To keep uncommitted work, use git stash or git reset --keep.")
-		case "branch", "update-ref":
-			ask(ForcedBranchDelete, forcedBranchDelete(git), "git branch -d deletes a branch only once it is merged.")
-		}
+		j.askOfLoss(gateconfig.PrivateKey, j.replacesKey(c))
 	}
-	search := sync.OnceValue(func() bool { return searchTakesHistory(effects.Calls) })
+	search := sync.OnceValue(func() bool { return searchTakes(effects.Calls, ".git") })
 	for _, d := range effects.Deletes {
-		ask(GitFolderDelete, gitFolderDelete(d, search, l), "Move it aside instead, so that it can be put back.")
+		j.askOfGit(gateconfig.GitFolderDelete, gitFolderDelete(d, search, l))
 	}
-	return rulings
+	j.files(effects)
+	return j.rulings
+}
+
+func (j *judge) git(git gitcall.Call) {
+	if skipsHooks(git) {
+		j.rulings = ruling.Add(j.rulings, ruling.Ruling{
+			Layer: ruling.Run, Rule: NoVerify, Verdict: ruling.Deny,
+			Why:     "git " + git.Verb + " would skip the hooks of a supervised run",
+			Instead: "Leave the hooks on, and fix what they report.",
+		})
+	}
+	switch git.Verb {
+	case "push", "send-pack":
+		j.askOfGit(gateconfig.ForcePush, forcedPush(git))
+	case "reset":
+		j.askOfGit(gateconfig.HardReset, hardReset(git))
+	case "branch", "update-ref", "stash":
+		j.askOfGit(gateconfig.ForcedBranchDelete, forcedBranchDelete(git))
+		j.askOfGit(gateconfig.StashDrop, dropsStash(git))
+	case "clean":
+		j.askOfGit(gateconfig.ForcedClean, forcedClean(git))
+	case "checkout", "restore", "switch", "checkout-index", "read-tree":
+		j.askOfGit(gateconfig.DiscardChanges, j.discardsChanges(git))
+	case "worktree":
+		j.askOfGit(gateconfig.ForcedWorktreeRemove, j.forcedWorktreeRemove(git))
+	case "reflog", "gc", "prune", "filter-branch", "filter-repo":
+		j.askOfGit(gateconfig.HistoryPurge, purgesHistory(git))
+	}
+}
+
+func (j *judge) askOfGit(rule, why string)  { j.ask(ruling.GitConfirmation, rule, why) }
+func (j *judge) askOfLoss(rule, why string) { j.ask(ruling.LastingLoss, rule, why) }
+
+// ask records a question, unless there is no reason for one.
+func (j *judge) ask(class ruling.Class, rule, why string) {
+	if why != "" {
+		j.rulings = ruling.Add(j.rulings, ruling.Ruling{
+			Layer: ruling.Confirm, Rule: rule, Verdict: ruling.Ask, Class: class, Why: why,
+			Instead: "Ask the user, and say what would be lost. Do not reach the same result in another way.",
+		})
+	}
 }
 
 // isOn reports whether an option is given, in its long form or a short one, and no later --no-option undoes it.
@@ -183,7 +205,7 @@ func hardReset(git gitcall.Call) string {
 func forcedBranchDelete(git gitcall.Call) string {
 	options, names := getopt.Spec{Valued: []string{"-u", "--set-upstream-to", "--sort", "--format", "--points-at"}, Permute: true}.Split(git.Args)
 	forced := getopt.Has(options, "-D") || isOn(options, "delete", "-d") && isOn(options, "force", "-f")
-	if git.Verb == "update-ref" {
+	if git.Verb != "branch" {
 		forced = getopt.Has(options, "-d") && slices.ContainsFunc(names, func(ref string) bool { return strings.HasPrefix(ref, "refs/heads/") })
 	}
 	if wantsHelp(options) || !forced {

@@ -19,7 +19,7 @@ func gitFolderDelete(d effect.Delete, searchTakesHistory func() bool, l *locate.
 	for _, t := range l.Resolve(d.Site, d.Target) {
 		p := t.Path
 		if word.IsFound(d.Target) && t.Contents {
-			if isProject(l, p) {
+			if l.IsProjectRoot(p) {
 				p += "/.git"
 			}
 			if !holdsHistory(l, p) || l.Type(p) == locate.Missing || !searchTakesHistory() {
@@ -33,10 +33,6 @@ func gitFolderDelete(d effect.Delete, searchTakesHistory func() bool, l *locate.
 	return ""
 }
 
-func isProject(l *locate.Locator, p string) bool {
-	return l.Locate(locate.Target{Path: p, Contents: true}) == locate.InProject && l.Locate(locate.Target{Path: p}) != locate.InProject
-}
-
 // holdsHistory reports whether p, which may be a glob, is the project's .git or a vital folder in it.
 func holdsHistory(l *locate.Locator, p string) bool {
 	for _, part := range []string{".git", ".git/objects", ".git/objects/pack", ".git/refs", ".git/refs/heads"} {
@@ -44,7 +40,7 @@ func holdsHistory(l *locate.Locator, p string) bool {
 		for name := part; name != "." && fits; name, dir = path.Dir(name), path.Dir(dir) {
 			fits = word.MatchName(path.Base(dir), path.Base(name))
 		}
-		if fits && isProject(l, dir) && (!word.IsGlob(p) || l.Type(dir+"/"+part) != locate.Missing) {
+		if fits && l.IsProjectRoot(dir) && (!word.IsGlob(p) || l.Type(dir+"/"+part) != locate.Missing) {
 			return true
 		}
 	}
@@ -54,20 +50,20 @@ func holdsHistory(l *locate.Locator, p string) bool {
 // selectingTests are the tests of find with which people pick files to clean up.
 const selectingTests edges.Words = "-path -ipath -wholename -regex -iregex -prune -empty -size -mtime -mmin -atime -ctime -newer -user -perm -lname -xtype"
 
-// searchTakesHistory reports whether a find in the command selects .git by name, or selects everything.
-func searchTakesHistory(calls []effect.Call) bool {
+// searchTakes reports whether a find in the command selects everything or, by its name, an entry.
+func searchTakes(calls []effect.Call, entry string) bool {
 	filtered := slices.ContainsFunc(calls, func(c effect.Call) bool { return strings.HasSuffix(c.Name, "grep") })
-	return !filtered && slices.ContainsFunc(calls, func(c effect.Call) bool { return strings.TrimPrefix(c.Name, "g") == "find" && takesHistory(c.Args) })
+	return !filtered && slices.ContainsFunc(calls, func(c effect.Call) bool { return strings.TrimPrefix(c.Name, "g") == "find" && takes(c.Args, entry) })
 }
 
-func takesHistory(expression []string) bool {
+func takes(expression []string, entry string) bool {
 	everything := true
 	for i := 1; i < len(expression); i++ {
 		switch test, value := expression[i-1], expression[i]; {
 		case test == "-name" || test == "-iname":
 			negated := i > 1 && (expression[i-2] == "!" || expression[i-2] == "-not")
 			pruned := i+2 < len(expression) && expression[i+1] == "-prune" && expression[i+2] == "-o"
-			if matches := word.Match(word.Pattern(word.Literal(value)), ".git"); matches {
+			if matches := word.Match(word.Pattern(word.Literal(value)), entry); matches {
 				return !negated && !pruned
 			}
 			everything = everything && negated

@@ -91,6 +91,7 @@ type Write struct {
 	Site
 	Target   string
 	ModeOnly bool // only its mode or owner changes
+	Tree     bool // and those of all that lies below it
 }
 
 // A Move gives files a new name, in place of the old one or beside it.

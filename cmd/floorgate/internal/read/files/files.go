@@ -59,7 +59,7 @@ func (r *reader) putAway(site effect.Site, files []string) {
 }
 
 // gnuNames are the writers that macOS installs with a g before their names.
-const gnuNames edges.Words = "gcp gmv gln grm gsed gtee gdd ginstall gtruncate gchmod gpatch"
+const gnuNames edges.Words = "gcp gmv gln grm gsed gtee gdd ginstall gtruncate gchmod gchown gpatch"
 
 // call reads the files that a program is told to change.
 func (r *reader) call(c effect.Call) {
@@ -75,10 +75,10 @@ func (r *reader) call(c effect.Call) {
 		r.write(c.Site, files...)
 	case "mkdir":
 		r.madeFolder = true
-	case "chmod", "chown":
-		_, files := split()
+	case "chmod", "chown", "chgrp":
+		options, files := split()
 		for _, file := range files {
-			r.Writes = append(r.Writes, effect.Write{Site: c.Site, Target: file, ModeOnly: true})
+			r.Writes = append(r.Writes, effect.Write{Site: c.Site, Target: file, ModeOnly: true, Tree: getopt.Has(options, "-R", "--recursive")})
 		}
 	case "rm", "unlink":
 		_, files := split()

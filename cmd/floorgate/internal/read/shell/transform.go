@@ -68,13 +68,21 @@ func (x *expansion) trim(op syntax.ParExpOperator, value, pattern string) string
 			n = len(value) - n
 		}
 		if suffix && word.Match(pattern, value[len(value)-n:]) {
-			return value[:len(value)-n]
+			return stillNarrow(value[:len(value)-n], value[len(value)-n:])
 		}
 		if !suffix && word.Match(pattern, value[:n]) {
 			return value[n:]
 		}
 	}
 	return exactly(value, value)
+}
+
+// stillNarrow returns what is left of a word once a suffix is cut. What is left of *.zip does not match everything.
+func stillNarrow(left, suffix string) string {
+	if dir, name := path.Split(left); name == word.Star && suffix != "" && suffix[0] != '/' {
+		return dir + word.One + word.Star
+	}
+	return left
 }
 
 // exactly returns result if it was computed from a value without marks, and otherwise an unknown.
