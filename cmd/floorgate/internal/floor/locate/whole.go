@@ -2,7 +2,6 @@ package locate
 
 import (
 	"path"
-	"slices"
 )
 
 // IsHome reports whether a resolved path is anyone's home, or a folder above one.
@@ -28,14 +27,13 @@ func (l *Locator) IsProjectRoot(p string) bool {
 	return inside == InProject && l.Locate(Target{Path: p}) != InProject
 }
 
-// IsDisposable reports whether a resolved path lies in a temporary tree and in no home, even if the project does too.
+// IsDisposable reports whether a resolved path lies in a cache, or in a temporary tree and in no home, even if the
+// project does too.
 func (l *Locator) IsDisposable(p string) bool {
-	if l.Locate(Target{Path: p}) == Temporary {
+	if at := l.Locate(Target{Path: p}); at == Temporary || at == Cache {
 		return true
 	}
-	spelled := l.onRootVolume(p)
-	return l.homeOf(l.canonical(p)) == "" && !l.IsHome(p) &&
-		slices.ContainsFunc(l.edges.SafeRootPrefixes, func(prefix string) bool { return l.startsWith(spelled, prefix) })
+	return l.homeOf(l.canonical(p)) == "" && !l.IsHome(p) && l.isTemporary(l.onRootVolume(p))
 }
 
 // Folders returns the names of the folders in a resolved folder, as far as the budget for listing reaches.

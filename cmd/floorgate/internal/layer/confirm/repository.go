@@ -60,14 +60,12 @@ func (j *judge) deletesRepository(c change) string {
 		if path.Base(dir) == ".git" {
 			dir = path.Dir(dir)
 		}
-		if found := j.repositoryAt(dir, searchDepth); found != "" && !j.sameAsProject(found) && !j.IsDisposable(found) {
+		if found := j.repositoryAt(dir, searchDepth); found != "" && !j.IsProjectRoot(found) && !j.IsDisposable(found) {
 			return "this would delete the repository " + word.Show(found) + ", with any work that is not pushed"
 		}
 	}
 	return ""
 }
-
-func (j *judge) sameAsProject(dir string) bool { return dir == j.Project() }
 
 // searchDepth is how many levels of a folder of projects are searched for repositories.
 const searchDepth = 3
