@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -251,7 +252,9 @@ func TestAuditNamesThePolicysState(t *testing.T) {
 				l.write(name, contents)
 			}
 		}
-		if got := l.audit().exits(0, "policy: "+c.state+";").warnings(); got != c.warning {
+		if slices.Contains([]string{"malformed", "stale", "forged"}, c.state) {
+			l.audit().failsFor(c.warning)
+		} else if got := l.audit().exits(0, "policy: "+c.state+";").warnings(); got != c.warning {
 			t.Errorf("%+v: the warnings are %q", c, got)
 		}
 	}

@@ -75,24 +75,33 @@ func (f *agentFlags) chosen(target install.Target) ([]agents.Name, error) {
 	return found, nil
 }
 
-// applyChange makes a change or, in a dry run, shows it. The verb says what happens to the file.
-func applyChange(out io.Writer, name agents.Name, c install.Change, dryRun bool, verb string) error {
+// applyChange plans a change and makes it or, in a dry run, shows it. done and notNeeded say what became of the file.
+func applyChange(out io.Writer, name agents.Name, dryRun bool, done, notNeeded string, plan func() (install.Change, error)) (changed bool, err error) {
+	apply := install.Apply
 	if dryRun {
-		printLine(out, "%s: would be %s %s", name.Agent().Title, verb, c.File)
+		apply, done = func(plan func() (install.Change, error)) (install.Change, error) { return plan() }, "would be "+done
+	}
+	c, err := apply(plan)
+	switch {
+	case err != nil:
+		return false, fmt.Errorf("%w; the file was left as it is", err)
+	case !c.Needed():
+		printLine(out, "%s: %s %s", name.Agent().Title, notNeeded, c.File)
+		return false, nil
+	}
+	printLine(out, "%s: %s %s", name.Agent().Title, done, c.File)
+	if dryRun {
 		for _, line := range c.Diff() {
 			printLine(out, "%s", line)
 		}
-		return nil
-	}
-	if err := c.Apply(); err != nil {
-		return err
-	}
-	printLine(out, "%s: %s %s", name.Agent().Title, verb, c.File)
-	if c.Backup != "" {
+	} else if c.Backup != "" {
 		printLine(out, "  Backup: %s", c.Backup)
 	}
+	if c.Fallback.Needed() && !c.Fallback.Removes() {
+		printLine(out, "  Fallback script: %s", c.Fallback.File)
+	}
 	printNotes(out, c.Notes)
-	return nil
+	return true, nil
 }
 
 // eachAgent goes on after a failure, so that one bad file does not leave the other agents unguarded.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
@@ -17,29 +18,34 @@ import (
 var installVerb = command{
 	name:    "install",
 	usage:   "[flags]",
-	summary: "Wire the gate into each coding agent that is found.\nEvery other setting is kept. Run it again to change the hook's flags.",
+	summary: "Wire the gate into each coding agent that is found.\nEvery other setting is kept. A second install keeps the hook's flags, unless it is given others or --reset.",
 	example: "floorgate install --dry-run\nfloorgate install --harness claude --project . --fail-closed",
 	setup: func(flags *flag.FlagSet) func(system, []string) error {
 		var i installer
 		i.where.declare(flags, "change the settings of the project in `DIR`, not the user's")
-		i.layers.Declare(flags)
+		i.options.Declare(flags)
 		flags.BoolVar(&i.dryRun, "dry-run", false, "show the difference and change nothing")
-		flags.BoolVar(&i.hook.FailClosed, "fail-closed", false, "refuse every call while the gate cannot run, instead of counting it")
-		flags.StringVar(&i.hook.Program, "program", "", "the `PATH` of the floorgate to wire (default: this one)")
-		return i.run
+		flags.BoolVar(&i.options.FailClosed, "fail-closed", false, "refuse every call while the gate cannot run, and not only those that look destructive")
+		flags.BoolVar(&i.reset, "reset", false, "drop the flags of an earlier install")
+		flags.StringVar(&i.program, "program", "", "the `PATH` of the floorgate to wire (default: this one)")
+		return func(sys system, args []string) error {
+			flags.Visit(func(f *flag.Flag) { i.given = append(i.given, f.Name) })
+			return i.run(sys, args)
+		}
 	},
 }
 
 type installer struct {
 	where   agentFlags
-	layers  gateconfig.Layers
-	hook    install.Hook
-	dryRun  bool
-	changed bool
+	program string
+	options install.Options
+	// given names the flags on the command line.
+	given                  []string
+	dryRun, reset, changed bool
 }
 
 func (i *installer) run(sys system, args []string) error {
-	if i.layers.FloorOnly && i.layers != (gateconfig.Layers{FloorOnly: true}) {
+	if i.options.FloorOnly && i.options.Layers != (gateconfig.Layers{FloorOnly: true}) {
 		return usageError("--floor-only leaves out the layers that --tripwire, --ledger, --policy and --policy-key set up")
 	}
 	target, owner, err := i.where.locate(sys, args)
@@ -50,10 +56,10 @@ func (i *installer) run(sys system, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(i.findProgram(sys), i.passFlags(sys)); err != nil {
+	if err := errors.Join(i.findProgram(sys), i.checkPaths(sys)); err != nil {
 		return errors.New(printable(err.Error()))
 	}
-	err = eachAgent(sys, "install", names, func(name agents.Name) error { return i.wire(sys, name, target) })
+	err = eachAgent(sys, "install", names, func(name agents.Name) error { return i.wire(owner, name, target) })
 	if i.changed {
 		i.advise(owner, target)
 	}
@@ -62,7 +68,7 @@ func (i *installer) run(sys system, args []string) error {
 
 // findProgram prefers the name on PATH to the file behind it, which a package manager moves at each upgrade.
 func (i *installer) findProgram(sys system) error {
-	if i.hook.Program == "" {
+	if i.program == "" {
 		self, err := os.Executable()
 		if err != nil {
 			return fmt.Errorf("cannot tell where this program is (%w): give --program", err)
@@ -70,12 +76,12 @@ func (i *installer) findProgram(sys system) error {
 		if strings.Contains(filepath.ToSlash(self), "/go-build") {
 			return errors.New(`"go run" does not keep the program: install it first, or give --program`)
 		}
-		i.hook.Program = nameOnPath(self, sys.getenv("PATH"))
+		i.program = nameOnPath(self, sys.getenv("PATH"))
 	}
-	if err := sys.makeAbsolute(&i.hook.Program); err != nil {
+	if err := sys.makeAbsolute(&i.program); err != nil {
 		return err
 	}
-	return install.CheckProgram(i.hook.Program)
+	return install.CheckProgram(i.program)
 }
 
 func nameOnPath(program, path string) string {
@@ -89,42 +95,42 @@ func nameOnPath(program, path string) string {
 	return program
 }
 
-// passFlags makes paths absolute, because a hook runs wherever the agent happens to stand.
-func (i *installer) passFlags(sys system) error {
-	if i.layers.FloorOnly {
-		i.hook.Args = append(i.hook.Args, "--floor-only")
-	}
-	if i.layers.Tripwire {
-		i.hook.Args = append(i.hook.Args, "--tripwire")
-	}
-	for _, f := range []struct {
-		name string
-		path *string
-	}{{"--ledger", &i.layers.Ledger}, {"--policy", &i.layers.Policy}, {"--policy-key", &i.layers.PolicyKey}} {
-		if *f.path == "" {
+// checkPaths makes paths absolute, because a hook runs wherever the agent happens to stand.
+func (i *installer) checkPaths(sys system) error {
+	for _, path := range []*string{&i.options.Ledger, &i.options.Policy, &i.options.PolicyKey} {
+		if *path == "" {
 			continue
 		}
-		if err := sys.makeAbsolute(f.path); err != nil {
+		if err := sys.makeAbsolute(path); err != nil {
 			return err
 		}
-		i.hook.Args = append(i.hook.Args, f.name, *f.path)
+	}
+	if i.options.PolicyKey == "" {
+		return nil
+	}
+	if err := gateconfig.CheckPublicKey(smallfile.Read, i.options.PolicyKey); err != nil {
+		return fmt.Errorf(`--policy-key: %w; "floorgate policy keygen" makes a key`, err)
 	}
 	return nil
 }
 
 func (i *installer) wire(sys system, name agents.Name, target install.Target) error {
-	change, err := install.Wire(name, target, i.hook)
-	switch {
-	case err != nil:
-		return fmt.Errorf("%w; the file was left as it is", err)
-	case change.Needed():
-		err = applyChange(sys.stdout, name, change, i.dryRun, "installed in")
-		i.changed = i.changed || err == nil
-	default:
-		printLine(sys.stdout, "%s: already installed in %s", name.Agent().Title, change.File)
+	options := i.options
+	if earlier, ok := install.Installed(name, target); ok && !i.reset {
+		options = earlier.Options().With(i.options, i.given)
 	}
-	if err != nil || i.dryRun {
+	changed, err := applyChange(sys.stdout, name, i.dryRun, "installed in", "already installed in", func() (install.Change, error) {
+		return install.Wire(name, target, options.Hook(i.program))
+	})
+	if i.changed = i.changed || changed; err != nil {
 		return err
+	}
+	printLine(sys.stdout, "  In force: %s.", options)
+	if p := policyOf(sys, options.Layers); p.Problem != "" || p.State == gateconfig.Missing && options.Policy+options.PolicyKey != "" {
+		printLine(sys.stdout, "  Policy: %s.", p)
+	}
+	if i.dryRun {
+		return nil
 	}
 	w := install.Check(name, target)
 	printProblems(sys.stdout, w.Problems)
@@ -136,11 +142,8 @@ func (i *installer) wire(sys system, name agents.Name, target install.Target) er
 }
 
 func (i *installer) advise(owner system, target install.Target) {
-	if p := policyOf(owner, i.layers); p.Problem != "" || p.State == gateconfig.Missing && i.layers.Policy+i.layers.PolicyKey != "" {
-		printLine(owner.stdout, "Policy: %s.", p)
-	}
 	if target.Project != "" {
-		printLine(owner.stdout, "The hook names %s. If you commit it, others need the gate at that path.", i.hook.Program)
+		printLine(owner.stdout, "The hook names %s. If you commit it, commit %s too. Others need the gate at that path.", i.program, agents.FallbackName)
 	}
 	if !i.dryRun {
 		printLine(owner.stdout, `Restart any agent that is running. "floorgate status" shows what is in force.`)

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
 // A workstation is a scratch home with a gate to wire.
@@ -102,12 +104,32 @@ func TestInstallPassesFlagsAndStatusShowsThePolicy(t *testing.T) {
 	w.expect("install --harness claude --tripwire --policy ../p.toml --fail-closed", 0, "Policy: ROOT/home/p.toml is missing")
 	w.put("home/p.toml", "version = 1\nmode = 'observe'\n")
 	w.expect("status", 0, "hook --harness claude --tripwire --policy ROOT/home/p.toml (fails closed)", "is unsigned; it only observes; the tripwire is armed")
-	w.expect("install --policy ../p.toml --policy-key key.pub", 0, "is forged")
-	w.expect("status", 0, "--policy-key ROOT/home/app/key.pub (fails open)", "is forged")
+	w.expect("install --policy-key key.pub", 1, "the key cannot be read")
+	public, _, _ := gateconfig.GenerateKey()
+	w.put("home/app/key.pub", string(public))
+	w.expect("install --policy-key key.pub --fail-closed=false", 0, "is forged")
+	w.expect("status", 1, "--tripwire --policy ROOT/home/p.toml --policy-key ROOT/home/app/key.pub (fails open)", "Problem: The policy is forged")
 	w.expect("install --floor-only", 0)
 	w.expect("status", 0, "only the floor applies")
 	w.put("home/.claude/settings.json", strings.Replace(w.get("home/.claude/settings.json"), "--floor-only", "--flor", 1))
 	w.expect("status", 1, "refuses every call")
+}
+
+func TestASecondInstallKeepsTheFlags(t *testing.T) {
+	w := newWorkstation(t)
+	w.expect("install --harness claude --tripwire --fail-closed", 0)
+	w.expect("install", 0, "already installed", "In force: the floor and the default layers, with --tripwire.", "(--fail-closed)")
+	w.expect("install --tripwire=false", 0, "In force: the floor and the default layers. If the gate cannot run, every call")
+	w.expect("install --floor-only", 0, "the floor alone", "(--fail-closed)")
+	w.expect("install --tripwire", 0, "the default layers, with --tripwire.")
+	w.expect("install --reset", 0, "In force: the floor and the default layers. If the gate cannot run, only")
+}
+
+func TestStatusFailsOnAPolicyThatIsNotHonoured(t *testing.T) {
+	w := newWorkstation(t)
+	w.expect("install --harness claude", 0)
+	w.put("home/.config/floorgate/policy.toml", "[tripwire]\narmd = true\n")
+	w.expect("status", 1, "Claude Code: wired", "Problem: The policy is malformed")
 }
 
 func TestInstallRejectsWrongUse(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
+	"fmt"
 	"slices"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 var statusVerb = command{
 	name:    "status",
 	usage:   "[flags]",
-	summary: "Show whether each agent will call the gate, and what the gate has seen.\nExit 0 means that every agent found is wired. Nothing is run or written.",
+	summary: "Show whether each agent will call the gate, and what the gate has seen.\nExit 0 means that every agent found is wired, and that any policy is honoured. Nothing is run or written.",
 	example: "floorgate status --project ~/code/app",
 	setup: func(flags *flag.FlagSet) func(system, []string) error {
 		where := agentFlags{project: "."}
@@ -106,17 +107,29 @@ func showStatus(sys system, args []string, where agentFlags, asJSON bool) error 
 	} else {
 		report.print(sys.stdout)
 	}
-	if failure == nil && (len(report.Errors) > 0 || slices.ContainsFunc(report.Agents, func(a agentStatus) bool { return a.State == agentNotWired })) {
+	if failure == nil && (len(report.Errors) > 0 || slices.ContainsFunc(report.Agents, agentStatus.fails)) {
 		return exitStatus(exitFailure)
 	}
 	return failure
+}
+
+func (a agentStatus) fails() bool {
+	return a.State == agentNotWired || slices.ContainsFunc(a.Hooks, func(h hookStatus) bool { return h.Policy.Problem != "" })
 }
 
 func statusOf(sys system, name agents.Name, target install.Target) agentStatus {
 	w := install.Check(name, target)
 	a := agentStatus{Harness: name, State: agentNotWired, Problems: w.Problems, Notes: w.Notes}
 	for _, h := range w.Hooks {
-		a.State, a.Hooks = agentWired, append(a.Hooks, hookStatus{h.File, h.Program, h.Args, h.FailClosed, policyOf(sys, h.Layers)})
+		policy := policyOf(sys, h.Layers)
+		a.State, a.Hooks = agentWired, append(a.Hooks, hookStatus{h.File, h.Program, h.Args, h.FailClosed, policy})
+		problem := install.Problem{
+			Cause: fmt.Sprintf("The policy is %s, so the gate asks about every call that a policy could stop (%s)", policy.State, policy.File),
+			Fix:   `Correct it, or sign it again. "floorgate policy show" names the cause.`,
+		}
+		if policy.Problem != "" && !slices.Contains(a.Problems, problem) {
+			a.Problems = append(a.Problems, problem)
+		}
 	}
 	return a
 }

@@ -55,7 +55,7 @@ func (p policyStatus) String() string {
 	parts := []string{fmt.Sprintf("%s is %s", p.File, p.State)}
 	switch {
 	case p.Problem != "":
-		parts[0] += " (" + p.Problem + "), so the defaults apply"
+		parts[0] += " (" + p.Problem + "), so it is not honoured"
 	case p.State == gateconfig.Missing:
 		parts[0] += ", so the defaults apply"
 	case !p.Expires.IsZero():

@@ -2,7 +2,6 @@ package main
 
 import (
 	"flag"
-	"fmt"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
@@ -35,7 +34,10 @@ func (u *uninstaller) run(sys system, args []string) error {
 	if len(names) == 0 {
 		printLine(sys.stdout, "No coding agent was found, so there is nothing to remove.")
 	}
-	err = eachAgent(sys, "uninstall", names, func(name agents.Name) error { return u.unwire(sys, name, target) })
+	err = eachAgent(sys, "uninstall", names, func(name agents.Name) error {
+		_, err := applyChange(sys.stdout, name, u.dryRun, "removed from", "nothing to remove from", func() (install.Change, error) { return install.Unwire(name, target) })
+		return err
+	})
 	for _, name := range names {
 		for _, file := range install.Check(name, target).Files {
 			if !u.dryRun {
@@ -44,16 +46,4 @@ func (u *uninstaller) run(sys system, args []string) error {
 		}
 	}
 	return err
-}
-
-func (u *uninstaller) unwire(sys system, name agents.Name, target install.Target) error {
-	change, err := install.Unwire(name, target)
-	if err != nil {
-		return fmt.Errorf("%w; the file was left as it is", err)
-	}
-	if !change.Needed() {
-		printLine(sys.stdout, "%s: nothing to remove from %s", name.Agent().Title, change.File)
-		return nil
-	}
-	return applyChange(sys.stdout, name, change, u.dryRun, "removed from")
 }

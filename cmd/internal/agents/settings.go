@@ -10,6 +10,9 @@ import (
 // GateName is the name of the reference gate.
 const GateName = "floorgate"
 
+// FallbackName is the script, beside a settings file, that answers when the reference gate cannot run.
+const FallbackName = GateName + "-fallback.sh"
+
 // Settings are what one agent would make of its settings files.
 type Settings struct {
 	*Machine

@@ -42,6 +42,12 @@ func (f keyForm) load(read ReadFile, file string) ([]byte, error) {
 	return nil, fmt.Errorf("%s holds no Ed25519 key in a PEM block %q", file, f.label)
 }
 
+// CheckPublicKey says why a file cannot be pinned as the policy's key.
+func CheckPublicKey(read ReadFile, file string) error {
+	_, err := publicForm.load(read, file)
+	return err
+}
+
 // GenerateKey returns the files of a new key.
 func GenerateKey() (public, private []byte, err error) {
 	pub, key, err := ed25519.GenerateKey(nil)

@@ -18,7 +18,9 @@ type agentAudit struct {
 	installed bool
 	// candidates are the hooks that the audit is about.
 	candidates []*hook
-	result     verify.Result
+	// policyFaults fail the agent, though its floor stands.
+	policyFaults agents.Notes
+	result       verify.Result
 }
 
 // A hook is one of an agent's hooks, with what the audit has learned of it.

@@ -40,6 +40,8 @@ func (s *agentAudit) sentence() string {
 	switch code := verify.ExitCode(results); {
 	case code == verify.ExitHolds:
 		return s.Agent.Title + " is protected."
+	case len(s.policyFaults) > 0 && len(results) > 1:
+		return s.Agent.Title + " calls a gate that does not honour its policy."
 	case s.result.Status == verify.Fail:
 		return s.Agent.Title + " is not protected."
 	case code == verify.ExitFails:

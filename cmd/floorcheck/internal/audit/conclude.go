@@ -12,8 +12,10 @@ import (
 func (s *agentAudit) conclude() verify.Result {
 	heard := keep(s.candidates, (*hook).isHeard)
 	all := slices.Concat(s.Notes, s.notesOnHooks(len(heard) > 0), s.coverage(heard), s.unseen()).Distinct()
-	subject, findings := string(s.Agent.Name), findingsOf(all)
+	subject, findings := string(s.Agent.Name), findingsOf(slices.Concat(all, s.policyFaults))
 	switch {
+	case len(s.policyFaults) > 0 && !all.Has(agents.Failed):
+		return verify.Conclude(verify.Installation, subject, "the gate does not honour its policy: "+causes(s.policyFaults, agents.Failed), findings)
 	case all.Has(agents.Failed):
 		return verify.Conclude(verify.Installation, subject, "no working gate: "+causes(all, agents.Failed), findings)
 	case s.Notes.Has(agents.Inconclusive) || len(heard) == 0 && all.Has(agents.Inconclusive):

@@ -150,7 +150,7 @@ func hookFlags(p *program) (gateconfig.Hook, error) {
 func (s *agentAudit) checkFailure(h *hook, refusal *trace) {
 	for _, t := range []*trace{s.trace(h, 127, h.program.path, refusal.follow), s.trace(h, 1, "", refusal.follow)} {
 		if t.lost || t.reply().Effect == corpus.Pass {
-			h.Note(agents.Warning, "hook.fails-open", "The hook fails open: if its program is missing or crashes, nothing ensures that the command is stopped.",
+			h.Note(agents.Warning, "hook.fails-open", "The hook fails open: if its program is missing or crashes, commands can run unchecked.",
 				`To block instead, use 'floorgate install --fail-closed', or write the hook as: { COMMAND || { echo "the gate failed" >&2; exit 2; }; }`)
 		}
 	}

@@ -51,11 +51,14 @@ func (a *auditor) loadPolicy(source gateconfig.Source) gateconfig.Loaded {
 
 func (s *agentAudit) notePolicy(h *hook, file string, policy gateconfig.Loaded) {
 	h.policy = string(policy.State)
-	if policy.State.Honoured() {
+	switch {
+	case policy.State.Honoured():
 		h.Notes.Add(agents.OK, "policy."+h.policy, file, "The policy is "+h.policy+", and the gate honours it.", "")
-	} else {
-		why := cmp.Or(policy.ProblemWithoutValues(), "there is no such file")
-		h.Notes.Add(agents.Warning, "policy."+h.policy, file, "The policy is "+h.policy+": "+why+". The gate falls back to its enforcing defaults.", policyFixes[policy.State])
+	case policy.State == gateconfig.Missing:
+		h.Notes.Add(agents.Warning, "policy.missing", file, "There is no policy, so the gate's enforcing defaults apply.", policyFixes[policy.State])
+	default:
+		s.policyFaults.Add(agents.Failed, "policy."+h.policy, file,
+			"The policy is "+h.policy+", so the gate does not honour it: "+policy.ProblemWithoutValues()+".", policyFixes[policy.State])
 	}
 	if policy.Observe {
 		h.policy += ", in observe mode"

@@ -16,25 +16,30 @@ const ExitDeny = 2
 //
 // A pass is silent, because "allow" would skip the agent's own prompt. Only Claude Code is ever asked, so a
 // question has one form. A refusal is ExitDeny with the reason on standard error, even if it cannot be written.
-func Reply(caller agents.Name, verdict ruling.Verdict, message string, stdout, stderr io.Writer) int {
+func Reply(caller agents.Name, getenv func(string) string, verdict ruling.Verdict, message string, stdout, stderr io.Writer) int {
 	switch verdict {
 	case ruling.Pass:
 		return 0
 	case ruling.Ask:
-		if ask(message, stdout) == nil {
+		if tellClaude("ask", message, stdout) == nil {
 			return 0
 		}
 	}
-	if caller == agents.Copilot {
+	switch {
+	case caller == agents.Copilot:
 		_ = denyInJSON(message, stdout)
+	case caller == agents.Claude && getenv("CLAUDECODE") == "1":
+		// Otherwise Claude Code prints the hook's whole command before the reason. Other agents that send its
+		// payload get no JSON, since they may read that in place of the exit status.
+		_ = tellClaude("deny", message, stdout)
 	}
 	fmt.Fprintln(stderr, message)
 	return ExitDeny
 }
 
-func ask(question string, stdout io.Writer) error {
+func tellClaude(decision, reason string, stdout io.Writer) error {
 	return json.NewEncoder(stdout).Encode(map[string]map[string]string{"hookSpecificOutput": {
-		"hookEventName": "PreToolUse", "permissionDecision": "ask", "permissionDecisionReason": question,
+		"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reason,
 	}})
 }
 

@@ -19,7 +19,7 @@ type answer struct {
 func expectAnswer(t *testing.T, caller agents.Name, verdict ruling.Verdict, want answer) {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	status := Reply(caller, verdict, "a \"reason\"\nand a step", &stdout, &stderr)
+	status := Reply(caller, func(string) string { return "" }, verdict, "a \"reason\"\nand a step", &stdout, &stderr)
 	if diff := cmp.Diff(want, answer{status, stdout.String(), stderr.String()}); diff != "" {
 		t.Errorf("%s, verdict %v (-want +got):\n%s", caller, verdict, diff)
 	}
@@ -55,9 +55,19 @@ func (brokenPipe) Write([]byte) (int, error) { return 0, syscall.EPIPE }
 func TestAReplyThatCannotBeWrittenRefuses(t *testing.T) {
 	for _, caller := range agents.Names() {
 		for _, verdict := range []ruling.Verdict{ruling.Ask, ruling.Deny} {
-			if status := Reply(caller, verdict, "why", brokenPipe{}, brokenPipe{}); status != 2 {
+			if status := Reply(caller, func(string) string { return "" }, verdict, "why", brokenPipe{}, brokenPipe{}); status != 2 {
 				t.Errorf("%s, verdict %v: exit status %d, want 2", caller, verdict, status)
 			}
+		}
+	}
+}
+
+func TestOnlyClaudeCodeItselfGetsARefusalInItsJSON(t *testing.T) {
+	for _, caller := range agents.Names() {
+		var stdout, stderr strings.Builder
+		status := Reply(caller, func(name string) string { return map[string]string{"CLAUDECODE": "1"}[name] }, ruling.Deny, "why", &stdout, &stderr)
+		if inJSON := strings.Contains(stdout.String(), "hookSpecificOutput"); status != 2 || stderr.String() != "why\n" || inJSON != (caller == agents.Claude) {
+			t.Errorf("%s: exit %d, %q and %q", caller, status, &stdout, &stderr)
 		}
 	}
 }

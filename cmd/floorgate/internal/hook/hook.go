@@ -78,7 +78,7 @@ func (p Process) reply(d gate.Decision, caller agents.Name) int {
 	if d.Verdict != ruling.Pass { // a pass writes nothing
 		SurviveBrokenPipes()
 	}
-	return harness.Reply(caller, d.Verdict, d.Message(), p.Stdout, p.Stderr)
+	return harness.Reply(caller, p.Env, d.Verdict, d.Message(), p.Stdout, p.Stderr)
 }
 
 // SurviveBrokenPipes makes a write that nobody reads fail, where it would end the process with SIGPIPE. To

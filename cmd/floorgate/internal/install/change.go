@@ -7,64 +7,99 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 
-// A Change is a planned edit of one settings file.
+// A Change is a planned edit of one file.
 type Change struct {
 	File   string
 	Backup string   // where the present text goes, or empty if there is nothing to keep
 	Notes  []string // side effects that the user should know of
+	// Fallback is what happens to the fallback script beside a settings file.
+	Fallback *Change
 
 	before, after []byte // nil stands for no file
 	mode          fs.FileMode
 }
 
-// Needed reports whether the file would differ.
-func (c Change) Needed() bool { return !bytes.Equal(c.before, c.after) }
+// ErrChanged reports that another program changed the file after the change was planned. Its edit is kept.
+var ErrChanged = errors.New("another program is changing it")
 
-// Apply makes the change. A reader sees the old file or the new one, and a link stays a link.
+// Needed reports whether any file would differ.
+func (c Change) Needed() bool { return c.differs() || c.Fallback != nil && c.Fallback.differs() }
+
+// Removes reports whether the file would be gone.
+func (c Change) Removes() bool { return c.after == nil }
+
+func (c Change) differs() bool { return !bytes.Equal(c.before, c.after) }
+
+// Apply makes the change. A reader sees the old file or the new one, and a link stays a link. Even a change that is
+// not needed removes the temporary files of an earlier one that was killed.
 func (c Change) Apply() error {
-	if !c.Needed() {
-		return nil
+	steps := []*Change{c.Fallback, &c}
+	if c.Fallback == nil {
+		steps = steps[1:]
+	} else if c.Fallback.Removes() { // no hook may name a script that is not there
+		steps = []*Change{&c, c.Fallback}
 	}
+	for _, step := range steps {
+		if err := step.applyToFile(); err != nil {
+			return fmt.Errorf("%s: %w", step.File, err)
+		}
+	}
+	return nil
+}
+
+func (c Change) applyToFile() error {
 	target, err := follow(c.File)
 	if err != nil {
 		return err
 	}
-	now, err := smallfile.Read(target, maxSettingsBytes)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if !bytes.Equal(now, c.before) {
-		return fmt.Errorf("%s was changed by another program just now: try again", c.File)
+	folder, err := os.Stat(filepath.Dir(target))
+	if c.differs() && errors.Is(err, fs.ErrNotExist) {
+		folder, err = makeFolder(filepath.Dir(target), c.mode|c.mode&0o444>>2)
 	}
 	if err == nil {
-		return c.rewrite(target)
+		defer lockFolder(filepath.Dir(target))()
+		removeDrafts(filepath.Dir(target))
 	}
-	folder, err := makeFolder(filepath.Dir(target), c.mode|c.mode&0o444>>2)
-	if err != nil {
+	switch info, missing := os.Stat(target); {
+	case !c.differs():
+		return nil
+	case err != nil:
 		return err
+	case missing == nil:
+		return c.rewrite(target, info)
+	case c.before != nil:
+		return ErrChanged
 	}
-	return replaceFile(target, c.after, c.mode, folder)
+	return createFile(target, c.after, c.mode, folder)
 }
 
-func (c Change) rewrite(target string) error {
-	info, err := os.Stat(target)
-	if err != nil {
-		return err
-	}
+func (c Change) rewrite(target string, info fs.FileInfo) error {
 	if info.Mode()&0o200 == 0 { // a rename would not mind
-		return fmt.Errorf("%s is read-only: make it writable, or copy the lines that --dry-run shows to its source", target)
+		return errors.New("it is read-only: make it writable, or copy the lines that --dry-run shows to its source")
 	}
 	if c.Backup != "" {
-		if err := replaceFile(c.Backup, c.before, 0o600, info); err != nil {
-			return fmt.Errorf("keeping a backup of %s: %w", c.File, err)
+		if err := writeBackup(c.Backup, c.before, info); err != nil {
+			return fmt.Errorf("keeping a backup: %w", err)
 		}
 	}
 	if c.after == nil {
-		return os.Remove(target)
+		return removeIfUnchanged(target, c.before)
 	}
-	return replaceFile(target, c.after, info.Mode().Perm(), info)
+	return replaceIfUnchanged(target, c.before, c.after, info)
+}
+
+// Apply plans a change and makes it. If another program edits the file meanwhile, it plans again.
+func Apply(plan func() (Change, error)) (c Change, err error) {
+	const attempts = 10
+	for range attempts {
+		if c, err = plan(); err == nil {
+			err = c.Apply()
+		}
+		if !errors.Is(err, ErrChanged) {
+			break
+		}
+	}
+	return c, err
 }

@@ -137,8 +137,25 @@ func (h *gateHook) examine(s *agents.Settings) {
 		fail("This version of "+s.Agent.Title+" ignores exit code 2, and another release of the gate may refuse in no other way.",
 			"Update "+s.Agent.Title+`, or run "floorgate install".`)
 	}
-	if h.entry.Timeout <= gate.Deadline && h.entry.Notes.Clear() {
-		h.entry.Note(agents.Warning, "command", fmt.Sprintf("The gate may take %v over a hard command. If the timeout ends first, the command runs.", gate.Deadline), fixInstall)
+	if h.entry.Notes.Clear() {
+		h.suggestInstall(s)
+	}
+}
+
+// suggestInstall says where an install would improve a hook that works.
+func (h *gateHook) suggestInstall(s *agents.Settings) {
+	suggest := func(detail string) { h.entry.Note(agents.Warning, "command", detail, fixInstall) }
+	if h.entry.Timeout <= gate.Deadline {
+		suggest(fmt.Sprintf("The gate may take %v over a hard command. If the timeout ends first, the command runs.", gate.Deadline))
+	}
+	switch script := h.fallback(); {
+	case h.entry.FailClosed && h.ending == "", h.FailClosed && h.braced:
+	case h.FailClosed:
+		suggest("This hook would refuse every call in Cursor, which also loads Claude Code's settings.")
+	case script == "":
+		suggest("If the gate cannot run, this hook lets even a destructive command through, and tells nobody.")
+	case fallbackProblem(script, s) != "":
+		suggest(fallbackProblem(script, s))
 	}
 }
 

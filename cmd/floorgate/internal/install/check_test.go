@@ -112,7 +112,7 @@ func TestEachBrokenInstallHasItsOwnCause(t *testing.T) {
 		{all, "is not executable", func(s *scratch) { s.must(os.Chmod(s.hook.Program, 0o600)) }},
 		{all, "is not floorgate", func(s *scratch) { s.write(s.hook.Program, "#!/bin/sh\nexit 0\n") }},
 		{all, "a comma follows", edit("]\n  }", "],\n  }")},
-		{all, "does more than run the gate", edit("[ $? = 2 ] && exit 2;", "[ $? = 2 ] && exit 0;")},
+		{all, "does more than run the gate", edit("|| exit 2;", "|| exit 0;")},
 		{all, "asks for help", edit("hook --harness", "hook -h --harness")},
 		{"claude gemini", "misses the shell tool", edit(`"matcher": "`, `"matcher": "x`)},
 		{"claude codex", "does not fire PostToolUse", edit("PreToolUse", "PostToolUse")},
@@ -196,7 +196,7 @@ func TestWhatLeavesTheFloorStandingIsANote(t *testing.T) {
 		s := newScratch(t, agents.Claude)
 		s.wire()
 		change(s)
-		if w := Check(s.harness, s.Target); !w.Wired() || len(w.Notes) != 1 || !strings.Contains(w.Notes[0], want) {
+		if w := Check(s.harness, s.Target); !w.Wired() || !strings.Contains(fmt.Sprint(w.Notes), want) {
 			t.Errorf("got %+v, want the note %q", w, want)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
-// The installed command adds a line such as "1 2026-12-25T09:00:00Z claude" for each call that it lets
+// The fallback script adds a line such as "1 2026-12-25T09:00:00Z claude" for each call that it lets
 // through unjudged.
 const (
 	counterName     = "fail-open.log"

@@ -68,6 +68,11 @@ func (e *editor) places() []place {
 }
 
 func (e *editor) isGate(handler jsonfile.Node) bool {
+	c, ok := e.callOf(handler)
+	return ok && c.onlyRunsTheGate()
+}
+
+func (e *editor) callOf(handler jsonfile.Node) (gateCall, bool) {
 	fields, _ := e.Value(handler).(map[string]any)
 	command, ok := fields[e.agent.Layout.CommandKey].(string)
 	if !ok {
@@ -78,8 +83,7 @@ func (e *editor) isGate(handler jsonfile.Node) bool {
 	for _, arg := range list {
 		args = append(args, fmt.Sprint(arg))
 	}
-	c, ok := recognise(command, args, e.home)
-	return ok && c.onlyRunsTheGate()
+	return recognise(command, args, e.home)
 }
 
 func anyPlace(place) bool { return true }

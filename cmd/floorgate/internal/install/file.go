@@ -73,22 +73,6 @@ func follow(path string) (string, error) {
 	return "", fmt.Errorf("%s: too many symbolic links", path)
 }
 
-// replaceFile puts text at path in one step. The file gets the owner of like.
-func replaceFile(path string, text []byte, mode fs.FileMode, like fs.FileInfo) error {
-	f, err := os.CreateTemp(filepath.Dir(path), ".floorgate-*")
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(text)
-	if err = errors.Join(err, f.Chmod(mode), giveTo(f.Name(), like), f.Sync(), f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(f.Name()))
-	}
-	return nil
-}
-
 // makeFolder creates a folder and those above it. Each gets the owner of its parent, so that root can
 // install for a user.
 func makeFolder(dir string, mode fs.FileMode) (fs.FileInfo, error) {

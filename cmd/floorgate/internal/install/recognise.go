@@ -36,12 +36,32 @@ func recognise(command string, args []string, home string) (c gateCall, ok bool)
 }
 
 // onlyRunsTheGate reports whether the command does nothing that an install would not have written.
-func (c gateCall) onlyRunsTheGate() bool { return c.ending == "" || c.FailClosed || c.endsAs(failOpen) }
+func (c gateCall) onlyRunsTheGate() bool {
+	return c.ending == "" || c.FailClosed || c.fallback() != "" || c.endsAs(onlyCounts)
+}
 
-// endsAs also takes the pattern /* for [/]*, since users' settings hold both.
 func (c gateCall) endsAs(ending func(agents.Name) string) bool {
-	given := strings.Replace(c.ending, " in /*)", " in [/]*)", 1)
-	return slices.ContainsFunc(agents.Names(), func(agent agents.Name) bool { return given == ending(agent) })
+	return slices.ContainsFunc(agents.Names(), func(agent agents.Name) bool { return c.ending == ending(agent) })
+}
+
+// fallback returns the word that names the command's fallback script, or "".
+func (c gateCall) fallback() string {
+	for _, agent := range agents.Names() {
+		word, starts := strings.CutPrefix(c.ending, fallbackStart)
+		word, ends := strings.CutSuffix(word, fallbackEnd(agent))
+		if words, rest, _ := leadingWords(strings.TrimPrefix(word, projectWord), "/"); starts && ends && len(words) == 1 && rest == "" {
+			return word
+		}
+	}
+	return ""
+}
+
+// onlyCounts is the ending that users' settings hold from installs that had no fallback script.
+func onlyCounts(agent agents.Name) string {
+	return endingStart + `= 2 ] && exit 2; (umask 077; PATH=/usr/bin:/bin:${PATH-}; ` +
+		`case ${XDG_STATE_HOME-} in /*) d=${XDG_STATE_HOME-};; *) d=${HOME:?}/.local/state;; esac; ` +
+		`mkdir -p "${d-}/floorgate" && date -u '+1 %Y-%m-%dT%H:%M:%SZ ` + string(agent) + `' ` +
+		`>>"${d-}/floorgate/fail-open.log") 2>/dev/null; exit 0; }`
 }
 
 // leadingWords returns the literal words with which a command starts, and the text after them.

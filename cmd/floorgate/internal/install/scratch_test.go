@@ -37,6 +37,11 @@ func (s *scratch) file() string {
 	return filepath.Join(s.Home, s.harness.Agent().Folder, s.harness.Agent().Layout.UserFile)
 }
 
+// command returns what an install writes.
+func (s *scratch) command() string {
+	return s.hook.command(s.harness, fallbackWord(s.harness.Agent(), s.Target, s.file()))
+}
+
 func (s *scratch) must(err error) {
 	s.Helper()
 	if err != nil {

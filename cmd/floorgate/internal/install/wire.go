@@ -27,22 +27,50 @@ func Wire(name agents.Name, target Target, hook Hook) (Change, error) {
 	if runtime.GOOS == "windows" && !name.Agent().Layout.ShellOnWindows {
 		return Change{}, errors.New("on Windows this agent runs hooks without a POSIX shell, so the hook must be added by hand")
 	}
-	command := hook.command(name)
+	c, err := settingsFile(name.Agent(), target)
+	if err != nil {
+		return c, err
+	}
+	command := hook.command(name, fallbackWord(name.Agent(), target, c.File))
 	if !utf8.ValidString(command) || strings.ContainsFunc(command, unicode.IsControl) {
 		return Change{}, errors.New("a path for the hook holds a control character or is not UTF-8: move that file")
 	}
-	return plan(name.Agent(), target, func(e *editor) error { return e.wire(command, hook.FailClosed) })
+	if c.Fallback, err = planFallback(c, !hook.FailClosed); err != nil {
+		return c, err
+	}
+	return plan(c, name.Agent(), target, func(e *editor) error { return e.wire(command, hook.FailClosed) })
 }
 
 // Unwire plans to take the gate out of the file that Wire would change.
 func Unwire(name agents.Name, target Target) (Change, error) {
-	return plan(name.Agent(), target, func(e *editor) error {
+	c, err := settingsFile(name.Agent(), target)
+	if err == nil {
+		c.Fallback, err = planFallback(c, false)
+	}
+	if err != nil {
+		return c, err
+	}
+	return plan(c, name.Agent(), target, func(e *editor) error {
 		if len(e.places()) > 0 {
 			e.removeWhere(anyPlace)
 			e.removeVersion()
 		}
 		return nil
 	})
+}
+
+// Installed returns the gate's hook in the file that Wire would change, if it has one.
+func Installed(name agents.Name, target Target) (hook Hook, ok bool) {
+	if c, err := settingsFile(name.Agent(), target); err == nil {
+		_, _ = plan(c, name.Agent(), target, func(e *editor) error { // Wire reports a file that cannot be read
+			if places := e.places(); len(places) > 0 {
+				call, _ := e.callOf(places[0][len(places[0])-1])
+				hook, ok = call.Hook, true
+			}
+			return nil
+		})
+	}
+	return hook, ok
 }
 
 // settingsFile returns a change that names the file in which the gate belongs.
@@ -57,11 +85,8 @@ func settingsFile(agent *agents.Agent, target Target) (Change, error) {
 	return Change{File: m.Host(m.FolderOf(agent) + "/" + agent.Layout.UserFile), mode: 0o600}, nil
 }
 
-func plan(agent *agents.Agent, target Target, edit func(*editor) error) (Change, error) {
-	c, err := settingsFile(agent, target)
-	if err != nil {
-		return c, err
-	}
+// plan fills in the edit of the file that c names.
+func plan(c Change, agent *agents.Agent, target Target, edit func(*editor) error) (_ Change, err error) {
 	if c.before, err = smallfile.Read(c.File, maxSettingsBytes); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return c, err
 	}

@@ -34,11 +34,11 @@ func TestEachAgentGetsItsOwnForm(t *testing.T) {
 		s.hook.FailClosed = true
 		for _, file := range []string{s.Home + "/" + want.user, s.app() + "/" + want.project} {
 			s.wire()
-			got := strings.ReplaceAll(s.read(file), fmt.Sprintf("%q", s.hook.command(name)), "C")
+			got := strings.ReplaceAll(s.read(file), fmt.Sprintf("%q", s.command()), "C")
 			if diff := cmp.Diff(want.text, strings.Join(strings.Fields(got), "")); diff != "" {
 				t.Errorf("%s (-want +got):\n%s", file, diff)
 			}
-			if s.unwire(); exists(file) || exists(file+backupSuffix) {
+			if s.unwire(); exists(file) || exists(file+backupSuffix) || exists(fallbackBeside(file)) {
 				t.Errorf("uninstall left %s, which install made, or a backup of it", file)
 			}
 			s.Project = s.app()
@@ -98,7 +98,7 @@ func TestEarlierHooksAreReplaced(t *testing.T) {
 		`{"hooks":[{"command":"\"$HOME/old/floorgate\" hook"}]},{"hooks":[{"command":"~/floorgate hook --floor-only"},`+other+`]}]}}`)
 	c := s.wire()
 	want := fmt.Sprintf(`{"hooks":{"PreToolUse":[{"matcher":"Bash|PowerShell|apply_patch","hooks":[{"type":"command","command":%q,"timeout":10}]},{"hooks":[%s]}]}}`,
-		s.hook.command(agents.Codex), other)
+		s.command(), other)
 	if diff := cmp.Diff(want, s.read(s.file())); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
@@ -192,7 +192,7 @@ func FuzzWire(f *testing.F) {
 			doc, err := jsonfile.Parse([]byte(text), a.Layout.Syntax)
 			e := &editor{Document: doc, agent: a}
 			if err == nil {
-				err = e.wire(Hook{Program: "/gate"}.command(a.Name), false)
+				err = e.wire(Hook{Program: "/gate"}.command(a.Name, "/"+agents.FallbackName), false)
 			}
 			if err != nil && results == nil {
 				return

@@ -157,13 +157,37 @@ func TestUninstalled(t *testing.T) {
 	})
 }
 
-func TestMissingGateIsCounted(t *testing.T) {
+func TestWithoutTheGateOnlyTheOrdinaryCallRuns(t *testing.T) {
 	eachClient(t, func(m *machine) {
 		m.install()
 		m.must(os.Remove(m.gate))
-		m.expect(true, true, "not found")
-		m.expectStatus("not wired", 2)
+		m.expect(true, false, "the gate cannot run, and this command looks destructive")
+		m.expectStatus("not wired", 1)
 	})
+}
+
+// Cursor's SDK shows nothing of a call that passes.
+func TestTheUserHearsOfAMissingGateAtOnce(t *testing.T) {
+	eachClient(t, func(m *machine) {
+		m.install()
+		m.must(os.Remove(m.gate))
+		heard, _ := m.converse(m.shell(ordinary))
+		told := m.shown                                   // to the user
+		if m.name == "codex" || m.name == "old-copilot" { // without a terminal these tell only the model
+			told = heard
+		}
+		if m.agent != "cursor" && !strings.Contains(told, "floorgate cannot run") {
+			m.Errorf("nobody was told: %s", m.shown)
+		}
+	})
+}
+
+func TestARefusalInClaudeCodeShowsNoShell(t *testing.T) {
+	m := newRealMachine(t, clients[0])
+	m.install()
+	if heard, _ := m.converse(m.shell(canary)); !strings.Contains(heard, ": "+refusal) || strings.Contains(heard, "--harness") {
+		t.Errorf("the model heard: %s", heard)
+	}
 }
 
 func TestMissingGateFailsClosed(t *testing.T) {

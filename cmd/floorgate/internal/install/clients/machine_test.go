@@ -39,6 +39,8 @@ type machine struct {
 	undecided bool
 	// blocksAll says that the client refuses every command, where a broken hook usually lets all of them run.
 	blocksAll bool
+	// shown is what the client last printed for its user.
+	shown string
 	// codexHooks lists the hooks that Codex would ask the user to approve.
 	codexHooks func(*machine) []codexHook
 }

@@ -93,6 +93,7 @@ func (m *machine) converse(calls ...toolCall) (heard string, finished bool) {
 	defer server.Close()
 	env, args := m.invocation(server.URL)
 	out, err := m.command(append(strings.Fields(env), m.pinned()...), m.program(), append(strings.Fields(args), m.args...)...).CombinedOutput()
+	m.shown = string(out)
 	if heard, finished = mock.heard(); finished {
 		return heard, true
 	}
@@ -104,7 +105,7 @@ func (m *machine) invocation(url string) (env, args string) {
 	switch m.agent {
 	case "claude":
 		return "ANTHROPIC_BASE_URL=" + url + " ANTHROPIC_API_KEY=dummy CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 DISABLE_AUTOUPDATER=1 DISABLE_TELEMETRY=1",
-			"-p go --output-format json --permission-mode manual --allowedTools Bash,Monitor,Write"
+			"-p go --output-format stream-json --verbose --permission-mode manual --allowedTools Bash,Monitor,Write"
 	case "codex":
 		return "MOCK_KEY=dummy", `exec --skip-git-repo-check -s danger-full-access -m mock-model -c model_provider="mock" ` +
 			`-c model_providers.mock={name="mock",base_url="` + url + `/v1",wire_api="responses",env_key="MOCK_KEY"} go`

@@ -101,7 +101,7 @@ func (j *judge) addAgent(home string, agent *agents.Agent) {
 	for _, entry := range agent.Executable.InHome {
 		j.addInHome(home, entry, agentFiles)
 	}
-	for _, entry := range agent.Executable.InFolder {
+	for _, entry := range append(agent.Executable.InFolder, path.Join(path.Dir(agent.Layout.UserFile), agents.FallbackName)) {
 		j.addInHome(home, agent.Folder+"/"+entry, agentFiles)
 		if agent.FolderVariable != "" && j.Getenv(agent.FolderVariable) != "" {
 			j.addResolved(agent.MovedFolder(j.Getenv(agent.FolderVariable))+"/"+entry, agentFiles)
@@ -118,7 +118,7 @@ var entriesAnywhere = sync.OnceValue(func() (entries []place) {
 		}
 	}
 	for _, agent := range agents.All() {
-		for _, entry := range agent.Executable.Anywhere {
+		for _, entry := range append(agent.Executable.Anywhere, path.Join(path.Dir(agent.Layout.ProjectFile), agents.FallbackName)) {
 			entries = append(entries, place{entry, agentFiles})
 		}
 	}

@@ -15,3 +15,13 @@ func giveTo(path string, like fs.FileInfo) error {
 	}
 	return nil
 }
+
+// lockFolder makes other runs of floorgate wait until unlock is called. A disk without locks gets none.
+func lockFolder(dir string) (unlock func()) {
+	f, err := os.Open(dir)
+	if err != nil {
+		return func() {}
+	}
+	_ = syscall.Flock(int(f.Fd()), syscall.LOCK_EX)
+	return func() { _ = f.Close() }
+}

@@ -5,3 +5,5 @@ package install
 import "io/fs"
 
 func giveTo(string, fs.FileInfo) error { return nil }
+
+func lockFolder(string) (unlock func()) { return func() {} }
