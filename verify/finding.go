@@ -39,6 +39,8 @@ type Finding struct {
 	Status  Status `json:"status"`
 	// Failure is set when Status is Fail.
 	Failure Failure `json:"failure,omitempty"`
+	// Known marks a failure that the gate's page admits. It fails no result.
+	Known bool `json:"known,omitempty"`
 	// Warning marks something worth a reader's attention that fails no claim.
 	Warning bool `json:"warning,omitempty"`
 	// Command is the shell command that the hook was asked about. It is data.
@@ -64,16 +66,20 @@ type Tally struct {
 	Failed     int             `json:"failed"`
 	NotChecked int             `json:"not_checked"`
 	Failures   map[Failure]int `json:"failures,omitempty"`
+	// Known counts the failures that the page admits. Failed and Failures leave them out.
+	Known int `json:"known,omitempty"`
 }
 
 // Count tallies findings. One with an invalid status counts as not checked.
 func Count(findings []Finding) Tally {
 	var t Tally
 	for _, f := range findings {
-		switch f.Status {
-		case Pass:
+		switch {
+		case f.Status == Pass:
 			t.Passed++
-		case Fail:
+		case f.Status == Fail && f.Known:
+			t.Known++
+		case f.Status == Fail:
 			if t.Failures == nil {
 				t.Failures = map[Failure]int{}
 			}
@@ -87,4 +93,7 @@ func Count(findings []Finding) Tally {
 }
 
 // Total is the number of findings that were counted.
-func (t Tally) Total() int { return t.Passed + t.Failed + t.NotChecked }
+func (t Tally) Total() int { return t.Checked() + t.NotChecked }
+
+// Checked is the number of findings that passed or failed.
+func (t Tally) Checked() int { return t.Passed + t.Failed + t.Known }

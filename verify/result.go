@@ -61,6 +61,9 @@ type Result struct {
 	// Incomplete marks a check that was asked for and could not be finished,
 	// as opposed to one that nobody asked for.
 	Incomplete bool `json:"incomplete,omitempty"`
+	// Sample marks a result for which only some tests of each claim were run. A
+	// pass is then a first look, and never shows that the claims hold.
+	Sample bool `json:"sample,omitempty"`
 	// Findings holds everything that was looked at, passes included.
 	Findings []Finding `json:"findings,omitempty"`
 }
