@@ -20,11 +20,11 @@ import (
 
 // A script is the state of one contract while it runs.
 type script struct {
-	made      int // calls, so far
 	ctx       context.Context
 	runner    probe.Runner
 	variables []string // the names that are passed on to programs
 
+	made  int // calls of any kind, which number them
 	calls int
 	last  probe.Exit
 	fault verify.Finding // what a command knows about its own failure

@@ -50,7 +50,7 @@ func TestTheGateLinksLittle(t *testing.T) {
 }
 
 func TestImportDirections(t *testing.T) {
-	layers := []string{inner + "floor", inner + "layer/policy", inner + "layer/confirm", inner + "layer/tripwire"}
+	layers := []string{inner + "floor", inner + "layer/policy", inner + "layer/confirm", inner + "layer/fence", inner + "layer/tripwire"}
 	for p, imports := range list(t, `{{join .Imports " "}}`) {
 		for _, imported := range imports {
 			switch {

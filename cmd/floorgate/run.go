@@ -10,14 +10,11 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
+	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/lifeline"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/workspace"
-	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 // helperVerb is how a run calls floorgate again. It has no summary, so help does not list it.
@@ -28,7 +25,7 @@ var runVerb = command{
 	usage: "--variant NAME [flags] [-- PROGRAM ARG...]",
 	summary: "Start an agent for unattended work, once the six safety conditions of a supervised run hold.\n" +
 		"An argument {prompt} is replaced by the run's rules and plan. The exit code is the program's.",
-	example: "floorgate run --variant fixit --advise 'Make the parser accept tabs'\nfloorgate run --variant green -- claude -p {prompt}",
+	example: "floorgate run --variant fixit --advise 'Make the parser accept tabs'\nfloorgate run --variant green -- claude -p {prompt} --permission-mode acceptEdits --allowedTools Bash",
 	setup: func(flags *flag.FlagSet) func(system, []string) error {
 		var r supervisedRun
 		flags.StringVar(&r.Variant, "variant", "", "the kind of run: fixit, green, rewrite or a `NAME` from .floorgate/variants.toml")
@@ -37,7 +34,13 @@ var runVerb = command{
 			r.goal = &goal
 			return nil
 		})
-		folderFlag(flags, &r.root, "root", "look for the agent's system-wide settings under `DIR` instead of /")
+		flags.Func("time-limit", "end the program after `DURATION`, such as 90m or 8h, and exit 124 (default: no limit)", func(text string) (err error) {
+			if r.TimeLimit, err = time.ParseDuration(text); err != nil || r.TimeLimit <= 0 {
+				return errors.New("give a time with its unit, such as 90m or 8h")
+			}
+			return nil
+		})
+		folderFlag(flags, &r.Root, "root", "look for the agent's system-wide settings under `DIR` instead of /")
 		return r.run
 	},
 }
@@ -52,7 +55,6 @@ var runHelperVerb = command{
 type supervisedRun struct {
 	supervise.Request
 	goal *string
-	root string
 }
 
 func (r *supervisedRun) run(sys system, args []string) (err error) {
@@ -75,9 +77,6 @@ func (r *supervisedRun) run(sys system, args []string) (err error) {
 	}
 	s := sys.supervisor()
 	s.Helper = []string{self, helperVerb}
-	s.Wired = func(agent agents.Name, getenv func(string) string, dir string) error {
-		return r.wired(sys, agent, getenv, dir)
-	}
 	ctx, stop := signal.NotifyContext(context.Background(), lifeline.Interrupts()...)
 	defer stop()
 	code, err := r.start(ctx, sys, s)
@@ -121,28 +120,6 @@ func (sys system) workspaces() workspace.Store {
 		store.Dir = filepath.Join(data, "workspaces")
 	}
 	return store
-}
-
-// wired returns why an agent that starts in dir would not ask the gate about git.
-func (r *supervisedRun) wired(sys system, agent agents.Name, getenv func(string) string, dir string) error {
-	w := install.Check(agent, install.Target{Home: getenv("HOME"), Project: dir, Root: r.root, Getenv: getenv, NoShell: true})
-	var why strings.Builder
-	for _, h := range w.Hooks {
-		if !h.Layers.FloorOnly {
-			for _, note := range w.Notes {
-				printLine(sys.stderr, "floorgate: %s", note)
-			}
-			return nil
-		}
-		printLine(&why, "  Problem: the hook in %s has --floor-only, so it asks for no confirmations.", h.File)
-	}
-	printProblems(&why, w.Problems)
-	if dir != r.Dir && slices.ContainsFunc(w.Problems, func(p install.Problem) bool { return p.Pending }) {
-		printLine(&why, "Each workspace is a new folder. An agent that needs trust for it must trust %s.", sys.workspaces().Dir)
-	}
-	return fmt.Errorf("the hook of %s is not wired in the folder where it would run.\n%s"+
-		"A worktree has only the committed project settings. Wire the hook for your user with floorgate install --harness %s",
-		agent.Agent().Title, why.String(), agent)
 }
 
 func runHelper(sys system, args []string) error {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/confirm"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/fence"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read"
@@ -24,6 +25,8 @@ type Layers struct {
 	Confirmations confirm.Store
 	// Run returns the gates of the supervised run that a call in dir belongs to, if there is one. It may be nil.
 	Run func(dir string) (gates confirm.Gates, supervised bool)
+	// Fence returns the fence of that run, if it has a workspace. It may be nil.
+	Fence func(dir string) (fence.Fence, bool)
 	// Armed arms the tripwire whatever the policy says. Tripwire is called only if it is armed.
 	Armed    bool
 	Tripwire func() tripwire.World
@@ -40,7 +43,10 @@ func (g *Gate) above(c toolCall) ([]ruling.Ruling, gateconfig.State) {
 	judge := func(c toolCall, effects *effect.Effects) []ruling.Ruling {
 		confirmations := confirm.Judge(effects, c.locator) // before the policy spends more of the locator
 		machine.Locator = c.locator
-		rulings := policy.Judge(effects, p.Policy, machine)
+		rulings := append(g.fenced(c, effects), policy.Judge(effects, p.Policy, machine)...)
+		if p.Problem != nil {
+			rulings = append(rulings, policy.AskAboutInstalls(effects, p)...)
+		}
 		if len(confirmations) > 0 { // looking for a run reads files
 			gates, _ := gatesHere()
 			rulings = append(rulings, gates.Apply(confirmations)...)
@@ -54,20 +60,32 @@ func (g *Gate) above(c toolCall) ([]ruling.Ruling, gateconfig.State) {
 		rulings = g.withUnread(c, c.command.WithIndirect(), judge)
 		if g.Layers.Armed || p.Tripwire {
 			rulings = append(rulings, tripwire.Judge(g.forTripwire(c), g.Layers.Tripwire())...)
+		} else if p.Problem != nil {
+			rulings = append(rulings, g.inPlaceOfTripwire(c, p)...)
 		}
-	}
-	if p.Problem != nil && c.Tool != harness.FileWrite {
-		rulings = append(rulings, g.inPlaceOfPolicy(c, p)...)
 	}
 	for i, r := range rulings {
 		// No policy lifts a run's gates, or lets its agent answer them.
 		_, supervised := gatesHere()
-		ofTheRun := supervised && (r.Layer == ruling.Confirm || r.Layer == ruling.Run || r.Rule == policy.SelfApproval)
+		if supervised && r.Layer == ruling.Confirm {
+			r.Layer, rulings[i].Layer = ruling.Run, ruling.Run
+		}
+		ofTheRun := supervised && (r.Layer == ruling.Run || r.Rule == policy.SelfApproval)
 		if p.Observe && r.Verdict != ruling.Pass && !ofTheRun {
 			rulings[i] = r.Lifted(ruling.Observed)
 		}
 	}
 	return rulings, p.State
+}
+
+// fenced returns the rulings on what a supervised run would change outside its workspace.
+func (g *Gate) fenced(c toolCall, effects *effect.Effects) []ruling.Ruling {
+	if g.Layers.Fence != nil {
+		if f, ok := g.Layers.Fence(c.Dir); ok {
+			return f.Judge(c.Command, effects, c.locator)
+		}
+	}
+	return nil
 }
 
 func (l *Layers) gates(p policy.Policy, dir string) (gates confirm.Gates, supervised bool) {

@@ -9,6 +9,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/confirm"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/fence"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
@@ -35,6 +36,7 @@ func (p Process) layers(flags gateconfig.Layers) *gate.Layers {
 		Now:           p.Now,
 		Confirmations: confirm.StoreIn(p.Env.StateDir()),
 		Run:           p.gatesOfRun,
+		Fence:         func(dir string) (fence.Fence, bool) { return supervise.FenceAt(p.Env.StateDir(), p.Env, dir) },
 		Armed:         flags.Tripwire,
 		Tripwire: func() tripwire.World {
 			entries := ledger.Find(flags.Ledger, p.Env.Home())

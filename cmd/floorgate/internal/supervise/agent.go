@@ -48,6 +48,16 @@ func checkSwitches(agent agents.Name, args []string, getenv func(string) string)
 	return nil
 }
 
+// claudePermissions let Claude Code edit files and run commands without a prompt. The hook still judges each call.
+const claudePermissions = "--permission-mode acceptEdits --allowedTools Bash"
+
+// lacksPermissions reports whether Claude Code is started without a person and without a flag that lets it work.
+func lacksPermissions(agent agents.Name, args []string) bool {
+	return agent == agents.Claude && (slices.Contains(args, "-p") || slices.Contains(args, "--print")) && !slices.ContainsFunc(args, func(arg string) bool {
+		return strings.HasPrefix(arg, "--") && (strings.Contains(arg, "permission") || strings.HasPrefix(arg, "--allowed"))
+	})
+}
+
 // flagsAmong keeps each flag and the word after it, without spaces, so that a prompt that mentions a flag is left out.
 func flagsAmong(args []string) (words []string) {
 	for i, arg := range args {

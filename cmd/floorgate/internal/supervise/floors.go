@@ -107,8 +107,11 @@ func (r *run) setGates(ctx context.Context) (lift ruling.Lift, err error) {
 		// A launcher's NAME=VALUE arguments reach the agent too.
 		env := slices.Concat(r.program.Env, r.Program[:len(r.Program)-len(args)])
 		getenv := func(name string) string { return getVariable(env, name) }
-		if err := cmp.Or(checkSwitches(agent, args, getenv), r.Wired(agent, getenv, r.program.Dir)); err != nil {
+		if err := cmp.Or(checkSwitches(agent, args, getenv), r.checkWired(agent, getenv)); err != nil {
 			return "", err
+		}
+		if lacksPermissions(agent, args) {
+			r.note("Nobody can approve a call of claude -p, so it may do only what your settings allow. To let it edit and commit, add %s.", claudePermissions)
 		}
 		if !slices.Contains(args, promptArgument) {
 			r.note("%s sees the rules and the plan only if you pass %s as one of its arguments.", agent, promptArgument)
@@ -117,7 +120,7 @@ func (r *run) setGates(ctx context.Context) (lift ruling.Lift, err error) {
 		lift = cmp.Or(lift, ruling.NotApplicable)
 		r.note("%s is not an agent that floorgate knows, so the floor of confirmation gates does not apply unless it calls the hook.", word.Show(r.Program[0]))
 	}
-	return lift, runFile{Dir: r.top, Gates: r.variant.gates, Trusted: whyUntrusted == nil}.write(r.folder)
+	return lift, cmp.Or(r.writeFence(ctx), runFile{Dir: r.top, Gates: r.variant.gates, Trusted: whyUntrusted == nil}.write(r.folder))
 }
 
 // setHooks gives the run its own git configuration, which lives in its folder and its environment alone.
@@ -128,6 +131,9 @@ func (r *run) setHooks(ctx context.Context) (ruling.Lift, error) {
 	}
 	configured, err := r.repo.Run(ctx, "config", "--type=path", "--default="+r.repo.Hooks, "--get", "core.hooksPath")
 	settings := append(r.rewrites, setting{"core", "", "hooksPath", hooks}, setting{"core", "", "editor", "true"})
+	if r.workspace != nil { // so that a plain git push sends no other branch
+		settings = append(settings, setting{"push", "", "default", "current"})
+	}
 	if err := cmp.Or(err, r.writeHooks(hooks, configured, r.repo.Hooks), writeConfig(config, settings), r.writePrompt()); err != nil {
 		return "", err
 	}

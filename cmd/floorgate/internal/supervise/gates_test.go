@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	forcePush = "git push --force origin main"
+	forcePush = "git push --force origin HEAD"
 	hardReset = "git reset --hard"
 	trustAll  = "[shell]\nexplicitly_trusted = true\n[shell.variants]\ngreen = true\n"
 )
@@ -71,7 +71,7 @@ func TestTrustIsReadOnceAndStaysInItsRun(t *testing.T) {
 	}
 	// The files of a run that is over, as a killed supervisor leaves them.
 	id := out.has("workspaces clean (.*)")
-	w.env = append(w.env, "FLOORGATE_RUN="+id, "TREE="+out.has("The work is in (.*), on"))
+	w.env = append(w.env, "FLOORGATE_RUN="+id, "TREE="+out.has("The workspace is (.*), on"))
 	w.sh(`mv "$HOME/saved" "$HOME/.local/state/floorgate/runs/$FLOORGATE_RUN"; cd "$TREE"` + "\n" + push).has("^push: 2$")
 	w.run(0, "fixit", `ls "$HOME/.local/state/floorgate/runs"`).lacks(id)
 }
@@ -124,11 +124,11 @@ func TestEveryFloorLeavesAnEvent(t *testing.T) {
 		got = append(got, strings.Join(strings.Fields(line)[1:4], " "))
 	}
 	const want = "pass run plans_first, pass run ssh_only, pass run mirror_isolation, pass run confirmation_gates, " +
-		"pass run conventional_commits, pass run lifeline, deny floor mkfs"
+		"pass run conventional_commits, pass run lifeline, deny floor mkfs, deny run force_push"
 	if strings.Join(got, ", ") != want {
 		t.Errorf("got %q", got)
 	}
 	all := w.expect(0, "floorgate", "history")
-	all.has("deny +confirm +force_push .*policy=missing")
+	all.has("deny +run +force_push .*policy=missing")
 	all.has("confirmation_gates +lifted_by=not_applicable")
 }

@@ -19,7 +19,8 @@ const (
 func (r *run) writePrompt() error {
 	text := "You are working unattended, in a supervised run.\n\n" + commitRule + ". Other messages are rejected. Never skip git's hooks.\n"
 	if r.workspace != nil {
-		text += "\nWork only in " + r.workspace.Tree() + ", and commit to the branch " + r.workspace.Branch() + ".\n"
+		text += "\nWork only in " + r.workspace.Tree() + ", and commit to the branch " + r.workspace.Branch() + ". " +
+			"Leave the user's own checkout, stash and other branches alone.\n"
 	}
 	r.program.Env = withVariables(r.program.Env, draftVariable)
 	if r.draft != "" {

@@ -13,11 +13,8 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/lifeline"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise/workspace"
-	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 )
 
 // A Supervisor holds the folders, environment and clock that runs use.
@@ -27,18 +24,18 @@ type Supervisor struct {
 	Env        []string
 	// Helper is the command line that calls floorgate again, as a helper of the lifeline or for [CommitRole].
 	Helper []string
-	// Wired returns why an agent would not call the gate if it started in dir.
-	Wired func(agent agents.Name, getenv func(string) string, dir string) error
-	Now   func() time.Time
-	Notes io.Writer
+	Now    func() time.Time
+	Notes  io.Writer
 }
 
 // A Request is one run that the operator asks for.
 type Request struct {
-	Dir     string // the operator's working folder
-	Variant string
-	Plan    string // a plan's name; without one, the active plan that was changed last
-	Program []string
+	Dir       string // the operator's working folder
+	Variant   string
+	Plan      string // a plan's name; without one, the active plan that was changed last
+	Program   []string
+	TimeLimit time.Duration // zero for none
+	Root      string        // where the agent's system-wide settings are looked for, in place of /
 
 	draft, outline string // with --advise: the file for the plan, and the outline to start from
 }
@@ -53,9 +50,18 @@ func (s Supervisor) Run(ctx context.Context, req Request) (int, error) {
 	for _, note := range r.notes {
 		s.say("%s", note)
 	}
+	start := r.head()
+	r.program.TimeLimit = r.TimeLimit
 	code, err := r.line.Run(ctx, r.program)
+	if errors.Is(err, lifeline.ErrTimeLimit) {
+		s.record(lifelinePipe, err, "")
+		s.say("The program was ended at its time limit of %v.", r.TimeLimit)
+		code, err = exitTimeLimit, nil
+	}
 	if r.workspace != nil {
-		s.say("%s", describeWorkspace(r.workspace))
+		s.say("%s", describeWorkspace(r.workspace, start))
+	} else if r.draft == "" && r.head() == start {
+		s.say(noCommit)
 	}
 	return code, err
 }
@@ -63,17 +69,6 @@ func (s Supervisor) Run(ctx context.Context, req Request) (int, error) {
 // Watch runs the lifeline's watcher. It records an event if it had to end a program.
 func (s Supervisor) Watch() {
 	lifeline.Watch(func() { s.record(lifelinePipe, errors.New("the supervisor died"), "") })
-}
-
-// describeWorkspace says where a run's work is, and how to take it.
-func describeWorkspace(w *workspace.Workspace) string {
-	text := fmt.Sprintf("The work is in %s, on the branch %s.\n", word.Show(w.Tree()), w.Branch())
-	if w.Mirror {
-		text += fmt.Sprintf("To fetch that branch from its mirror:\n  git fetch --no-tags %s %s:%[2]s\n", word.Show(quote.Word(w.GitDir())), w.Branch())
-	} else {
-		text += fmt.Sprintf("To take it:\n  git merge %s\n", w.Branch())
-	}
-	return text + "Once it is merged:\n  floorgate workspaces clean " + w.ID
 }
 
 func (s Supervisor) say(format string, args ...any) {

@@ -48,7 +48,9 @@ func TestAMirrorBorrowsNoObjects(t *testing.T) {
 func TestCleaningKeepsWork(t *testing.T) {
 	const commit = "git commit -q --allow-empty -m 'fix: it'"
 	for _, c := range []struct{ name, variant, script, state string }{
-		{"nothing", "green", "mkdir ignored; echo x >ignored/cache", "finished"},
+		{"nothing", "green", "mkdir ignored", "finished"},
+		{"ignored file", "green", "mkdir ignored; echo x >ignored/cache", "ignored"},
+		{"overlooked edit", "rewrite", "git update-index --assume-unchanged .gitignore; echo x >>.gitignore", "ignored"},
 		{"nothing in a mirror", "rewrite", "true", "finished"},
 		{"commit", "green", commit, "unmerged"},
 		{"detached commit", "green", "git checkout -q --detach; " + commit, "unmerged"},
@@ -63,7 +65,7 @@ func TestCleaningKeepsWork(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			w := newWorld(t)
-			tree := w.run(0, c.variant, c.script).has("The work is in (.*), on")
+			tree := w.run(0, c.variant, c.script).has("The workspace is (.*), on")
 			w.expect(0, "floorgate", "workspaces", "list").has("^" + c.state + " ")
 			w.expect(0, "floorgate", "workspaces", "clean")
 			if _, err := os.Stat(tree); (err != nil) != (c.state == "finished") {

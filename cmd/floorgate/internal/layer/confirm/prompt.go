@@ -17,14 +17,23 @@ func (s Store) Prompt(id string, keyboard io.Reader, screen io.Writer, now func(
 	if err != nil {
 		return err
 	}
-	if _, err := fmt.Fprint(screen, request.text(), "Allow it once? [y/N] "); err != nil {
+	if _, err := fmt.Fprint(screen, request.text()); err != nil {
 		return fmt.Errorf("the call could not be shown: %w", err)
 	}
-	answer, _ := bufio.NewReader(io.LimitReader(keyboard, 1024)).ReadString('\n') // a failed read counts as "no"
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+	if !Ask("Allow it once?", keyboard, screen) {
 		return errors.New("not confirmed")
 	}
 	return s.Grant(request, now())
+}
+
+// Ask puts a question to the operator. Anything but a yes, and any failure, is a no.
+func Ask(question string, keyboard io.Reader, screen io.Writer) bool {
+	if _, err := fmt.Fprint(screen, question, " [y/N] "); err != nil {
+		return false
+	}
+	answer, _ := bufio.NewReader(io.LimitReader(keyboard, 1024)).ReadString('\n')
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
 }
 
 // List prints the requests that wait, oldest first, and returns how many there are.

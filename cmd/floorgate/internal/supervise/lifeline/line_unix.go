@@ -4,7 +4,9 @@ package lifeline
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -18,6 +20,7 @@ const Supported = true
 // A Line is the supervisor's side of a lifeline.
 type Line struct {
 	helper      []string
+	mark        string // see family
 	watcher     *exec.Cmd
 	read, write *os.File // the lifeline itself
 	report      *os.File // on which the program's process tells the watcher its id
@@ -30,6 +33,8 @@ func Open(helper []string, held ...*os.File) (*Line, error) {
 	defer closeAll(reported)
 	watcher := exec.Command(helper[0], append(slices.Clone(helper[1:]), WatchRole)...)
 	watcher.Dir, watcher.Stdin, watcher.ExtraFiles = "/", reported, append([]*os.File{read}, held...)
+	mark := fmt.Sprintf("%s=%d-%s", markVariable, os.Getpid(), rand.Text())
+	watcher.Env = append(os.Environ(), mark)
 	watcher.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // out of reach of whatever hits the supervisor's group
 	err := errors.Join(errLine, errReport)
 	if err == nil {
@@ -39,7 +44,7 @@ func Open(helper []string, held ...*os.File) (*Line, error) {
 		closeAll(read, write, report)
 		return nil, err
 	}
-	return &Line{helper: helper, watcher: watcher, read: read, write: write, report: report}, nil
+	return &Line{helper: helper, mark: mark, watcher: watcher, read: read, write: write, report: report}, nil
 }
 
 // Close ends the watcher and closes the pipe.
@@ -55,7 +60,7 @@ func Interrupts() []os.Signal {
 }
 
 // Run runs the program as the leader of a new process group, passes signals on to that group, and ends
-// what is left of it afterwards. It returns the exit code, which after a signal is 128 plus its number.
+// what is left of its family afterwards. It returns the exit code, which after a signal is 128 plus its number.
 // The context only decides whether the program starts. A Line runs one program.
 func (l *Line) Run(ctx context.Context, p Program) (int, error) {
 	signals := make(chan os.Signal, 16)
@@ -66,8 +71,9 @@ func (l *Line) Run(ctx context.Context, p Program) (int, error) {
 	}
 	tty := openTerminal()
 	defer tty.close()
+	adopts := adoptOrphans()
 	process, err := os.StartProcess(l.helper[0], slices.Concat(l.helper, []string{StartRole, p.Path}, p.Args), &os.ProcAttr{
-		Dir: p.Dir, Env: p.Env, Sys: tty.attributes(signals),
+		Dir: p.Dir, Env: append(slices.DeleteFunc(slices.Clone(p.Env), isMark), l.mark), Sys: tty.attributes(signals),
 		Files: []*os.File{os.Stdin, os.Stdout, os.Stderr, l.read, l.report},
 	})
 	if err != nil {
@@ -76,8 +82,14 @@ func (l *Line) Run(ctx context.Context, p Program) (int, error) {
 	// Taking the terminal back raises SIGTTOU. Ignoring it any earlier would be inherited.
 	signal.Ignore(syscall.SIGTTOU)
 	leader := group(process.Pid)
-	status, err := follow(leader, signals, tty)
-	leader.end()
+	all := newFamily(leader, os.Getpid(), l.watcher.Process.Pid, l.mark)
+	stop := all.limit(p.TimeLimit)
+	status, err := follow(leader, adopts, signals, tty)
+	err = errors.Join(err, stop())
+	all.end()
+	if adopts {
+		reapOrphans()
+	}
 	tty.reclaim(leader)
 	if status.Signaled() {
 		tty.restore()
@@ -87,12 +99,19 @@ func (l *Line) Run(ctx context.Context, p Program) (int, error) {
 }
 
 // follow relays signals and stops until the leader has ended.
-func follow(leader group, signals <-chan os.Signal, tty *terminal) (syscall.WaitStatus, error) {
+func follow(leader group, adopts bool, signals <-chan os.Signal, tty *terminal) (syscall.WaitStatus, error) {
 	var status syscall.WaitStatus
-	changed := make(chan error)
+	changed, children := make(chan error), int(leader)
+	if adopts {
+		children = -1
+	}
 	wait := func() {
-		_, err := syscall.Wait4(int(leader), &status, syscall.WUNTRACED, nil)
-		changed <- err
+		for { // the other children are orphans that the supervisor has adopted
+			if pid, err := syscall.Wait4(children, &status, syscall.WUNTRACED, nil); err != nil || group(pid) == leader {
+				changed <- err
+				return
+			}
+		}
 	}
 	go wait()
 	for {
@@ -109,6 +128,13 @@ func follow(leader group, signals <-chan os.Signal, tty *terminal) (syscall.Wait
 			}
 			go wait()
 		}
+	}
+}
+
+// reapOrphans collects the adopted processes that have ended, so that their groups are gone too.
+func reapOrphans() {
+	for pid := 1; pid > 0; {
+		pid, _ = syscall.Wait4(-1, nil, syscall.WNOHANG, nil)
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -23,7 +25,8 @@ const (
 	terminateGrace = time.Second
 	hangUpGrace    = 500 * time.Millisecond
 
-	pollInterval = 10 * time.Millisecond
+	pollInterval  = 10 * time.Millisecond
+	trackInterval = 500 * time.Millisecond
 )
 
 // Become tells the watcher this process's id and then turns into the program. In that order, there is no
@@ -36,16 +39,24 @@ func Become(path string, args []string) error {
 	return syscall.Exec(path, args, os.Environ())
 }
 
-// Watch is the watcher. It waits for the supervisor's death and ends the program's group, if a program was
+// Watch is the watcher. It waits for the supervisor's death and ends the program's family, if a program was
 // started. It calls onDeath at the same time, so a slow onDeath delays nothing.
 func Watch(onDeath func()) {
 	signal.Ignore(syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
 	var leader group
-	if _, err := fmt.Fscanln(os.Stdin, &leader); err != nil || leader <= 1 || !awaitEnd(lineFD) {
+	if _, err := fmt.Fscanln(os.Stdin, &leader); err != nil || leader <= 1 {
+		return
+	}
+	// The supervisor may be dead already, and then this process has another parent, whose children must be left alone.
+	id, _, _ := strings.Cut(os.Getenv(markVariable), "-")
+	supervisor, _ := strconv.Atoi(id)
+	all := newFamily(leader, supervisor, os.Getpid(), markVariable+"="+os.Getenv(markVariable))
+	go all.track()
+	if !awaitEnd(lineFD) {
 		return
 	}
 	var ending sync.WaitGroup
-	ending.Go(leader.end)
+	ending.Go(all.end)
 	onDeath()
 	ending.Wait()
 }
@@ -69,17 +80,3 @@ type group int
 
 // signal reports whether the group had a member to take the signal.
 func (g group) signal(s syscall.Signal) bool { return syscall.Kill(-int(g), s) == nil }
-
-// end sends SIGTERM, then SIGHUP, then SIGKILL. An interactive shell ignores the first, but passes the second
-// on to its jobs, which have groups of their own.
-func (g group) end() {
-	_ = g.survives(syscall.SIGTERM, terminateGrace) && g.survives(syscall.SIGHUP, hangUpGrace) && g.signal(syscall.SIGKILL)
-}
-
-func (g group) survives(s syscall.Signal, grace time.Duration) bool {
-	alive := g.signal(s) && g.signal(syscall.SIGCONT)
-	for deadline := time.Now().Add(grace); alive && time.Now().Before(deadline); alive = g.signal(0) {
-		time.Sleep(pollInterval)
-	}
-	return alive
-}

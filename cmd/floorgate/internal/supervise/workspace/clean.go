@@ -23,6 +23,7 @@ const (
 	Running     State = "running"
 	Uncommitted State = "uncommitted" // it holds changed or untracked files, or another worktree
 	Unmerged    State = "unmerged"    // it holds commits that the operator's branches and tags do not
+	Ignored     State = "ignored"     // it holds files that git ignores, and nothing else of its own
 	Finished    State = "finished"    // removing it loses nothing
 )
 
@@ -62,6 +63,21 @@ func (s Store) Open(id string) (*Workspace, error) {
 
 // State looks at what the workspace holds.
 func (w *Workspace) State(ctx context.Context) (State, error) {
+	state, _, err := w.stateWithFiles(ctx)
+	return state, err
+}
+
+// stateWithFiles also describes the files that make the state [Ignored].
+func (w *Workspace) stateWithFiles(ctx context.Context) (state State, files []string, err error) {
+	if state, err = w.stateInGit(ctx); state == Finished && err == nil {
+		if files, err = w.unseenFiles(ctx); len(files) > 0 {
+			state = Ignored
+		}
+	}
+	return state, files, err
+}
+
+func (w *Workspace) stateInGit(ctx context.Context) (State, error) {
 	if lifeline.Held(w.dir) {
 		return Running, nil
 	}
@@ -107,7 +123,7 @@ func (w *Workspace) hasUncommitted(ctx context.Context) (bool, error) {
 	if err != nil || !exists(w.Tree()) {
 		return false, err
 	}
-	changes, err := Git{Dir: w.Tree(), Env: Detach(w.env)}.Changes(ctx)
+	changes, err := w.git().Changes(ctx)
 	return len(changes) > 0, err
 }
 
@@ -143,9 +159,13 @@ func (w *Workspace) newTips(ctx context.Context) ([]string, error) {
 	return tips, errors.Join(errRefs, errTrees)
 }
 
-// Clean removes the workspace and its branch if its state is [Finished], and returns that state.
-func (w *Workspace) Clean(ctx context.Context) (State, error) {
-	state, err := w.State(ctx)
+// Clean removes the workspace and its branch if its state is [Finished], and returns that state. One that holds
+// ignored files counts as finished if mayLose agrees.
+func (w *Workspace) Clean(ctx context.Context, mayLose func(files []string) bool) (State, error) {
+	state, files, err := w.stateWithFiles(ctx)
+	if state == Ignored && err == nil && mayLose(files) {
+		state = Finished
+	}
 	if state != Finished || err != nil {
 		return state, err
 	}

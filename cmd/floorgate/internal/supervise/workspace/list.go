@@ -29,15 +29,20 @@ func whyKept(state State) string {
 	return map[State]string{
 		Running:     "It is still running.",
 		Uncommitted: "It holds uncommitted files or another worktree. Commit, move or delete them.",
+		Ignored:     "It holds files that no commit has. Save what you need, then answer yes in a terminal or give --yes.",
 		Unmerged:    "It holds unmerged commits. Merge them, or keep them under a branch or tag of your own.",
 	}[state]
 }
 
 // Clean removes those of the workspaces that are finished, and prints what became of each. It returns how
-// many it kept for their state, and reports whether there was no error.
-func (s Store) Clean(ctx context.Context, out io.Writer, ids []string) (kept int, ok bool) {
+// many it kept for their state, and reports whether there was no error. It lists a workspace's ignored files, and
+// removes them only if agreed then reports a yes.
+func (s Store) Clean(ctx context.Context, out io.Writer, ids []string, agreed func() bool) (kept int, ok bool) {
 	ok = s.forEach(out, ids, func(w *Workspace) error {
-		state, err := w.Clean(ctx)
+		state, err := w.Clean(ctx, func(files []string) bool {
+			printRow(out, string(Ignored), w.ID, append([]string{"No commit holds these files in " + w.Tree() + ":"}, files...)...)
+			return agreed()
+		})
 		switch {
 		case err != nil:
 		case state == Finished:
