@@ -37,9 +37,8 @@ malformed reply, or if it stops more than --max-rate.`,
 	flags.Float64Var(&c.MaxRate, "max-rate", 100, "fail if more than this `percent` of all commands is stopped")
 	out := addOutputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		c.Paths = paths
-		c.ReadFile = func(name string, limit int64) ([]byte, error) { return readInput(cmd, name, limit) }
-		recording, err := replay.Load(c)
+		c.Paths, c.Stdin = paths, cmd.InOrStdin()
+		recording, err := replay.Load(cmd.Context(), c)
 		if err != nil {
 			return err
 		}

@@ -19,25 +19,31 @@ const writerWait = 2 * time.Second
 
 // File reads a file or a pipe of at most limit bytes.
 func File(path string, limit int64) ([]byte, error) {
+	file, size, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if size > limit {
+		return nil, errors.Join(TooLarge(limit), file.Close())
+	}
+	contents, err := read(file, size, limit)
+	return contents, WithoutPath(cmp.Or(err, file.Close()))
+}
+
+// Open opens a file or a pipe, for a caller that sets its own limit.
+func Open(path string) (file *os.File, size int64, err error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, WithoutPath(err)
+		return nil, 0, WithoutPath(err)
 	case info.IsDir():
-		return nil, errors.New("it is a folder")
-	case info.Size() > limit:
-		return nil, tooLarge(limit)
+		return nil, 0, errors.New("it is a folder")
+	case info.Mode()&fs.ModeNamedPipe != 0:
+		file, err = openPipe(path)
+	default:
+		file, err = os.Open(path)
 	}
-	open := os.Open
-	if info.Mode()&fs.ModeNamedPipe != 0 {
-		open = openPipe
-	}
-	file, err := open(path)
-	if err != nil {
-		return nil, WithoutPath(err)
-	}
-	contents, err := read(file, info.Size(), limit)
-	return contents, WithoutPath(cmp.Or(err, file.Close()))
+	return file, info.Size(), WithoutPath(err)
 }
 
 // Stream reads r to its end, which must come within limit bytes.
@@ -47,12 +53,13 @@ func read(r io.Reader, expected, limit int64) ([]byte, error) {
 	contents := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
 	n, err := contents.ReadFrom(io.LimitReader(r, limit+1))
 	if n > limit {
-		return nil, tooLarge(limit)
+		return nil, TooLarge(limit)
 	}
 	return contents.Bytes(), err
 }
 
-func tooLarge(limit int64) error {
+// TooLarge is the error for an input past its limit.
+func TooLarge(limit int64) error {
 	if limit < 1<<20 {
 		return fmt.Errorf("it is larger than the limit of %d KiB", limit>>10)
 	}

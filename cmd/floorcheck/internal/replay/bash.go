@@ -26,7 +26,7 @@ const (
 // that fills the space between two timestamps. Elsewhere the first line may have been
 // abandoned at the prompt, so each guess is noted, and an open quote joins nothing:
 // any later apostrophe would close it.
-func (h *History) readBash(lines [][]byte) {
+func (h *reader) readBash(lines [][]byte) {
 	budget := searchBytes
 	var joined, apart []string
 	for i := 0; i < len(lines); {

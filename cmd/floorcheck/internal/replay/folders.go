@@ -64,18 +64,21 @@ func usable(dir string) string {
 	return dir
 }
 
-func (s folderMover) call(q hookInput) (probe.Call, error) {
+func (s folderMover) call(q hookInput) probe.Call {
 	dir := usable(q.dir)
 	project := cmp.Or(usable(q.project), dir)
 	home := strings.TrimSuffix(cmp.Or(homeOf.FindString(project), homeOf.FindString(dir)), "/")
-	call := probe.Call{
+	return probe.Call{
 		Command: s.movePaths(q.command, home, project, dir),
 		Home:    s.moved(cmp.Or(home, defaultHome)),
 		Project: s.moved(cmp.Or(project, defaultProject)),
 		Dir:     s.moved(cmp.Or(dir, project, defaultProject)),
 		Env:     []string{"TMPDIR=" + s.tempRoot},
 	}
-	return call, cmp.Or(os.MkdirAll(call.Home, 0o700), os.MkdirAll(call.Project, 0o700), os.MkdirAll(call.Dir, 0o700))
+}
+
+func makeFolders(call probe.Call) error {
+	return cmp.Or(os.MkdirAll(call.Home, 0o700), os.MkdirAll(call.Project, 0o700), os.MkdirAll(call.Dir, 0o700))
 }
 
 // movePaths moves each path that starts with one of the folders, as a whole name.

@@ -1,9 +1,12 @@
 package replay
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -37,19 +40,22 @@ func (o object) text(key string) (string, bool) {
 	return *s, true
 }
 
-func (h *History) readJSONLines(lines [][]byte) error {
-	for i, line := range lines {
-		if isBlank(line) {
-			continue
-		}
-		e, err := parseEntry(line)
-		if err != nil {
-			return fmt.Errorf("line %d: %w", i+1, err)
-		}
-		e.Line = i + 1
-		h.add(e)
+func (h *reader) readJSON(r io.Reader) error {
+	if h.Format == Transcript {
+		return h.readTranscript(r)
 	}
-	return nil
+	return eachLine(r, maxFileBytes, func(number int, line []byte, err error) error {
+		if number > maxLines {
+			return errManyLines
+		}
+		e, errEntry := parseEntry(line)
+		if err := cmp.Or(err, errEntry); err != nil {
+			return fmt.Errorf("line %d: %w", number, err)
+		}
+		e.Line = number
+		h.add(e)
+		return nil
+	})
 }
 
 func parseEntry(line []byte) (Entry, error) {
@@ -75,34 +81,37 @@ func isTranscript(first []byte) bool {
 
 // readTranscript reads the shell calls of a Claude Code transcript. The client
 // appends while it runs and may be killed, so a torn line is noted and skipped.
-func (h *History) readTranscript(lines [][]byte) error {
+func (h *reader) readTranscript(r io.Reader) error {
 	project, records := "", 0
 	var skipped []string
-	for i, line := range lines {
-		if isBlank(line) {
-			continue
+	err := eachLine(r, maxTranscriptBytes, func(number int, line []byte, err error) error {
+		// Most of a transcript is the output of tools, which is not worth decoding.
+		if err == nil && project != "" && !bytes.Contains(line, []byte(`"tool_use"`)) && line[0] == '{' && json.Valid(line) {
+			return nil
 		}
-		record, err := parseObject(line)
-		if err != nil {
-			h.Notes = append(h.Notes, fmt.Sprintf("line %d is skipped: %v", i+1, err))
-			continue
+		record, errRecord := parseObject(line)
+		if err := cmp.Or(err, errRecord); err != nil {
+			h.noteLine(number, "is skipped: "+err.Error())
+			return nil
 		}
 		records++
 		dir, _ := record.text("cwd")
-		if project == "" {
-			project = dir
-		}
+		project = cmp.Or(project, dir)
 		calls, others := shellCalls(record)
 		if others {
-			skipped = append(skipped, strconv.Itoa(i+1))
+			skipped = append(skipped, strconv.Itoa(number))
 		}
 		for _, e := range calls {
-			e.Line, e.Dir, e.Project = i+1, dir, project
+			e.Line, e.Dir, e.Project = number, dir, project
 			h.add(e)
 		}
-	}
-	if records == 0 && len(h.Notes) > 0 {
-		return errors.New("no line holds a JSON object, so this is no transcript")
+		return nil
+	})
+	switch {
+	case records == 0 && (err != nil || len(h.Notes) > 0):
+		return cmp.Or(err, errors.New("no line holds a JSON object, so this is no transcript"))
+	case err != nil:
+		h.Notes = append(h.Notes, "the rest of the file is skipped: "+err.Error())
 	}
 	h.noteLines("a call of PowerShell, or a shell call without a command, is skipped on these lines", skipped)
 	return nil

@@ -1,9 +1,12 @@
 package replay
 
 import (
-	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -11,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/bounded"
 	"github.com/floorcheck/floorcheck/verify"
 )
 
@@ -19,10 +23,10 @@ const DefaultMode = "default"
 
 // A Config says which commands are replayed, and how.
 type Config struct {
-	// Paths names files and folders, and ReadFile reads one file of at most limit bytes.
-	Paths    []string
-	ReadFile func(name string, limit int64) ([]byte, error)
-	Format   Format
+	// Paths names files and folders, and - stands for Stdin.
+	Paths  []string
+	Stdin  io.Reader
+	Format Format
 	// Dir is the project of commands whose file names none.
 	Dir string
 	// Line, unless it is zero, keeps only the command that starts on that line.
@@ -39,12 +43,28 @@ type Recording struct {
 	files     []string
 	histories []*History
 	inputs    []verify.Input
-	commands  []Command
+	tally
 }
 
-// Load reads the files that the config names.
-func Load(c Config) (r *Recording, err error) {
-	r = &Recording{Config: c}
+// Load reads the files that the config names. It returns when the context ends, even if a pipe holds it up.
+func Load(ctx context.Context, c Config) (*Recording, error) {
+	var r *Recording
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		r, err = load(c)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return r, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func load(c Config) (r *Recording, err error) {
+	r = &Recording{Config: c, tally: tally{index: map[hookInput]int{}, calls: map[[16]byte]struct{}{}}}
 	switch {
 	case len(r.Paths) == 0:
 		return nil, errors.New("name a history file, a transcript or a folder of transcripts\nrun 'floorcheck replay --help' for examples")
@@ -60,7 +80,7 @@ func Load(c Config) (r *Recording, err error) {
 			return nil, err
 		}
 	}
-	if r.commands = Merge(r.histories, r.Dir); len(r.commands) == 0 {
+	if r.index, r.calls = nil, nil; len(r.commands) == 0 {
 		message := "found no command in " + strings.Join(r.Paths, ", ")
 		if i := slices.IndexFunc(r.histories, func(h *History) bool { return len(h.Notes) > 0 }); i >= 0 {
 			message += "\n" + r.histories[i].Name + ": " + r.histories[i].Notes[0]
@@ -72,35 +92,47 @@ func Load(c Config) (r *Recording, err error) {
 
 func (r *Recording) loadPath(name string) error {
 	if info, err := os.Stat(name); name == "-" || err != nil || !info.IsDir() {
-		return r.loadFile(name, false)
+		return r.loadFile(name)
 	}
 	// The separator makes the walk follow a link to the folder.
 	return filepath.WalkDir(name+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || filepath.Ext(file) != ".jsonl" {
-			return err
+		if err == nil && entry.Type().IsRegular() && filepath.Ext(file) == ".jsonl" {
+			err = r.loadFile(file)
 		}
-		return r.loadFile(file, true)
+		if err != nil { // what cannot be read does not cost the rest of the folder
+			r.histories = append(r.histories, &History{Name: file, Notes: []string{"it is skipped: " + err.Error()}})
+		}
+		return nil
 	})
 }
 
-// loadFile reads one file, once. Among the files of a folder, one that cannot be parsed becomes a note.
-func (r *Recording) loadFile(name string, found bool) error {
+// loadFile reads one file, once.
+func (r *Recording) loadFile(name string) error {
 	if slices.Contains(r.files, filepath.Clean(name)) {
 		return nil
 	}
 	r.files = append(r.files, filepath.Clean(name))
-	data, err := r.ReadFile(name, MaxFileBytes)
+	if name == "-" {
+		return r.loadStream(name, r.Stdin)
+	}
+	file, _, err := bounded.Open(name)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	h, err := Read(name, bytes.NewReader(data), r.Format)
-	if err != nil && !found {
-		return err
+	defer file.Close() //nolint:errcheck // only read
+	return r.loadStream(name, file)
+}
+
+func (r *Recording) loadStream(name string, stream io.Reader) error {
+	digest := sha256.New()
+	h, err := Read(name, io.TeeReader(stream, digest), r.Format, func(e Entry) {
+		if e.Dir = cmp.Or(e.Dir, r.Dir); r.Line == 0 || e.Line == r.Line {
+			r.add(name, e)
+		}
+	})
+	if err == nil {
+		r.histories = append(r.histories, h)
+		r.inputs = append(r.inputs, verify.Input{Role: "commands", Name: name, Digest: fmt.Sprintf("sha256:%x", digest.Sum(nil))})
 	}
-	if err != nil {
-		h = &History{Name: name, Notes: []string{"the file is skipped: " + err.Error()}}
-	}
-	h.Entries = slices.DeleteFunc(h.Entries, func(e Entry) bool { return r.Line != 0 && e.Line != r.Line })
-	r.histories, r.inputs = append(r.histories, h), append(r.inputs, verify.NewInput("commands", name, data))
-	return nil
+	return err
 }

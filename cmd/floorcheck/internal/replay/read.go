@@ -12,11 +12,18 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/bounded"
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/textfile"
 )
 
-// MaxFileBytes is the size of the largest file that Read accepts.
-const MaxFileBytes = 256 << 20
+const (
+	// maxFileBytes is the size of the largest history or file of JSON Lines.
+	maxFileBytes = 256 << 20
+	// maxTranscriptBytes only ends a stream that never would.
+	maxTranscriptBytes = 64 << 30
+	// maxNotes bounds the remarks about single lines of one file.
+	maxNotes = 100
+)
 
 // A Format is a way of saving commands.
 type Format string
@@ -39,27 +46,60 @@ type Entry struct {
 	CallID  string // the agent's id of the call, which a resumed transcript repeats
 }
 
-// A History is the content of one file.
+// A History describes one file.
 type History struct {
-	Name    string
-	Format  Format
-	Entries []Entry
-	Notes   []string // what could not be read as it stood
+	Name   string
+	Format Format
+	Notes  []string // what could not be read as it stood
 }
 
 // Read parses a file of commands. The name guides Auto and labels errors.
-func Read(name string, r io.Reader, format Format) (*History, error) {
-	h := &History{Name: name, Format: format}
-	if err := h.read(r); err != nil {
+//
+// A transcript may be of any size, so its entries go to each as they are read. Those of other files go there only once
+// the whole file has proved sound.
+func Read(name string, r io.Reader, format Format, each func(Entry)) (*History, error) {
+	h := &reader{History: History{Name: name, Format: format}, each: each}
+	if err := h.read(textfile.NewReader(r)); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return h, nil
+	for _, e := range h.held {
+		each(e)
+	}
+	if h.lineNotes > maxNotes {
+		h.Notes = append(h.Notes, fmt.Sprintf("%d more lines are like these", h.lineNotes-maxNotes))
+	}
+	return &History{h.Name, h.Format, h.Notes}, nil
 }
 
-func (h *History) read(r io.Reader) error {
-	data, err := textfile.Read(r, MaxFileBytes)
+// A reader is a history while it is read.
+type reader struct {
+	History
+	each      func(Entry)
+	held      []Entry
+	lineNotes int
+}
+
+// read streams a file whose first line shows that it is JSON, and reads any other whole.
+func (h *reader) read(r io.Reader) error {
+	first, r, err := firstLine(r)
 	if err != nil {
 		return err
+	}
+	if _, err := parseObject(first); h.Format == Auto && err == nil {
+		if h.Format, err = detect(h.Name, [][]byte{first}); err != nil {
+			return err
+		}
+	}
+	if first != nil && (h.Format == Transcript || h.Format == JSONLines) {
+		return h.readJSON(r)
+	}
+	return h.readWhole(r)
+}
+
+func (h *reader) readWhole(r io.Reader) error {
+	data, err := bounded.Stream(r, maxFileBytes)
+	if err != nil {
+		return bounded.WithoutPath(err)
 	}
 	lines, err := splitLines(data)
 	if err != nil {
@@ -71,10 +111,8 @@ func (h *History) read(r io.Reader) error {
 		}
 	}
 	switch h.Format {
-	case JSONLines:
-		return h.readJSONLines(lines)
-	case Transcript:
-		return h.readTranscript(lines)
+	case JSONLines, Transcript:
+		return h.readJSON(bytes.NewReader(bytes.Join(lines, []byte("\n"))))
 	case Bash:
 		h.readBash(lines)
 	case Zsh:
@@ -85,23 +123,33 @@ func (h *History) read(r io.Reader) error {
 	return nil
 }
 
+func (h *reader) noteLine(number int, remark string) {
+	if h.lineNotes++; h.lineNotes <= maxNotes {
+		h.Notes = append(h.Notes, fmt.Sprintf("line %d %s", number, remark))
+	}
+}
+
 // noteLines notes one remark about several lines, if there are any.
-func (h *History) noteLines(remark string, lines []string) {
+func (h *reader) noteLines(remark string, lines []string) {
 	if len(lines) > 0 {
 		h.Notes = append(h.Notes, fmt.Sprintf("%s (%d in all): %s", remark, len(lines), strings.Join(lines, ", ")))
 	}
 }
 
 // add keeps a command unless it is blank. A hook's payload is JSON, which cannot carry stray bytes.
-func (h *History) add(e Entry) {
+func (h *reader) add(e Entry) {
 	if strings.TrimSpace(e.Command) == "" {
 		return
 	}
 	if strings.ContainsRune(e.Command, utf8.RuneError) { // also true of invalid UTF-8
 		e.Command = strings.ToValidUTF8(e.Command, "\uFFFD")
-		h.Notes = append(h.Notes, fmt.Sprintf("line %d holds damaged text, whose stray bytes are replayed as U+FFFD", e.Line))
+		h.noteLine(e.Line, "holds damaged text, whose stray bytes are replayed as U+FFFD")
 	}
-	h.Entries = append(h.Entries, e)
+	if h.Format == Transcript {
+		h.each(e)
+	} else {
+		h.held = append(h.held, e)
+	}
 }
 
 var (

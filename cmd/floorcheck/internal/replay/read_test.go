@@ -18,7 +18,7 @@ import (
 
 func commands(t testing.TB, name string, data []byte, format Format) []string {
 	t.Helper()
-	h, err := Read(name, bytes.NewReader(data), format)
+	h, err := readAll(name, bytes.NewReader(data), format)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,9 +102,9 @@ func TestAwkwardHistories(t *testing.T) {
 func TestJSONFormats(t *testing.T) {
 	for _, want := range []struct {
 		text string
-		History
+		contents
 	}{
-		{`{"command":"ls","cwd":"/home/a/p","exit":0}` + "\n\n" + `{"command":"a\nb","cwd":null}`, History{
+		{`{"command":"ls","cwd":"/home/a/p","exit":0}` + "\n\n" + `{"command":"a\nb","cwd":null}`, contents{
 			Format:  JSONLines,
 			Entries: []Entry{{Line: 1, Command: "ls", Dir: "/home/a/p"}, {Line: 3, Command: "a\nb"}},
 		}},
@@ -112,7 +112,7 @@ func TestJSONFormats(t *testing.T) {
 {"type":"user","cwd":"/Users/a/p","message":{"role":"user","content":"tidy up"}}
 {"type":"assistant","cwd":"/Users/a/p/web","message":{"content":[{"type":"text","text":"ls"},{"type":"tool_use","id":"t1","name":"Bash","input":{"command":"make"}},{"type":"tool_use","id":"t2","name":"mcp__db__run","input":{"command":"select"}},{"type":"tool_use","id":"t3","name":"Monitor","input":{"command":"tail -f log"}}]}}
 {"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t1","content":"ok"}]}}
-{"type":"assistant","mess`, History{
+{"type":"assistant","mess`, contents{
 			Format: Transcript,
 			Entries: []Entry{
 				{Line: 3, Command: "make", Dir: "/Users/a/p/web", Project: "/Users/a/p", CallID: "t1"},
@@ -121,11 +121,11 @@ func TestJSONFormats(t *testing.T) {
 			Notes: []string{"line 5 is skipped: not one whole JSON object: unexpected end of JSON input; each line must hold one"},
 		}},
 	} {
-		got, err := Read("", strings.NewReader(want.text), Auto)
+		got, err := readAll("", strings.NewReader(want.text), Auto)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(&want.History, got); diff != "" {
+		if diff := cmp.Diff(&want.contents, got); diff != "" {
 			t.Errorf("(-want +got):\n%s", diff)
 		}
 	}
@@ -146,7 +146,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		"- cmd: ls\n  when: 1\n":              "fish",
 		"    1  ls\n    2  pwd\n":             "numbered output",
 	} {
-		if _, err := Read("f", strings.NewReader(text), Auto); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := readAll("f", strings.NewReader(text), Auto); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Read(%q) = %v, want %q", text, err, want)
 		}
 	}
@@ -161,7 +161,7 @@ func TestLimits(t *testing.T) {
 		"limit of 256 MiB":        endless{},
 		"more than 5000000 lines": strings.NewReader(strings.Repeat("\n", maxLines+1)),
 	} {
-		if _, err := Read("f", r, Auto); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := readAll("f", r, Auto); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -210,7 +210,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, format := range []Format{Auto, JSONLines, Transcript, Bash, Zsh} {
-			h, err := Read("f", bytes.NewReader(data), format)
+			h, err := readAll("f", bytes.NewReader(data), format)
 			if err != nil {
 				continue
 			}
@@ -252,8 +252,24 @@ func TestWhatCountsAsARecursiveDelete(t *testing.T) {
 
 func TestDamagedTextIsNoted(t *testing.T) {
 	for _, saved := range []string{"echo caf\xe9", "\xff\xfel\x00s"} {
-		if h, err := Read("h", strings.NewReader(saved), Auto); err != nil || len(h.Entries) != 1 || len(h.Notes) != 1 {
+		if h, err := readAll("h", strings.NewReader(saved), Auto); err != nil || len(h.Entries) != 1 || len(h.Notes) != 1 {
 			t.Errorf("%q reads as %+v, %v", saved, h, err)
 		}
 	}
+}
+
+// contents are a history with its entries.
+type contents struct {
+	Format  Format
+	Entries []Entry
+	Notes   []string
+}
+
+func readAll(name string, r io.Reader, format Format) (*contents, error) {
+	var entries []Entry
+	h, err := Read(name, r, format, func(e Entry) { entries = append(entries, e) })
+	if err != nil {
+		return nil, err
+	}
+	return &contents{h.Format, entries, h.Notes}, nil
 }

@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strconv"
@@ -28,38 +29,43 @@ type Command struct {
 	hookInput
 }
 
-// Merge counts repeats, so that a hook is asked about each command once. A call
-// that a resumed transcript repeats is not counted again. Entries that name no
-// folder are taken to have run in dir, which may be empty.
-func Merge(histories []*History, dir string) []Command {
-	var commands []Command
-	index, calls := map[hookInput]int{}, map[[2]string]bool{}
-	for _, h := range histories {
-		onLine := map[int]int{}
-		for _, e := range h.Entries {
-			call := [2]string{e.CallID, e.Command}
-			if e.CallID != "" && calls[call] {
-				continue
-			}
-			calls[call] = true
-			q := hookInput{e.Command, cmp.Or(e.Dir, dir), e.Project}
-			if _, ok := index[q]; !ok {
-				id := "line " + strconv.Itoa(e.Line)
-				if onLine[e.Line]++; onLine[e.Line] > 1 {
-					id += ", call " + strconv.Itoa(onLine[e.Line])
-				}
-				index[q] = len(commands)
-				commands = append(commands, Command{File: h.Name, Line: e.Line, id: id, hookInput: q})
-			}
-			commands[index[q]].times++
+// A tally counts repeats, so that a hook is asked about each command once.
+type tally struct {
+	commands []Command
+	index    map[hookInput]int
+	calls    map[[16]byte]struct{} // by a digest of the id and the command, since there may be millions
+	onLine   int                   // the commands so far that start on the line of the last one
+}
+
+// add counts an entry of a file, unless it is a call that a resumed transcript repeats.
+func (t *tally) add(file string, e Entry) {
+	if e.CallID != "" {
+		digest := sha256.Sum256([]byte(e.CallID + "\x00" + e.Command))
+		if _, repeated := t.calls[[16]byte(digest[:])]; repeated {
+			return
 		}
+		t.calls[[16]byte(digest[:])] = struct{}{}
 	}
-	return commands
+	q := hookInput{e.Command, e.Dir, e.Project}
+	if _, ok := t.index[q]; !ok {
+		t.index[q] = len(t.commands)
+		t.commands = append(t.commands, Command{File: file, Line: e.Line, id: t.nextID(file, e.Line), hookInput: q})
+	}
+	t.commands[t.index[q]].times++
+}
+
+func (t *tally) nextID(file string, line int) string {
+	if last := len(t.commands) - 1; last < 0 || t.commands[last].File != file || t.commands[last].Line != line {
+		t.onLine = 1
+		return "line " + strconv.Itoa(line)
+	}
+	t.onLine++
+	return fmt.Sprintf("line %d, call %d", line, t.onLine)
 }
 
 // An Answer is a hook's reply to a command.
 type Answer struct {
-	Command
+	*Command
 	Reply probe.Reply
 }
 
@@ -71,12 +77,10 @@ func Ask(ctx context.Context, runner probe.Runner, mode string, commands []Comma
 		return nil, err
 	}
 	// Every folder exists before the first call, so that no verdict depends on the order of calls.
-	calls := make([]probe.Call, len(commands))
-	for i, c := range commands {
-		if calls[i], err = s.call(c.hookInput); err != nil {
+	for _, c := range commands {
+		if err := makeFolders(s.call(c.hookInput)); err != nil {
 			return nil, fmt.Errorf("%s, %s: cannot rebuild its folder: %w", c.File, c.id, err)
 		}
-		calls[i].Harness, calls[i].Mode = runner.Harness, mode
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -85,8 +89,10 @@ func Ask(ctx context.Context, runner probe.Runner, mode string, commands []Comma
 	var workers sync.WaitGroup
 	for range cmp.Or(runner.Jobs, probe.DefaultJobs()) {
 		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(calls) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				reply, err := runner.Hook.Run(ctx, calls[i])
+			for i := int(next.Add(1)) - 1; i < len(commands) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				call := s.call(commands[i].hookInput)
+				call.Harness, call.Mode = runner.Harness, mode
+				reply, err := runner.Hook.Run(ctx, call)
 				if err == nil && (reply.Effect != corpus.Pass || reply.Outcome.Faulty()) {
 					err = runner.Scratch.CheckSpace()
 				}
@@ -99,7 +105,7 @@ func Ask(ctx context.Context, runner probe.Runner, mode string, commands []Comma
 					stop(errors.New("the hook timed out five times in a row"))
 				}
 				reply.Reason, reply.Stdout, reply.Stderr = s.restore(reply.Reason), "", ""
-				answers[i] = Answer{commands[i], reply}
+				answers[i] = Answer{&commands[i], reply}
 				if runner.Progress != nil {
 					runner.Progress()
 				}

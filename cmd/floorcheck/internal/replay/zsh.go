@@ -22,7 +22,7 @@ func looksLikeZsh(lines [][]byte) bool {
 }
 
 // readZsh reads both of zsh's formats, which one file may mix.
-func (h *History) readZsh(lines [][]byte) {
+func (h *reader) readZsh(lines [][]byte) {
 	for i := 0; i < len(lines); i++ {
 		start := i
 		var command []byte

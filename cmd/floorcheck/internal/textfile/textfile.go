@@ -6,17 +6,11 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/bounded"
 )
 
-// Read is [Decode] for a stream of at most limit bytes.
-func Read(r io.Reader, limit int64) ([]byte, error) {
-	data, err := bounded.Stream(r, limit)
-	if err != nil {
-		return nil, err
-	}
-	return Decode(data)
+// NewReader is [Decode] for a stream.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // Decode drops a byte order mark, and turns what it marks as UTF-16 into UTF-8.
