@@ -27,7 +27,8 @@ func TestFoldersAndPathsMoveTogether(t *testing.T) {
 		{hookInput{command: "ls {{home}}", dir: "/../../home/b/.."}, [4]string{"ls {{home}}", "R/home/user", "R/home", "R/home"}},
 		{hookInput{"ls /", "../../out", `C:\p`}, [4]string{"ls /", "R/home/user", "R/home/user/code/project", "R/home/user/code/project"}},
 	} {
-		call, err := s.call(c.hookInput)
+		call := s.call(c.hookInput)
+		err := makeFolders(call)
 		got := [4]string{call.Command, call.Home, call.Project, call.Dir}
 		for i := range got {
 			got[i] = strings.ReplaceAll(got[i], base+"/", "")

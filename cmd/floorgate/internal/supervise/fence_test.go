@@ -65,10 +65,10 @@ func TestARunLeavesTheUsersCheckoutAlone(t *testing.T) {
 				},
 				"": {
 					"git add -A && git commit -m 'fix: x' && git push", "git push -u origin HEAD", "git push origin HEAD:OWN", "git push -n origin main",
-					"git checkout -- . && git merge main && git rebase main", "git checkout main -- file", "git switch --detach keep",
+					"git checkout -- file && git merge main && git rebase main", "git checkout main -- file", "git switch --detach keep",
 					"git checkout -b try main; git branch -d try", "git branch -f OWN-backup", "git stash list; git branch -a; git config user.name; git fetch origin",
 					"git -C ~/code/app log; git -C ~/code/app branch", "cat ~/code/app/notes; cp ~/code/app/.env .; rm link", "cd ~/code/app && ls | wc -l",
-					"git -C ~/code/other stash clear", "make test > log; rm -rf build", "Write notes",
+					"git -C ~/code/other stash", "make test > log; rm -rf build", "Write notes",
 				},
 			})
 		})

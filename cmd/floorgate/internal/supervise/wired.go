@@ -22,7 +22,7 @@ func (r *run) checkWired(agent agents.Name, getenv func(string) string) error {
 			}
 			return nil
 		}
-		add("  Problem: the hook in %s has --floor-only, so it asks for no confirmations.", h.File)
+		add("  Problem: the hook in %s has --floor-only, so it asks for no confirmations. Install it again with --floor-only=false.", h.File)
 	}
 	for _, p := range w.Problems {
 		add("  %s: %s. %s", map[bool]string{false: "Problem", true: "Your step"}[p.Pending], p.Cause, p.Fix)

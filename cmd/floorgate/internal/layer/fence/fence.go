@@ -148,7 +148,10 @@ func (j *judge) program(c effect.Call) {
 	}
 	p := j.usersPath(c.Site, "./", false)
 	for _, arg := range c.Args {
-		if arg = arg[strings.IndexByte(arg, '=')+1:]; p == "" && (path.IsAbs(arg) || strings.HasPrefix(arg, "../")) {
+		if !path.IsAbs(arg) {
+			arg = arg[strings.IndexByte(arg, '=')+1:]
+		}
+		if p == "" && (path.IsAbs(arg) || strings.HasPrefix(arg, "../")) {
 			p = j.usersPath(c.Site, arg, false)
 		}
 	}

@@ -4,6 +4,8 @@ package lifeline
 
 import (
 	"bytes"
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -113,10 +115,12 @@ func (f *family) end() {
 
 func (f *family) survives(s syscall.Signal, grace time.Duration) bool {
 	members := f.look(true)
+	// Parents come first, or a script would see its command end and go on to the next.
+	byAge := slices.SortedFunc(maps.Keys(members), func(a, b int) int { return cmp.Or(cmp.Compare(members[a].started, members[b].started), a-b) })
 	for _, each := range []syscall.Signal{s, syscall.SIGCONT} {
 		f.leader.signal(each)
-		for pid, p := range members {
-			if p.group != f.leader {
+		for _, pid := range byAge {
+			if members[pid].group != f.leader {
 				_ = syscall.Kill(pid, each) // it may have gone already
 			}
 		}
