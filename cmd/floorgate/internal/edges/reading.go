@@ -14,10 +14,12 @@ type Reading struct {
 	RunningOptions          map[string]List `json:"running_options"`            // the exceptions to those two: options whose value is run
 	DataProgramsInArguments List            `json:"data_programs_in_arguments"` // among another program's arguments, what follows one is data
 
-	InlineCode InlineCode     `json:"inline_code"`
-	Files      Files          `json:"files"`
-	Output     Output         `json:"output"`
-	Options    *Lazy[Options] `json:"options"`
+	InlineCode InlineCode        `json:"inline_code"`
+	Files      Files             `json:"files"`
+	Output     Output            `json:"output"`
+	Options    *Lazy[Options]    `json:"options"`
+	Idioms     *Lazy[Idioms]     `json:"idioms"`
+	Containers *Lazy[Containers] `json:"containers"`
 }
 
 // Limits are exact counts. Past one, the rest is unknown or is not read.

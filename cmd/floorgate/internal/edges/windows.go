@@ -43,6 +43,8 @@ type WindowsReading struct {
 	DataAliases            List       `json:"data_aliases"`
 	ValuedParameters       Parameters `json:"valued_parameters"`       // of all cmdlets; an abbreviation means the first that it fits
 	RemoteParameters       Parameters `json:"remote_parameters"`       // of Invoke-Command
+	ForceParameters        Parameters `json:"force_parameters"`        // let Set-Variable change one of ReadOnlyVariables
+	ReadOnlyVariables      List       `json:"read_only_variables"`     // an assignment to one changes nothing
 	DeepListingParameters  Parameters `json:"deep_listing_parameters"` // of Get-ChildItem
 	DryRunParameters       Parameters `json:"dry_run_parameters"`      // of a delete
 	FormatDryRunParameters Parameters `json:"format_dry_run_parameters"`

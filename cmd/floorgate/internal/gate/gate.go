@@ -71,7 +71,9 @@ func (g *Gate) read(req harness.Request) toolCall {
 	c := toolCall{Request: req, locator: locate.New(g.Filesystem, g.Edges, roots)}
 	switch req.Tool {
 	case harness.Shell:
-		c.command = read.Bash(req.Command, g.setting(req))
+		setting := g.setting(req)
+		setting.TopLevel = c.locator.TopLevel
+		c.command = read.Bash(req.Command, setting)
 	case harness.PowerShell:
 		c.command = read.PowerShell(req.Command, g.setting(req))
 	}

@@ -39,6 +39,7 @@ func diskWithProject(project string) memory {
 	for _, dir := range strings.Fields(".git/objects .git/refs build dist docs node_modules packages/api/dist packages/web src") {
 		disk.add(project+"/"+dir, locate.Entry{Type: locate.Folder})
 	}
+	disk.add(project+"/.git/HEAD", locate.Entry{Type: locate.File})
 	return disk
 }
 

@@ -22,6 +22,8 @@ type Setting struct {
 	Dir, Home, TempDir string
 	// Examined reports whether a layer above the floor looks at the arguments of a program. It may be nil.
 	Examined func(program string) bool
+	// TopLevel returns the git work tree around a folder, or the empty string. It may be nil.
+	TopLevel func(dir string) string
 }
 
 // A Command is a shell command that has been read.
@@ -36,6 +38,7 @@ type Command struct {
 func (s Setting) forReaders() powershell.Setting {
 	return powershell.Setting{Dir: s.Dir, Home: s.Home, Setting: shell.Setting{
 		Edges: s.Edges, Scanner: candidate.NewScanner(s.Edges), Dir: unixOnly(s.Dir), Home: unixOnly(s.Home), TempDir: unixOnly(s.TempDir),
+		TopLevel: s.TopLevel,
 	}}
 }
 

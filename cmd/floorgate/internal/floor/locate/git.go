@@ -39,9 +39,9 @@ func (l *Locator) TopLevel(dir string) string {
 	return tree
 }
 
-// HasOwnHistory reports whether git, run in a resolved folder, works on a repository that lies wholly in a temporary
+// IsScratchRepository reports whether git, run in a resolved folder, works on a repository that lies wholly in a temporary
 // tree. A folder that is in no repository yet counts, since the command may make one there.
-func (l *Locator) HasOwnHistory(dir string) bool {
+func (l *Locator) IsScratchRepository(dir string) bool {
 	if l.Locate(Target{Path: dir}) != Temporary {
 		return false
 	}

@@ -45,14 +45,16 @@ func (g Gates) Apply(rulings []ruling.Ruling) (kept []ruling.Ruling) {
 // judge collects the rulings on one tool call.
 type judge struct {
 	*locate.Locator
-	searchTakesAll func() bool
-	judged         map[change]bool
-	rulings        []ruling.Ruling
+	searchTakesAll  func() bool
+	judged          map[change]bool
+	rulings         []ruling.Ruling
+	gitIsRedirected func() bool
 }
 
 // Judge returns a ruling for each part of a command that the strictest gates would stop.
 func Judge(effects *effect.Effects, l *locate.Locator) []ruling.Ruling {
 	j := &judge{Locator: l, searchTakesAll: sync.OnceValue(func() bool { return searchTakes(effects.Calls, "") })}
+	j.gitIsRedirected = sync.OnceValue(func() bool { return effects.PointsGitElsewhere || slices.ContainsFunc(effects.Calls, tiesToAnother) })
 	for _, c := range effects.Calls {
 		if c.Runs != effect.Here {
 			continue
@@ -78,6 +80,7 @@ func (j *judge) git(git gitcall.Call) {
 			Instead: "Leave the hooks on, and fix what they report.",
 		})
 	}
+	defer j.forgetIfTemporary(git, len(j.rulings))
 	switch git.Verb {
 	case "push", "send-pack":
 		j.askOfGit(gateconfig.ForcePush, forcedPush(git))

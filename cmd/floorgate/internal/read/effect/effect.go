@@ -28,6 +28,8 @@ type Effects struct {
 
 	// Candidate is set if the command's text looks like a shape, whether or not anything runs it.
 	Candidate Candidate
+	// PointsGitElsewhere is set if git is run with a variable that names its repository, such as GIT_DIR.
+	PointsGitElsewhere bool
 	// Work counts the steps that reading the tool call has taken so far.
 	Work int
 }
@@ -38,6 +40,7 @@ func (e *Effects) Add(more *Effects) {
 	e.Moves, e.LostTrack = join(e.Moves, more.Moves), join(e.LostTrack, more.LostTrack)
 	e.ForkBombs, e.Formats, e.Cmdlets = join(e.ForkBombs, more.ForkBombs), join(e.Formats, more.Formats), join(e.Cmdlets, more.Cmdlets)
 	e.Candidate, e.Work = cmp.Or(e.Candidate, more.Candidate), max(e.Work, more.Work)
+	e.PointsGitElsewhere = e.PointsGitElsewhere || more.PointsGitElsewhere
 }
 
 // join appends, and saves the copy where the list is empty.

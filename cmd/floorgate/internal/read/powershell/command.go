@@ -68,7 +68,9 @@ func (r reader) named(name string, args arguments, input []string, guarded bool)
 	case cmdlets.SetVariable.Has(name):
 		names := b.take("name")
 		for _, name := range names {
-			r.set(variableName(name), unknown())
+			if r.set(variableName(name), unknown()); args.has(r.known().ForceParameters) {
+				r.force(variableName(name), unknown())
+			}
 		}
 	default:
 		if output, ok := r.source(name, args, input); ok {

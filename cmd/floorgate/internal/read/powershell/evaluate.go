@@ -233,7 +233,7 @@ func (r reader) withItem(items []string, read func() []string) []string {
 
 func variableName(written string) string {
 	name := strings.ToLower(written)
-	for _, scope := range [...]string{"global:", "script:", "local:", "private:", "using:"} {
+	for _, scope := range [...]string{"global:", "script:", "local:", "private:", "using:", "variable:"} {
 		name = strings.TrimPrefix(name, scope)
 	}
 	if name == "psitem" {
@@ -242,7 +242,14 @@ func variableName(written string) string {
 	return name
 }
 
+// set assigns to a variable. PowerShell refuses that for some, such as $home, and then goes on with the old value.
 func (r reader) set(name string, values []string) {
+	if !r.known().ReadOnlyVariables.Has(name) {
+		r.force(name, values)
+	}
+}
+
+func (r reader) force(name string, values []string) {
 	if r.variables == nil {
 		r.variables = map[string][]string{}
 	}

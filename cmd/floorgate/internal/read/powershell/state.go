@@ -29,7 +29,7 @@ func (r reader) join(fork reader) (changed bool) {
 	for name, values := range fork.variables {
 		if before := r.get(name); !slices.Equal(before, values) {
 			after := r.union(before, values)
-			r.set(name, after)
+			r.force(name, after)
 			changed = changed || len(after) != len(before)
 		}
 	}

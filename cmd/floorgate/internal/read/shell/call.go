@@ -162,6 +162,10 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 		return either(r.runUnknownCode(s)), true
 	case "source", ".":
 		return r.sourceFile(args, s), true
+	case "read":
+		if o, ok := r.readFound(args, s); ok {
+			return o, true
+		}
 	case "trap":
 		return r.setTrap(args, s), true
 	case "alias":
@@ -207,6 +211,12 @@ func (r reader) program(argv []string, s state) state {
 		return r.interpreter(name, args, s)
 	}
 	r.noteData(args...)
+	if r.newContainer(name, args, s) {
+		return s
+	}
+	if name == "git" && len(r.keys(s, exported)) > 0 && r.pointsGitElsewhere(s) {
+		r.result.PointsGitElsewhere = true
+	}
 	r.runningOptions(name, args, s)
 	if !r.DataPrograms.Has(name) {
 		r.otherProgram(name, args, s)

@@ -17,6 +17,7 @@ type expansion struct {
 	s       state
 	choices []choice
 	gaveUp  bool
+	alone   *syntax.CmdSubst // is all of the word being expanded
 }
 
 type choice struct {
@@ -116,6 +117,7 @@ func (x *expansion) fields(words []*syntax.Word) []string {
 			b.fields = append(b.fields, lit.Value)
 			continue
 		}
+		x.alone = loneSubstitution(w.Parts)
 		for _, parts := range x.braces(w.Parts) {
 			b.open = x.zsh && len(parts) == 0 // zsh keeps an empty choice as a word
 			x.unquoted(&b, parts)
@@ -123,6 +125,14 @@ func (x *expansion) fields(words []*syntax.Word) []string {
 		}
 	}
 	return b.fields
+}
+
+// loneSubstitution returns the command substitution that makes up a whole unquoted word, or nil.
+func loneSubstitution(parts []syntax.WordPart) *syntax.CmdSubst {
+	if c, ok := parts[0].(*syntax.CmdSubst); ok && len(parts) == 1 {
+		return c
+	}
+	return nil
 }
 
 // isInert reports whether unquoted text expands to itself.

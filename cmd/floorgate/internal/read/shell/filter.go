@@ -86,11 +86,15 @@ func (r reader) printed(name string, args []string, s state) []string {
 	if r.Output.Silent.Has(name) {
 		return nil
 	}
+	if texts, ok := r.idiomOutput(name, args, s); ok {
+		return texts
+	}
 	switch found := r.foundInput(s); {
+	case (found != nil || r.holdsGlob(s)) && r.selectsLines(name, args):
+		r.listings++
+		return r.get(s, stdin)
 	case found == nil:
 		return unknownValue
-	case r.selectsLines(name, args):
-		return r.get(s, stdin)
 	default:
 		return lines(strings.Join(append(found, word.Unknown), "\n")) // it may pass them on
 	}

@@ -145,6 +145,9 @@ func (r reader) andOr(b *syntax.BinaryCmd, s state) outcome {
 	o := r.testing().stmt(links[0].X, s)
 	for _, link := range links {
 		right := r.conditionally()
+		if link.Op == syntax.AndStmt && o.failed.dead && !o.ok.dead { // it is sure to run, as the pwd after a cd
+			right = r
+		}
 		right.tested = r.tested || link != b
 		if link.Op == syntax.AndStmt {
 			next := right.stmt(link.Y, o.ok)

@@ -118,7 +118,7 @@ func (r reader) invoke(f *function, args []string, s state) outcome {
 	fr := &frame{outer: r.frame, function: f, args: args, returned: s.unreachable(), maybe: r.maybe, forks: r.forks}
 	caller, traps := r, len(r.process.traps)
 	r.frame, r.loop, r.endless, r.source = fr, nil, false, f.source
-	o := r.stmt(f.decl.Body, s.with(positional, params...))
+	o := r.inFunction(f, caller, s.with(positional, params...))
 	o = r.restore(r.merge(o, either(fr.returned)), s, positional)
 	o = o.each(func(end state) state { return r.dropLocals(fr, end, s) })
 	if r.zsh {
@@ -182,12 +182,16 @@ func (r reader) sourceFile(args []string, s state) outcome {
 	if len(operands) == 0 {
 		return either(s)
 	}
+	return r.inFile(operands[0], s, func(s state) outcome { return r.readSourced(operands, s) })
+}
+
+func (r reader) readSourced(operands []string, s state) outcome {
 	r.frame = &frame{outer: r.frame, returned: s.unreachable()}
 	texts, s := r.script(operands[0], s)
 	o := r.forEach(texts, s, func(r reader, text string) outcome {
 		switch {
 		case text == "":
-			return either(r.forget(s))
+			return either(r.afterSourcing(operands[0], s))
 		case len(operands) > 1:
 			return r.restore(r.payload(text, s.with(positional, listOf(operands[1:]...))), s, positional)
 		}

@@ -34,7 +34,7 @@ func (r reader) shell(name string, args []string, s state) state {
 			return s
 		}
 		r.noteData(operands[1:]...)
-		return r.childShell(operands[0], operands[1:], s, options...)
+		return r.childShell(operands[0], operands[1:], s, append(options, withoutFile)...)
 	case len(operands) == 0 || strings.Contains(letters, "s"):
 		texts, operands = r.get(s, stdin), append([]string{word.Unknown}, operands...)
 	default:
@@ -122,5 +122,5 @@ func (r reader) runFile(text string, argv []string, s state) state {
 			r.zsh = r.zsh || name == "zsh"
 		}
 	}
-	return r.childShell(text, argv, s)
+	return r.childShell(text, asFound(argv), s)
 }

@@ -77,7 +77,7 @@ func (r reader) childShell(text string, params []string, s state, options ...key
 		child = child.with(k, on)
 	}
 	if len(params) > 0 {
-		child, params = child.with(key{variable, "0"}, params[0]), params[1:]
+		child, params = r.namedAs(params[0], child, options), params[1:]
 	}
 	child = child.with(positional, listOf(params...))
 	r.tested, r.frame = false, nil

@@ -40,6 +40,11 @@ type analyzer struct {
 	diverted       []*stream // output that exec sent elsewhere
 	dataRead       int       // entries of data that have been read as commands
 	branches       int       // the number of conditions entered so far
+
+	listings            int // the calls of ls whose output was followed
+	containers          int // around the text being read, which has then no view of the disk
+	callsSearched       int // see [analyzer.changedRepositories]
+	repositoriesChanged bool
 }
 
 // A payload is text that was handed to a shell.

@@ -25,6 +25,8 @@ type Setting struct {
 	Home    string
 	TempDir string // the value of TMPDIR, or empty
 	Spent   int    // the work of earlier readings for the same tool call, which share one budget
+	// TopLevel returns the git work tree around a folder, or the empty string. It may be nil.
+	TopLevel func(dir string) string
 }
 
 // Analyze returns the effects of a command.

@@ -202,6 +202,9 @@ func (a *analyzer) initial(k key) []string {
 	case positional:
 		return unknownList
 	}
+	if k.kind == variable && k.name != "" && 'A' <= k.name[0] && k.name[0] <= 'Z' {
+		return a.inherited(k.name)
+	}
 	if k.kind == variable || k.kind == descriptor {
 		return unknownValue
 	}

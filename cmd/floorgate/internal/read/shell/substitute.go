@@ -79,7 +79,7 @@ func (x *expansion) split(b *builder, text string) {
 }
 
 func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
-	r := x.capturing()
+	r, listings := x.capturing(), x.listings
 	if c.TempFile || c.ReplyVar { // these run in the shell itself
 		x.s = r.after(r.list(c.Stmts, x.s))
 		return word.Unknown
@@ -92,6 +92,8 @@ func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
 	}
 	if word.IsFound(text) {
 		text += "\n" + word.Unknown // a name with a space in it is split into several words
+	} else if x.listings > listings && c != x.alone && !word.IsFound(text) {
+		return x.choose(c.Left, text, word.Unknown) // a listing may be empty, and then the rest of the word is another path
 	}
 	return text
 }

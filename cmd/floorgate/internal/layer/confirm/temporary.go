@@ -1,0 +1,31 @@
+package confirm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// forgetIfTemporary keeps only the first n rulings, if a git command can lose no more than a delete in a temporary tree
+// could. A push can, since it changes another repository.
+func (j *judge) forgetIfTemporary(git gitcall.Call, n int) {
+	if len(j.rulings) == n || git.Verb == "push" || git.Verb == "send-pack" || j.gitIsRedirected() {
+		return
+	}
+	targets := slices.Concat(j.Resolve(git.Site, "./"), j.Resolve(git.Site, ".git/"))
+	if len(targets) > 0 && !slices.ContainsFunc(targets, func(t locate.Target) bool { return t.Contents || word.IsGlob(t.Path) || !j.IsScratchRepository(t.Path) }) {
+		j.rulings = j.rulings[:n]
+	}
+}
+
+// tiesToAnother reports whether a call may make git work on a repository that lies in another folder.
+func tiesToAnother(c effect.Call) bool {
+	return slices.ContainsFunc(c.Args, func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return name == "worktree" || name == "--git-dir" || name == "--work-tree" || name == "--separate-git-dir" || strings.EqualFold(name, "core.worktree")
+	})
+}

@@ -1,0 +1,61 @@
+package shell
+
+import (
+	"path"
+	"slices"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// revParse returns what git prints if it is asked for its top folder or for the id of a commit.
+func (r reader) revParse(args []string, s state) ([]string, bool) {
+	for ; len(args) > 2 && args[0] == "-C"; args = args[2:] {
+		s = r.within(s, args[1])
+	}
+	if len(args) < 2 || args[0] != "rev-parse" {
+		return nil, false
+	}
+	tops, ok := r.topLevels(s)
+	switch asked := args[1:]; {
+	case slices.Equal(asked, []string{"--show-toplevel"}):
+		return lines(tops...), ok
+	case slices.Equal(asked, []string{"HEAD"}), slices.Equal(asked, []string{"--short", "HEAD"}):
+		return lines(word.Fresh), ok
+	}
+	return nil, false
+}
+
+// topLevels returns the work tree around each possible directory, if the disk shows them all. Outside one, git fails
+// and prints nothing.
+func (r reader) topLevels(s state) (tops []string, ok bool) {
+	if r.TopLevel == nil || r.runs == effect.Remotely || r.containers > 0 || r.pointsGitElsewhere(s) || r.changedRepositories() {
+		return nil, false
+	}
+	for _, dir := range r.get(s, directory) {
+		r.spend(callSteps)
+		top := r.TopLevel(dir)
+		if top == "" {
+			return nil, false
+		}
+		tops = r.union(tops, []string{top})
+	}
+	return tops, true
+}
+
+// pointsGitElsewhere reports whether the command has set a variable that gives git another repository.
+func (r reader) pointsGitElsewhere(s state) bool {
+	return r.idioms().GitVariables.Any(func(name string) bool { return r.possibly(s, key{exported, name}) })
+}
+
+// changedRepositories reports whether a call so far may have made, moved or removed a repository, or put a link on
+// the way to one. It looks at each call once.
+func (a *analyzer) changedRepositories() bool {
+	for ; a.callsSearched < len(a.result.Calls) && !a.repositoriesChanged; a.callsSearched++ {
+		c := a.result.Calls[a.callsSearched]
+		a.repositoriesChanged = !a.DataPrograms.Has(c.Name) && slices.ContainsFunc(c.Args, func(arg string) bool {
+			return c.Name == "git" && arg == "init" || c.Name == "ln" && a.removed || path.Base(arg) == a.Edges.Delete.Places.WorkTreeMarker
+		})
+	}
+	return a.repositoriesChanged
+}

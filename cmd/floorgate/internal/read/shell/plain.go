@@ -1,0 +1,141 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// Plain text is unknown, but holds no slash and is no "..", so a path with it in one name stays in its folder. It is
+// written as [word.Fresh].
+
+func (a *analyzer) idioms() *edges.Idioms { return a.Idioms.Get() }
+
+// inherited returns the value of a variable that the command has not set.
+func (a *analyzer) inherited(name string) []string {
+	switch {
+	case a.idioms().UserVariables.Has(name):
+		return []string{a.userName()}
+	case a.idioms().PlainVariables.Has(name):
+		return []string{word.Fresh}
+	}
+	return unknownValue
+}
+
+// userName is taken to be the name of the home, so that /home/$USER is judged as the home that it is.
+func (a *analyzer) userName() string {
+	if len(a.Home) < 2 {
+		return word.Fresh
+	}
+	return path.Base(a.Home)
+}
+
+// idiomOutput returns the possible outputs of a program that prints plain text or paths, and reports whether the call
+// is one.
+func (r reader) idiomOutput(name string, args []string, s state) ([]string, bool) {
+	switch {
+	case name == "git":
+		return r.revParse(args, s)
+	case name == "date":
+		return r.date(args)
+	case name == "ls":
+		return r.listing(args)
+	case r.idioms().UserCommands.Has(strings.Join(append([]string{name}, args...), " ")):
+		return lines(r.userName()), true
+	}
+	allowed, plain := r.idioms().PlainPrograms[name]
+	options, _ := getopt.Spec{Permute: true}.Split(args)
+	return lines(word.Fresh), plain && onlyAmong(options, allowed)
+}
+
+func onlyAmong(options []getopt.Option, allowed edges.List) bool {
+	return !slices.ContainsFunc(options, func(o getopt.Option) bool { return !allowed.Has(o.Name) })
+}
+
+// date prints its format, which may hold any text, with plain text for each field.
+func (r reader) date(args []string) ([]string, bool) {
+	isFormat := func(arg string) bool { return strings.HasPrefix(arg, "+") }
+	last := len(args) - 1
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, word.Unknown) }) {
+		return nil, false
+	}
+	if !slices.ContainsFunc(args, isFormat) {
+		return lines(word.Fresh), true
+	}
+	var text strings.Builder
+	for format := strings.TrimPrefix(args[last], "+"); isFormat(args[last]); {
+		before, field, found := strings.Cut(format, "%")
+		if text.WriteString(before); !found {
+			return lines(text.String()), true
+		}
+		field = strings.TrimLeft(field, "-0123456789") // a width, or no padding
+		if field == "" || !r.idioms().DateFields.Has(field[:1]) {
+			break
+		}
+		text.WriteString(word.Fresh)
+		format = field[1:]
+	}
+	return nil, false
+}
+
+// listing returns what ls prints: with -d its operands, and else also the names in them, for which a star stands.
+func (r reader) listing(args []string) ([]string, bool) {
+	options, paths := getopt.Spec{Permute: true}.Split(args)
+	if !onlyAmong(options, r.idioms().ListingOptions) || !word.Known(strings.Join(args, "")) {
+		return nil, false
+	}
+	if !getopt.Has(options, "-d") {
+		if slices.ContainsFunc(paths, leavesFolder) { // whether it prints that path depends on the disk
+			return nil, false
+		}
+		paths = append(slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return path.Clean(p) == "." }), word.Star)
+	}
+	r.listings++
+	return lines(strings.Join(paths, "\n")), len(paths) > 0
+}
+
+func leavesFolder(p string) bool { return strings.HasPrefix(p, "/") || strings.Contains(p, "..") }
+
+// holdsGlob reports whether standard input may be a listing.
+func (r reader) holdsGlob(s state) bool { return slices.ContainsFunc(r.get(s, stdin), word.IsGlob) }
+
+// activates reports whether a file to be sourced is one that only puts tools on the search path, such as that of a
+// virtual environment.
+func (r reader) activates(file string) bool {
+	return r.idioms().ActivationFiles.Any(func(end string) bool { return strings.HasSuffix("/"+file, "/"+end) })
+}
+
+// afterSourcing returns the state after a file on disk was sourced.
+func (r reader) afterSourcing(file string, s state) state {
+	if !r.activates(file) {
+		return r.forget(s)
+	}
+	for _, name := range r.idioms().ActivationVariables {
+		s = r.set(s, key{variable, name}, word.Unknown)
+	}
+	return s
+}
+
+// readFound is the read builtin where it takes a whole line of the results of a search into one variable. It reports
+// whether the call is of that kind.
+func (r reader) readFound(args []string, s state) (outcome, bool) {
+	options, names := getopt.Spec{Valued: []string{"-d"}}.Split(args)
+	delimiter, _ := getopt.Find(options, "-d")
+	found := r.foundInput(s)
+	if len(names) != 1 || found == nil || delimiter != "" || !onlyAmong(options, edges.List{"-r", "-d"}) ||
+		!word.Known(strings.Join(r.get(s, stdin), "")) {
+		return outcome{}, false
+	}
+	var items []string
+	for _, text := range r.get(s, stdin) {
+		items = r.union(items, strings.Split(strings.TrimSuffix(text, "\n"), "\n"))
+	}
+	if slices.ContainsFunc(items, func(item string) bool { return !word.IsFound(item) }) {
+		return outcome{}, false
+	}
+	return outcome{ok: r.assign(s, names[0], items...), failed: r.assign(s, names[0], word.Unknown)}, true
+}
