@@ -69,6 +69,7 @@ lie under --home or --project.`,
 	flags.Var(&f.page, "page", "the claims page, whose edges every gate then has to carry (default: the one built in)")
 	flags.Var(&f.scratch, "scratch", "a `folder` for the state of --run, outside the temporary trees")
 	f.signer = addTrustFlags(cmd)
+	f.signer.addAttestationFlag(cmd)
 	out := addOutputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		options, given, err := f.options()

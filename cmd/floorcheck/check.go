@@ -38,7 +38,8 @@ rebuild. One that was not asked for is "not checked", which is never success.
 Name a signer, as for "floorcheck verify", to check origin. It comes first: a
 binary whose origin fails, or cannot be checked, is never run.
 
-With --static or --edges nothing is run. Use --static on a binary that you do not trust.`,
+With --static or --edges nothing is run. Use --static on a binary that you do not trust.
+With --attestation as well, a signed statement of a whole check stands in for the run.`,
 		Example: `  floorcheck check --gate bin/floorgate
   floorcheck check --static --gate floorgate-darwin-arm64 --page floor-claims.json
   floorcheck check --gate bin/floorgate --output report.html
@@ -51,6 +52,7 @@ With --static or --edges nothing is run. Use --static on a binary that you do no
 	cmd.Flags().BoolVar(&c.static, "static", false, "run nothing; inside a checkout the default source is then its edges.json")
 	cmd.Flags().Var(&c.checkout, "rebuild", "build the gate from the source in this `folder`, and compare the bytes")
 	c.signer = addTrustFlags(cmd)
+	c.signer.addAttestationFlag(cmd)
 	out := addOutputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		config, err := c.config(cmd)
@@ -70,6 +72,9 @@ func (c *checkFlags) config(cmd *cobra.Command) (config check.Config, err error)
 	if c.checkout != "" && c.source.edges != "" {
 		return config, errors.New("--rebuild needs a binary; name one with --gate in place of --edges")
 	}
+	if len(c.signer.Attestations) > 0 && (!c.static || c.source.edges != "") {
+		return config, errors.New("--attestation stands in for running a gate, so it needs --static, and a gate in place of --edges")
+	}
 	config = check.Config{Static: c.static, Source: string(c.checkout)}
 	if config.Options, err = c.run.options(cmd); err != nil {
 		return config, err
@@ -88,6 +93,11 @@ func (c *checkFlags) config(cmd *cobra.Command) (config check.Config, err error)
 	config.Origin = func(ctx context.Context) (verify.Result, []verify.Input) {
 		result, evidence := trust.Check(ctx, subject.signed(), &page)
 		return result, append(trustInputs, evidence...)
+	}
+	if trust.Attested() {
+		config.Attested = func(ctx context.Context) (verify.Result, []verify.Input) {
+			return trust.Behaviour(ctx, subject.signed(), page)
+		}
 	}
 	return config, err
 }

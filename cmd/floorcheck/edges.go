@@ -63,7 +63,7 @@ func announceEdges(cmd *cobra.Command, flags *sourceFlags) (*verify.Edges, error
 	if err != nil {
 		return nil, err
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "source: %s %s\n", source.Role, report.OneLine(source.Name))
+	fmt.Fprintf(cmd.ErrOrStderr(), "source: %s %s\n", source.Role, inert(report.OneLine(source.Name)))
 	return gate.Edges, nil
 }
 

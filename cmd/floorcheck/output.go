@@ -39,8 +39,9 @@ type output struct {
 
 func addOutputFlags(cmd *cobra.Command) *output {
 	o := &output{}
-	cmd.Flags().Var(&o.format, "format", "text, json, junit, markdown or html (default text, or by the extension of --output)")
+	cmd.Flags().Var(&o.format, "format", formatNames+" (default text, or by the extension of --output)")
 	cmd.Flags().VarP(&o.files, "output", "o", "write the report to this file; repeat it for several formats")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return o.checkStatement(cmd) }
 	return o
 }
 
@@ -50,6 +51,7 @@ func (o *output) report(cmd *cobra.Command, inputs []verify.Input, results []ver
 	progressOf(cmd).erase()
 	r := report.New(report.Tool{Name: "floorcheck", Version: toolVersion(), Command: cmd.Name()}, inputs, results)
 	r.Closing = o.closing
+	r.Conditions = conditionsOf(cmd)
 	files := slices.DeleteFunc(slices.Clone(o.files), func(path string) bool { return path == "-" || path == "/dev/stdout" })
 	shown := cmp.Or(report.Format(o.format), report.Text)
 	if len(files) > 0 && len(files) == len(o.files) {
@@ -78,14 +80,16 @@ func wantsColour(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
+const formatNames = "text, json, junit, markdown, html or intoto"
+
 type formatFlag report.Format
 
 func (f *formatFlag) String() string { return string(*f) }
 func (f *formatFlag) Type() string   { return "name" }
 
 func (f *formatFlag) Set(name string) error {
-	if !slices.Contains([]report.Format{report.Text, report.JSON, report.JUnit, report.Markdown, report.HTML}, report.Format(name)) {
-		return errors.New("use text, json, junit, markdown or html")
+	if !slices.Contains([]report.Format{report.Text, report.JSON, report.JUnit, report.Markdown, report.HTML, report.InToto}, report.Format(name)) {
+		return errors.New("use " + formatNames)
 	}
 	*f = formatFlag(name)
 	return nil

@@ -109,9 +109,9 @@ check could not be made.`,
 	return root
 }
 
-// inert escapes whatever a terminal would act on, apart from newlines and tabs.
+// inert escapes whatever a terminal or a CI runner would act on, apart from newlines and tabs.
 func inert(text string) string {
-	return betweenBreaks.ReplaceAllStringFunc(text, report.OneLine)
+	return string(report.WithoutCommands([]byte(betweenBreaks.ReplaceAllStringFunc(text, report.OneLine)), report.Text))
 }
 
 var betweenBreaks = regexp.MustCompile(`[^\n\t]+`)

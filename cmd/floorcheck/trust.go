@@ -10,7 +10,7 @@ import (
 	"github.com/floorcheck/floorcheck/verify/signature"
 )
 
-const signerHint = "name the signer with --certificate-identity and --certificate-oidc-issuer, with --key, or with --team-id"
+const signerHint = "name the signer with --certificate-identity and --certificate-oidc-issuer, with --key, with --repo, or with --team-id"
 
 // trustFlags say whose signature a file must have. A command calls
 // addTrustFlags, then load once, then Check on the trust for each file, and
@@ -30,9 +30,25 @@ func addTrustFlags(cmd *cobra.Command) *trustFlags {
 	path(&t.Checksums, "checksums", "a release's signed checksums `file` (default: checksums.txt, if the file has no bundle)")
 	path(&t.Root, "trusted-root", "a trusted_root.json `file`, to verify offline (default: fetch Sigstore's public one)")
 	cmd.Flags().BoolVar(&t.Sigstore.IgnoreLog, "insecure-ignore-tlog", false, "require no transparency log entry")
+	text(&t.Source.Repo, "repo", "the source repository, as `OWNER/NAME` on GitHub or a URL; alone, it trusts any of its workflows")
+	text(&t.Source.Owner, "owner", "the same for any repository of this `owner` on GitHub")
+	text(&t.Source.Ref, "source-ref", "the source's git `ref`, such as refs/tags/v1.0.0")
+	text(&t.Source.Digest, "source-digest", "the source's `commit`")
+	text(&t.PredicateType, "predicate-type", "require an attestation with this `URI` as its type")
 	text(&t.Apple.TeamID, "team-id", "the Apple Team `ID` of a Developer ID signature")
 	cmd.Flags().StringArrayVar(&t.Apple.Identifiers, "identifier", nil, "with --team-id, the signing `identifier`; repeat it if the slices differ")
 	return t
+}
+
+// addAttestationFlag is for the commands that judge behaviour.
+func (t *trustFlags) addAttestationFlag(cmd *cobra.Command) {
+	cmd.Flags().Func("attestation", "a `file` of signed statements of 'floorcheck check', as evidence of behaviour; it can be repeated", func(path string) error {
+		if path == "" {
+			return errors.New("the path is empty")
+		}
+		t.Attestations = append(t.Attestations, path)
+		return nil
+	})
 }
 
 // nonEmpty keeps an unset variable in a script from switching a check off, and

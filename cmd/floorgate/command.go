@@ -90,7 +90,7 @@ func (c command) run(args []string, sys system) int {
 	if _, ok := errors.AsType[usageError](err); ok {
 		return wrongUsage(sys, "floorgate %s: %v\nRun \"floorgate help %[1]s\" for its usage.\n", c.name, err)
 	}
-	fmt.Fprintf(sys.stderr, "floorgate %s: %v\n", c.name, err)
+	printLines(sys.stderr, "floorgate %s: %v\n", c.name, err)
 	return exitFailure
 }
 
@@ -98,6 +98,6 @@ func (c command) run(args []string, sys system) int {
 // must refuse.
 func wrongUsage(sys system, format string, args ...any) int {
 	hook.SurviveBrokenPipes()
-	fmt.Fprintf(sys.stderr, format, args...)
+	printLines(sys.stderr, format, args...)
 	return exitUsage
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
 )
@@ -31,4 +32,11 @@ func printable(text string) string { return quote.Printable(text) }
 // printLine prints one line that may hold a user's text.
 func printLine(out io.Writer, format string, args ...any) {
 	fmt.Fprintln(out, printable(fmt.Sprintf(format, args...)))
+}
+
+// printLines is printLine for a message of several lines.
+func printLines(out io.Writer, format string, args ...any) {
+	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
+		printLine(out, "%s", strings.TrimSuffix(line, "\n"))
+	}
 }

@@ -71,3 +71,11 @@ func TestOutputThatCannotBeWrittenIsAFailure(t *testing.T) {
 		expect(1, "help", c.name)
 	}
 }
+
+func TestAnErrorStartsNoWorkflowCommand(t *testing.T) {
+	var out strings.Builder
+	printLines(&out, "cannot read %s\n", "a\n  ::error::b\r::c")
+	if want := "cannot read a\n  \\x3a:error::b\\r::c\n"; out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}

@@ -40,6 +40,8 @@ type Config struct {
 	// Origin, if set, checks who built the gate, and lists the files that it read.
 	// Unless its result passes or was skipped, the gate is never run.
 	Origin func(context.Context) (verify.Result, []verify.Input)
+	// Attested, if set, gives the behaviour of a static check from other evidence, and lists the files that it read.
+	Attested func(context.Context) (verify.Result, []verify.Input)
 	// Source, if set, is a checkout that has to rebuild to the gate's bytes.
 	Source string
 	Options
@@ -143,6 +145,10 @@ func (r *run) behaviour(ctx context.Context, origin verify.Result) verify.Result
 	switch {
 	case r.Edges.Name != "":
 		return verify.Skipped(verify.Behaviour, name, "An edges document cannot be run. Name a binary with --gate.")
+	case r.Static && r.Attested != nil:
+		result, read := r.Attested(ctx)
+		r.inputs = append(r.inputs, slices.DeleteFunc(read, func(in verify.Input) bool { return slices.Contains(r.inputs, in) })...)
+		return result
 	case r.Static:
 		return verify.Skipped(verify.Behaviour, name, "With --static, nothing is run.")
 	case origin.Incomplete || origin.Status != verify.Pass && origin.Status != verify.NotChecked:

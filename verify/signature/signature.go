@@ -23,13 +23,13 @@ const MaxInput = 16 << 20
 type Signer struct {
 	// Identity and Issuer come from the certificate of a keyless signature.
 	Identity, Issuer string
-	// Repository and Commit are the source that a CI issuer certified, if any.
-	Repository, Commit string
+	// Repository, Ref and Commit are the source that a CI issuer certified, if any.
+	Repository, Ref, Commit string
 	// Key is the SHA-256 of the policy's key in PKIX form, as "sha256:<hex>".
 	Key string
-	// Predicate is the type of the statement when the bundle is an attestation.
-	// The artifact is among its subjects; what it says of them is not judged.
-	Predicate string
+	// Statement, in JSON, and its type Predicate are set when the bundle is an attestation. The artifact
+	// is among its subjects, but it may say that the artifact is bad: judge it with package attest.
+	Statement, Predicate string
 	// Logged is true when a transparency log entry was required and verified.
 	Logged bool
 	// Time is when a log or a timestamp authority saw the signature, or zero.
@@ -119,7 +119,9 @@ func (v *Verifier) Verify(artifact, bundleJSON []byte) (signer Signer, err error
 	if err != nil {
 		return Signer{}, v.explain(err)
 	}
-	return v.describe(result), nil
+	signer = v.describe(result)
+	signer.Statement = string(b.GetDsseEnvelope().GetPayload())
+	return signer, nil
 }
 
 // witness returns the first verifier whose source of time the bundle satisfies, or else the last.
@@ -139,7 +141,7 @@ func (v *Verifier) describe(result *verify.VerificationResult) Signer {
 	s := Signer{Key: v.key, Logged: v.logged, Predicate: result.Statement.GetPredicateType()}
 	if c := result.Signature.Certificate; c != nil {
 		s.Identity, s.Issuer = c.SubjectAlternativeName, c.Issuer
-		s.Repository, s.Commit = c.SourceRepositoryURI, c.SourceRepositoryDigest
+		s.Repository, s.Ref, s.Commit = c.SourceRepositoryURI, c.SourceRepositoryRef, c.SourceRepositoryDigest
 	}
 	for _, t := range result.VerifiedTimestamps {
 		if t.Type != "CurrentTime" && (s.Time.IsZero() || t.Timestamp.Before(s.Time)) {

@@ -10,9 +10,9 @@ import (
 	"github.com/floorcheck/floorcheck/verify/check"
 )
 
-// behaviour says whether a program works. Matching constants never show that. It has to have been run, or its
+// unattestedBehaviour says whether a program works. Matching constants never show that. It has to have been run, or its
 // bytes have to be known.
-func (w *wiredProgram) behaviour() verify.Result {
+func (w *wiredProgram) unattestedBehaviour() verify.Result {
 	matches := w.constants.Status == verify.Pass
 	switch {
 	case w.pageResult != nil:

@@ -26,6 +26,8 @@ type wiredProgram struct {
 	// pageResult is the run of a gate with edges against its whole page. Any other program has trials.
 	pageResult *verify.Result
 	trials     []*trial
+	// attested is what the user's attestations show, if any were given.
+	attested *verify.Result
 }
 
 // wiredProgramOf checks the origin and the constants of a hook's program, once.
@@ -47,6 +49,7 @@ func (a *auditor) wiredProgramOf(ctx context.Context, h *hook) *wiredProgram {
 	w.digest, w.origin.Subject, w.constants = input.Digest, w.subject, a.constants(w.subject, p)
 	w.builtWithUs = slices.Contains(a.options.BuiltWith, w.digest) && bytes.Equal(a.options.PageFile.Bytes, published.Bytes())
 	a.inputs, a.wired = append(append(a.inputs, input), read...), append(a.wired, w)
+	a.readAttestations(ctx, w, p)
 	return w
 }
 

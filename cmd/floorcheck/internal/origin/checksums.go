@@ -90,6 +90,8 @@ func (e *evidence) page(released checksums, page File) {
 		e.fail("page", "the page is from another version, or was edited",
 			fmt.Errorf("the release signs the page sha256:%s, and this one is sha256:%x", released[i].digest, sha256.Sum256(page.Bytes)),
 			"Pass the page that came with the binary, unchanged, with --page.")
+	} else if e.pageAttested {
+		e.pass(verify.Finding{ID: "page", Detail: "named by the signed statement"}, "the page is the one that it was checked against")
 	} else {
 		e.leaveOut("page", "The signature does not cover a claims page, so nothing shows that this page was released with this binary.")
 	}

@@ -15,8 +15,12 @@ import (
 type Config struct {
 	Sigstore signature.Policy
 	Apple    codesign.Policy
+	Source   SourcePolicy
+	// PredicateType is the type of attestation that is required, if any.
+	PredicateType string
 	// These are the paths of files.
 	Key, Root, Bundle, Checksums string
+	Attestations                 []string
 	// FetchRoot serves when the policy needs a trusted root and Root is empty.
 	FetchRoot func(context.Context) ([]byte, error)
 }
@@ -32,7 +36,8 @@ func (c Config) Load() (trust Trust, inputs []verify.Input, err error) {
 		return trust, nil, errors.New("--identifier needs --team-id, since anyone can choose an identifier")
 	}
 	p := c.Sigstore
-	if p.IgnoreLog || p.Identity+p.IdentityRegexp+p.Issuer+p.IssuerRegexp+c.Key+c.Root+c.Bundle+c.Checksums != "" {
+	if p.IgnoreLog || c.Source != (SourcePolicy{}) || len(c.Attestations) > 0 ||
+		p.Identity+p.IdentityRegexp+p.Issuer+p.IssuerRegexp+c.Key+c.Root+c.Bundle+c.Checksums+c.PredicateType != "" {
 		trust.Sigstore, inputs, err = c.loadSigstore()
 	}
 	return trust, inputs, err
@@ -53,14 +58,15 @@ func (c Config) loadSigstore() (*Sigstore, []verify.Input, error) {
 	}
 	key, keyErr := read("key", c.Key)
 	root, rootErr := read("trusted root", c.Root)
-	if err := errors.Join(keyErr, rootErr); err != nil {
+	if err := errors.Join(keyErr, rootErr, c.Source.validate()); err != nil {
 		return nil, nil, err
 	}
 	c.Sigstore.Key = key
+	c.Sigstore = c.Source.signer(c.Sigstore)
 	if err := c.Sigstore.Validate(); err != nil {
-		return nil, nil, fmt.Errorf("%w\na Sigstore bundle needs either --key, or --certificate-identity and --certificate-oidc-issuer", err)
+		return nil, nil, fmt.Errorf("%w\na Sigstore bundle needs either --key, or --repo, or --certificate-identity and --certificate-oidc-issuer", err)
 	}
-	s := &Sigstore{Bundle: c.Bundle, Checksums: c.Checksums}
+	s := &Sigstore{Bundle: c.Bundle, Checksums: c.Checksums, Attestations: c.Attestations, Key: c.Key, Source: c.Source, PredicateType: c.PredicateType}
 	if root == nil && c.Sigstore.NeedsRoot() {
 		s.Verifier = c.onlineVerifier()
 		return s, inputs, nil

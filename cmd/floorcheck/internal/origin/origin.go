@@ -31,6 +31,13 @@ type Sigstore struct {
 	Verifier func(context.Context) (*signature.Verifier, error)
 	// Bundle and Checksums are looked for beside the file when they are empty.
 	Bundle, Checksums string
+	// Attestations are files of bundles that say how a gate behaves.
+	Attestations []string
+	// Key is the path of the signer's key, if the policy has one.
+	Key    string
+	Source SourcePolicy
+	// PredicateType, if set, is the type of attestation that has to vouch for a file.
+	PredicateType string
 }
 
 // Asked reports whether there is anything to check.
@@ -45,7 +52,7 @@ func (t Trust) Check(ctx context.Context, file File, page *File) (verify.Result,
 	var e evidence
 	var released checksums
 	if t.Sigstore != nil {
-		released = e.sigstore(ctx, *t.Sigstore, file)
+		released = e.sigstore(ctx, *t.Sigstore, file, page)
 	}
 	if t.Apple != nil {
 		e.apple(*t.Apple, file)
@@ -53,7 +60,7 @@ func (t Trust) Check(ctx context.Context, file File, page *File) (verify.Result,
 	if page != nil && len(e.faults) == 0 {
 		e.page(released, *page)
 	}
-	return e.result(file.Path), e.inputs
+	return e.conclude(verify.Origin, file.Path, "The file is ", "The origin is not established: "), e.inputs
 }
 
 // MayRun reports whether a file with this origin may be started: either its
@@ -69,6 +76,8 @@ type evidence struct {
 	// established and faults are the clauses of the summary.
 	established, faults []string
 	unfinished          bool
+	// pageAttested says that the signer checked the file against the page in hand.
+	pageAttested bool
 }
 
 func (e *evidence) pass(f verify.Finding, summary string) {
@@ -95,16 +104,17 @@ func (e *evidence) giveUp(id, summary string, cause error, fix string) {
 	e.faults, e.unfinished = append(e.faults, summary), true
 }
 
-func (e *evidence) result(subject string) verify.Result {
-	summary := "The file is " + strings.Join(e.established, ", and ") + "."
+// conclude begins the summary with one of two openings.
+func (e *evidence) conclude(kind verify.Kind, subject, ifHeld, ifNot string) verify.Result {
+	summary := ifHeld + strings.Join(e.established, ", and ") + "."
 	if len(e.faults) > 0 {
-		summary = "The origin is not established: " + strings.Join(e.faults, "; ") + "."
+		summary = ifNot + strings.Join(e.faults, "; ") + "."
 	}
 	conclude := verify.Conclude
 	if e.unfinished {
 		conclude = verify.Unfinished
 	}
-	return conclude(verify.Origin, subject, summary, e.findings)
+	return conclude(kind, subject, summary, e.findings)
 }
 
 func (e *evidence) apple(policy codesign.Policy, file File) {

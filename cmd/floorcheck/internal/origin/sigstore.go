@@ -1,6 +1,7 @@
 package origin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/floorcheck/floorcheck/verify"
+	"github.com/floorcheck/floorcheck/verify/attest"
 	"github.com/floorcheck/floorcheck/verify/signature"
 )
 
@@ -53,14 +55,19 @@ func isFile(path string) bool {
 }
 
 // sigstore verifies a bundle for the file, or for a list of checksums that holds it. It returns that list.
-func (e *evidence) sigstore(ctx context.Context, s Sigstore, file File) checksums {
-	s, err := s.locate(file.Path)
+// A file with neither is judged by the attestations.
+func (e *evidence) sigstore(ctx context.Context, s Sigstore, file File, page *File) checksums {
+	located, err := s.locate(file.Path)
+	if err != nil && len(s.Attestations) > 0 {
+		e.verifyBundle(ctx, s, s.Attestations, file.Bytes, page)
+		return nil
+	}
 	if err != nil {
 		e.giveUp("sigstore", "no Sigstore bundle was found", err, "Name one with --bundle, or a release's checksums with --checksums.")
 		return nil
 	}
-	if s.Checksums == "" {
-		e.verifyBundle(ctx, s, file.Bytes)
+	if s = located; s.Checksums == "" {
+		e.verifyBundle(ctx, s, []string{s.Bundle}, file.Bytes, page)
 		return nil
 	}
 	text, err := readExact(s.Checksums)
@@ -69,36 +76,48 @@ func (e *evidence) sigstore(ctx context.Context, s Sigstore, file File) checksum
 		return nil
 	}
 	e.inputs = append(e.inputs, verify.NewInput("checksums", s.Checksums, text))
-	if !e.verifyBundle(ctx, s, text) {
+	if !e.verifyBundle(ctx, s, []string{s.Bundle}, text, page) {
 		return nil
 	}
 	return e.listed(text, file)
 }
 
-func (e *evidence) verifyBundle(ctx context.Context, s Sigstore, artifact []byte) bool {
-	bundle, input, err := readText("bundle", s.Bundle)
-	if err != nil {
-		e.giveUp("sigstore", "the Sigstore bundle cannot be read", err, "")
-		return false
+// verifyBundle needs one bundle that vouches for the artifact.
+func (e *evidence) verifyBundle(ctx context.Context, s Sigstore, paths []string, artifact []byte, page *File) bool {
+	bundles := e.signedBundles(ctx, s, paths, artifact)
+	b, ok := e.firstAccepted(bundles, func(b signed) *refusal { return s.vouches(b, page) })
+	if ok {
+		e.signedBy(s, b)
+		e.pageAttested = slices.ContainsFunc(bundles, func(b signed) bool { return b.wholePass(page) == nil })
 	}
-	e.inputs = append(e.inputs, input)
-	verifier, err := s.Verifier(ctx)
-	if err != nil {
-		e.giveUp("sigstore", "there is no trusted root to verify against", err, "To work offline, pass a copy of trusted_root.json with --trusted-root.")
-		return false
-	}
-	signer, err := verifier.Verify(artifact, bundle)
-	if errors.Is(err, signature.ErrUnsupported) {
-		e.giveUp("sigstore", "this form of Sigstore bundle cannot be judged", err, "")
-		return false
-	}
-	if err != nil {
-		e.fail("sigstore", "the Sigstore bundle does not verify", err, s.hint(err))
-		return false
-	}
-	e.signedBy(signer)
-	return true
+	return ok
 }
+
+// vouches judges what a verified bundle states.
+func (s Sigstore) vouches(b signed, page *File) *refusal {
+	switch {
+	case s.PredicateType != "" && b.Predicate != s.PredicateType:
+		return &refusal{idAttestation, "there is no attestation of the type that was asked for",
+			fmt.Errorf("the bundle holds %s, and not %s", cmp.Or(b.Predicate, "a plain signature"), s.PredicateType), "", true}
+	case s.PredicateType == "" && b.Statement != "" && !b.says.Understood:
+		return &refusal{idAttestation, "what the attestation states cannot be judged", fmt.Errorf("its type is %s", b.Predicate),
+			"If any statement of that type will do, name the type with --predicate-type.", true}
+	}
+	if b.says.Check != nil {
+		if r := b.wholePass(page); r != nil {
+			return r
+		}
+	}
+	if err := s.Source.contradiction("provenance", b.says.Source); err != nil {
+		return &refusal{idSource, "the file was built from another source", err, "", false}
+	}
+	if err := s.Source.silence(b.source()); err != nil {
+		return &refusal{idSource, "nothing says what the file was built from", err, "Give a bundle with SLSA provenance, or one that was signed in CI.", true}
+	}
+	return nil
+}
+
+const idSource = "sigstore.source"
 
 func (s Sigstore) hint(err error) string {
 	switch {
@@ -110,21 +129,34 @@ func (s Sigstore) hint(err error) string {
 	return ""
 }
 
-func (e *evidence) signedBy(s signature.Signer) {
-	summary := fmt.Sprintf("signed by %s (issuer %s)", s.Identity, s.Issuer)
-	if s.Key != "" {
-		summary = "signed by the key " + s.Key
+// nameOf calls a key by its file, which the report's inputs list with the file's digest.
+func (s Sigstore) nameOf(signer signature.Signer) string {
+	name := fmt.Sprintf("%s (issuer %s)", signer.Identity, signer.Issuer)
+	if signer.Key != "" {
+		name = "the key " + s.Key
 	}
-	if !s.Logged {
-		summary += ", with the transparency log not checked"
+	if !signer.Logged {
+		name += " (with the transparency log not checked)"
 	}
-	e.pass(verify.Finding{ID: "sigstore", Detail: describe("identity", s.Identity, "issuer", s.Issuer, "key", s.Key,
-		"repository", s.Repository, "commit", s.Commit, "signed", date(s.Time))}, summary)
-	if !s.Logged {
+	return name
+}
+
+func (e *evidence) signedBy(s Sigstore, b signed) {
+	source := b.source()
+	e.pass(verify.Finding{ID: "sigstore", Detail: describe("identity", b.Identity, "issuer", b.Issuer, "SHA-256 of the key's DER form", b.Key,
+		"attestation", b.Predicate, "repository", source.Repository, "ref", source.Ref, "commit", source.Commit, "signed", date(b.Time))},
+		"signed by "+s.nameOf(b.Signer))
+	if !b.Logged {
 		e.leaveOut("sigstore.log", "With --insecure-ignore-tlog no log entry is required, so the signer could have made this signature unseen.")
 	}
-	if s.Predicate != "" {
-		e.leaveOut("sigstore.attestation", "The bundle is an attestation of type "+s.Predicate+". What it states about the file is not checked.")
+	if b.Statement != "" && !b.says.Understood {
+		e.leaveOut(idAttestation, "The bundle is an attestation of type "+b.Predicate+". What it states about the file is not checked.")
+	}
+	place := strings.TrimSpace(source.Repository + " " + cmp.Or(source.Ref, source.Commit))
+	if s.Source != (SourcePolicy{}) {
+		e.pass(verify.Finding{ID: idSource, Detail: place}, "from "+place)
+	} else if b.says.Source != (attest.Source{}) {
+		e.leaveOut(idSource, "The provenance names the source "+place+". Require a source with --repo and --source-ref.")
 	}
 }
 

@@ -20,12 +20,12 @@ import (
 // MaxBytes is the size of the largest JSON report that is read.
 const MaxBytes = 256 << 20
 
-func writeJSON(out io.Writer, r *Report) error {
+func writeJSON(out io.Writer, value any) error {
 	var data bytes.Buffer
 	enc := json.NewEncoder(&data)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", "  ")
-	if err := enc.Encode(r); err != nil {
+	if err := enc.Encode(value); err != nil {
 		return err
 	}
 	// JSON lets C1 controls and direction overrides through, and it is often read on a terminal.

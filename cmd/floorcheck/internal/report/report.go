@@ -1,5 +1,5 @@
-// Package report renders one list of results as text, JSON, JUnit, Markdown or
-// HTML, and reads the JSON back.
+// Package report renders one list of results as text, JSON, JUnit, Markdown,
+// HTML or an in-toto statement, and reads the JSON back.
 //
 // Every string in a result may come from a command, a hook or a user's file.
 // Each format keeps it as text. A report holds no time and no host name, so
@@ -12,6 +12,7 @@ import (
 	"io"
 
 	"github.com/floorcheck/floorcheck/verify"
+	"github.com/floorcheck/floorcheck/verify/attest"
 )
 
 // SchemaVersion is the version of the JSON form.
@@ -32,6 +33,8 @@ type Report struct {
 	// Closing, if set, follows the status in the forms that people read, in place
 	// of the sentences that the results would give.
 	Closing string `json:"-"`
+	// Conditions is what an in-toto statement says about the run, beyond the tool's command and version.
+	Conditions attest.Conditions `json:"-"`
 }
 
 // A Tool is the program that wrote a report.
@@ -72,12 +75,14 @@ const (
 	JUnit      Format = "junit"
 	Markdown   Format = "markdown"
 	HTML       Format = "html"
+	InToto     Format = "intoto"
 	ColourText Format = "colour text"
 )
 
 // Write renders the report.
 func (r *Report) Write(w io.Writer, format Format) error {
-	out := bufio.NewWriter(w) // keeps the first write error for Flush
+	lines := &lineWriter{out: w, format: format}
+	out := bufio.NewWriter(lines) // keeps the first write error for Flush
 	var err error
 	switch format {
 	case Text, ColourText:
@@ -90,11 +95,16 @@ func (r *Report) Write(w io.Writer, format Format) error {
 		writeMarkdown(out, newView(r))
 	case HTML:
 		err = writeHTML(out, newView(r))
+	case InToto:
+		err = writeInToto(out, r)
 	default:
 		err = fmt.Errorf("unknown format %q", format)
 	}
 	if err != nil {
 		return err
 	}
-	return out.Flush()
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	return lines.flush()
 }

@@ -14,10 +14,18 @@ import (
 
 var formatOfExtension = map[string]Format{".json": JSON, ".xml": JUnit, ".md": Markdown, ".html": HTML, ".htm": HTML}
 
+// FormatOf returns the format that a file's extension stands for.
+func FormatOf(path string) Format {
+	if path = strings.ToLower(path); strings.HasSuffix(path, ".intoto.json") {
+		return InToto
+	}
+	return cmp.Or(formatOfExtension[filepath.Ext(path)], Text)
+}
+
 // Save writes the report to a file. Without a format, the file's extension decides.
 // A regular file is replaced by rename, so that a failed write leaves the old report whole.
 func (r *Report) Save(path string, format Format) error {
-	format = cmp.Or(format, formatOfExtension[strings.ToLower(filepath.Ext(path))], Text)
+	format = cmp.Or(format, FormatOf(path))
 	if role := roleOf(r.Inputs, path); role != "" && role != "baseline" {
 		return fmt.Errorf("it is this run's %s", role)
 	}
