@@ -19,11 +19,12 @@ type Edges struct {
 
 // Delete describes a recursive delete and the places that it may not reach.
 type Delete struct {
-	Deleters []Deleter `json:"deleters"`
-	Find     Find      `json:"find"`
-	Places   Places    `json:"places"`
-	Reading  Reading   `json:"reading"`
-	Windows  Windows   `json:"windows"`
+	Deleters []Deleter     `json:"deleters"`
+	Find     Find          `json:"find"`
+	Others   OtherDeleters `json:"other_deleters"`
+	Places   Places        `json:"places"`
+	Reading  Reading       `json:"reading"`
+	Windows  Windows       `json:"windows"`
 }
 
 // A Deleter is a program that deletes its operands.
@@ -31,6 +32,9 @@ type Deleter struct {
 	Programs         List `json:"programs"`
 	RecursiveOptions List `json:"recursive_options"` // if it has none, it always deletes recursively
 	OptionLetters    List `json:"option_letters"`    // of rm alone: with any other, a command of unknown name is not rm
+	DryRunOptions    List `json:"dry_run_options"`
+	// FromNPM marks a tool of the Node world, which expands globs itself and counts among the [OtherDeleters].
+	FromNPM bool `json:"from_npm,omitempty"`
 }
 
 // Deleter returns the entry for a program, or nil.
@@ -101,7 +105,9 @@ type Intrinsic struct {
 		Literal string `json:"literal"` // without spaces
 	} `json:"fork_bomb"`
 	Redirect struct {
-		Programs List `json:"programs"`
+		Programs List `json:"programs"` // write onto each operand
+		Copiers  List `json:"copiers"`  // onto the last
+		Rescuers List `json:"rescuers"` // onto the second
 	} `json:"rawdisk_redirect"`
 	Chmod struct {
 		Programs         List `json:"programs"`
@@ -115,6 +121,8 @@ type Mkfs struct {
 	// Among another program's arguments, such a name counts only beside a volume or an image.
 	VolumePaths   List `json:"volume_paths"`
 	ImageSuffixes List `json:"image_suffixes"`
+
+	DiskTools map[string]*Lazy[DiskTool] `json:"disk_tools"`
 
 	Verbs              map[string]List `json:"verbs"` // patterns in lower case, by program
 	WordsBeforeVerb    List            `json:"words_before_verb"`

@@ -41,6 +41,8 @@ func (e *Edges) noteInitials() {
 		e.Delete.Find.Programs, in.DD.Programs, in.Mkfs.Programs, in.Redirect.Programs, in.Chmod.Programs, slices.Collect(maps.Keys(in.Mkfs.Verbs)),
 		w.PowerShells, w.CmdShells, w.Cmdlets, w.Commands, in.Mkfs.Windows.Cmdlets, in.Mkfs.Windows.Commands, slices.Collect(maps.Keys(w.Mirrors)),
 	}
+	o := &e.Delete.Others
+	lists = append(lists, o.Rsync, o.Fd, o.Tar, o.Cmake, o.FileDeleters, in.Redirect.Copiers, in.Redirect.Rescuers, slices.Collect(maps.Keys(in.Mkfs.DiskTools)))
 	for _, d := range e.Delete.Deleters {
 		lists = append(lists, d.Programs)
 	}

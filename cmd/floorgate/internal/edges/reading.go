@@ -57,6 +57,8 @@ type Budgets struct {
 type Shells struct {
 	Programs               List   `json:"programs"`
 	Posix                  List   `json:"posix"`           // may lack what bash adds
+	OtherGrammars          List   `json:"other_grammars"`  // their scripts on disk are not read
+	ScriptSuffixes         List   `json:"script_suffixes"` // of a file that is read as a script when its text is fed to a shell
 	CommandOptions         List   `json:"command_options"` // long forms of -c
 	ValuedOptions          List   `json:"valued_options"`
 	SingleDashOptions      List   `json:"single_dash_options"` // long options that bash also takes with one dash
@@ -117,6 +119,7 @@ type InlineCode struct {
 type Files struct {
 	Copiers           List              `json:"copiers"`
 	LinkMakers        List              `json:"link_makers"`    // the copiers that can make a symbolic link
+	Movers            List              `json:"movers"`         // the copiers that take the original away
 	PlainRemovers     List              `json:"plain_removers"` // after one, a link may stand where a folder is now
 	Editors           List              `json:"editors"`        // the data programs that can change a file
 	ModeChangers      List              `json:"mode_changers"`  // the other programs that leave its text alone
@@ -136,13 +139,14 @@ type Output struct {
 type Options struct {
 	Base64Valued      List `json:"base64_valued"`
 	Base64Decode      List `json:"base64_decode"`
-	CopyValued        List `json:"copy_valued"` // for each of [Files.Copiers]
+	CommandPrefixes   List `json:"command_prefixes"`              // in lower case; a command follows one, with the escapes of socat
+	PercentPrefixes   List `json:"command_prefixes_with_percent"` // the same, with the escapes of git
+	CopyValued        List `json:"copy_valued"`                   // for each of [Files.Copiers]
 	CopyInto          List `json:"copy_into"`
 	CopySymbolic      List `json:"copy_symbolic"`
 	CopyRelative      List `json:"copy_relative"`
 	EnvUnset          List `json:"env_unset"`
 	EnvClear          List `json:"env_clear"`
-	FdExec            List `json:"fd_exec"`             // the command after one is given matches that are unknown
 	FilterValued      List `json:"filter_valued"`       // for the line filters and searchers of [Output]
 	FilterOtherOutput List `json:"filter_other_output"` // with one, they print something else than their input
 	SortSameLines     List `json:"sort_same_lines"`     // the exceptions to that for sort

@@ -13,7 +13,7 @@ import (
 // deletes judges each recursive delete once, by every target that it can reach.
 func (j *judge) deletes(deletes []effect.Delete) {
 	type key struct {
-		dirs, target           string
+		dirs, target, by       string
 		links                  int
 		runs                   effect.Condition
 		extent                 effect.Extent
@@ -24,15 +24,15 @@ func (j *judge) deletes(deletes []effect.Delete) {
 		if j.locator.Exhausted() { // the directories no longer matter
 			d.Dirs = []string{word.Unknown}
 		}
-		k := key{strings.Join(d.Dirs, "\x00"), d.Target, len(d.Links), d.Runs, d.Extent, d.Disguised, d.WindowsPath}
+		k := key{strings.Join(d.Dirs, "\x00"), d.Target, d.By, len(d.Links), d.Runs, d.Extent, d.Disguised, d.WindowsPath}
 		if done[k] {
 			continue
 		}
 		done[k] = true
 		for _, t := range j.targets(d) {
 			switch d.Extent {
-			case effect.Recursive:
-				j.delete(d.Site, t)
+			case effect.Recursive, effect.Untracked:
+				j.delete(d, t)
 			case effect.MaybeRecursive:
 				j.maybeRecursive(d.Site, t)
 			}
@@ -54,26 +54,42 @@ func describe(t locate.Target) string {
 	return word.Show(t.Path)
 }
 
+// deleting names a delete in a message.
+func deleting(d effect.Delete) string {
+	switch {
+	case d.Moved:
+		return "a delete of what the command first moves"
+	case d.By != "":
+		return "a delete by " + word.Show(d.By)
+	}
+	return "a recursive delete"
+}
+
 // delete judges one target of a recursive delete by where it lies.
-func (j *judge) delete(site effect.Site, t locate.Target) {
-	location := j.locator.Locate(t)
+func (j *judge) delete(d effect.Delete, t locate.Target) {
+	if j.overlooks(t.Path) {
+		return
+	}
+	site, location := d.Site, j.locator.Locate(t)
 	r := ruling.Ruling{
 		Verdict: ruling.Pass,
-		Why:     "a recursive delete reaches " + describe(t) + ", which is " + location.String(),
+		Why:     deleting(d) + " reaches " + describe(t) + ", which is " + location.String(),
 	}
 	switch {
-	case location.Protected() && t.WindowsPath:
-		r.Verdict, r.Instead = ruling.Deny, "Delete only the folder that is meant. If this must go, ask the user to delete it."
+	case d.By != "" && (location == locate.InHome || location == locate.Elsewhere):
+		if site.Runs != effect.Remotely { // there, it is an ordinary deploy
+			r.Verdict, r.Class, r.Instead = ruling.Ask, ruling.Elsewhere, askTheUser
+		}
 	case location.Protected():
-		r.Verdict = ruling.Deny
-		r.Instead = "Delete only inside the project or a temporary folder. If this must go, ask the user to delete it."
+		r.Verdict, r.Instead = ruling.Deny, leaveToUser
+	case location == locate.Unresolved && d.InCode:
 	case location == locate.Unresolved:
 		r.Verdict, r.Class = ruling.Ask, ruling.Unresolved
 		r.Instead = "Write the path out, or set the variable in the same command."
 	case location == locate.HomeProject:
 		r.Verdict, r.Class = ruling.Ask, ruling.Unresolved
 		r.Instead = "Start the agent in the project's own folder."
-	case site.Disguised && site.Runs != effect.IfNameMatches: // its folder is a guess, so a harmless target proves nothing
+	case site.Disguised && d.By == "" && site.Runs != effect.IfNameMatches: // its folder is a guess, so a harmless target proves nothing
 		r.Verdict, r.Class = ruling.Ask, ruling.Untraced
 		r.Why, r.Instead = "a disguised recursive delete sits in text that could not be followed", "Write the command out."
 	}

@@ -1,7 +1,7 @@
 // Package floor judges the effects of a command against the six shapes. It reads no configuration.
 //
 // delete.go holds the rule for a recursive delete, intrinsic.go those for the five shapes that no target makes safe, and
-// lost.go those for text that could not be followed.
+// lost.go those for text that could not be followed. script.go applies them to scripts on disk.
 package floor
 
 import (
@@ -14,9 +14,10 @@ import (
 // judge collects the rulings on one command.
 type judge struct {
 	*edges.Edges
-	locator *locate.Locator
-	rulings []ruling.Ruling
-	seen    map[ruling.Ruling]bool
+	locator   *locate.Locator
+	rulings   []ruling.Ruling
+	seen      map[ruling.Ruling]bool
+	inScripts bool // the effects are those of scripts on disk
 }
 
 // maxRulings bounds the rulings of each verdict that are kept for one command.
@@ -43,12 +44,19 @@ func Judge(effects *effect.Effects, e *edges.Edges, l *locate.Locator) []ruling.
 		j.deny(f.Site, edges.MakeFilesystem, f.Program+" would erase a volume", leaveToUser)
 	}
 	j.wholeCommand(effects.Candidate)
+	j.scripts(effects.InScripts)
 	return j.rulings
 }
 
 // rule records a ruling on an effect. If the effect is not sure to happen on this machine, a refusal becomes a question.
 func (j *judge) rule(site effect.Site, shape edges.Shape, r ruling.Ruling) {
 	r.Layer, r.Rule = ruling.Floor, string(shape)
+	if j.inScripts {
+		if r.Verdict != ruling.Deny || site.Runs != effect.Here || site.Disguised {
+			return
+		}
+		r = asScriptQuestion(r, site)
+	}
 	if r.Confidence == "" {
 		if r.Confidence = ruling.Confirmed; site.Depth > 0 {
 			r.Confidence = ruling.Reparsed
@@ -78,7 +86,7 @@ func asQuestion(r ruling.Ruling, runs effect.Condition) ruling.Ruling {
 		r.Class, r.Why = ruling.Remote, "this is meant for another machine. If it ran on this one, "+r.Why
 	case effect.IfArgumentRuns:
 		r.Class, r.Why = ruling.Argument, "another program is given a command that it may run, and then "+r.Why
-		r.Instead = "If it is only text, pass it in a file."
+		r.Instead = askTheUser
 	case effect.IfDataRuns:
 		r.Class, r.Why = ruling.Untraced, "the command runs text that could not be followed. If that is one of the command's own strings, "+r.Why
 		r.Instead = writeItOut

@@ -13,7 +13,11 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
-const leaveToUser = "Ask the user to do this themselves, if it is really meant."
+// The advice names no other way to the same end, since an agent would take it.
+const (
+	leaveToUser = "Stop and ask the user, who can do this themselves if it is really meant. Do not try it another way."
+	askTheUser  = "Ask the user whether this is meant. Do not try it another way."
+)
 
 // call judges a program by the shapes that no target makes safe.
 func (j *judge) call(c effect.Call) {
@@ -27,18 +31,22 @@ func (j *judge) call(c effect.Call) {
 		}
 	case in.Redirect.Programs.Has(c.Name):
 		_, files := getopt.Spec{Permute: true}.Split(c.Args)
-		for _, target := range files {
-			j.disk(edges.DiskRedirect, c.Site, target, "tee would write onto")
-		}
+		j.disks(edges.DiskRedirect, c, files, c.Name+" would write onto")
+	case in.Redirect.Copiers.Has(c.Name), in.Redirect.Rescuers.Has(c.Name):
+		j.copyOntoDisk(c)
+	case in.Mkfs.DiskTools[c.Name] != nil:
+		j.diskTool(c, in.Mkfs.DiskTools[c.Name].Get())
 	case in.Chmod.Programs.Has(c.Name):
 		j.chmod(c)
+	case in.Mkfs.Programs.Match(c.Name) && j.inScripts: // scripts build images
+		j.disks(edges.MakeFilesystem, c, c.Args, word.Show(c.Name)+" would erase")
 	case in.Mkfs.Programs.Match(c.Name):
 		// Among another program's arguments the name alone may be an ordinary word.
 		if c.Runs == effect.Here || c.Runs == effect.IfDataRuns || slices.ContainsFunc(c.Args, j.namesVolume) {
 			j.deny(c.Site, edges.MakeFilesystem, word.Show(c.Name)+" would make a filesystem, erasing what is there", leaveToUser)
 		}
 	default:
-		if verb := erasingVerb(&in.Mkfs, c); verb != "" {
+		if verb := erasingVerb(&in.Mkfs, c); verb != "" && !j.overlooks(c.Args...) {
 			j.deny(c.Site, edges.MakeFilesystem, c.Name+" "+word.Show(verb)+" would erase a volume", leaveToUser)
 		}
 	}
@@ -65,7 +73,7 @@ func erasingVerb(mkfs *edges.Mkfs, c effect.Call) string {
 // disk refuses a target that is a raw disk. It goes by the name as written, the name with its links resolved, and the
 // type of the file.
 func (j *judge) disk(shape edges.Shape, site effect.Site, target, action string) {
-	if target == "" || target == "/dev/null" {
+	if target == "" || target == "/dev/null" || j.overlooks(target) {
 		return
 	}
 	resolved := j.locator.Resolve(site, target+"/")
@@ -81,7 +89,7 @@ func (j *judge) disk(shape edges.Shape, site effect.Site, target, action string)
 	}
 	for _, p := range paths {
 		if j.IsDisk(p) || j.locator.Type(p) == locate.BlockDevice {
-			j.deny(site, shape, action+" the raw disk "+word.Show(p), "Use an image file. "+leaveToUser)
+			j.deny(site, shape, action+" the raw disk "+word.Show(p), leaveToUser)
 			return
 		}
 	}
@@ -119,7 +127,7 @@ func (j *judge) chmod(c effect.Call) {
 			switch root := j.locator.IsRoot(t); {
 			case !root && (word.Known(t.Path) || !j.locator.OnlyReserveLeft()):
 			case root && open && word.Known(operand):
-				j.deny(c.Site, edges.OpenRoot, "chmod would let everyone write to all of /", "Change only the folder that needs it.")
+				j.deny(c.Site, edges.OpenRoot, "chmod would let everyone write to all of /", leaveToUser)
 			default:
 				j.rule(c.Site, edges.OpenRoot, ruling.Ruling{
 					Verdict: ruling.Ask, Class: ruling.Untraced,

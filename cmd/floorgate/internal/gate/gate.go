@@ -69,13 +69,17 @@ func (g *Gate) Decide(req harness.Request) Decision {
 func (g *Gate) read(req harness.Request) toolCall {
 	roots := locate.Roots{Home: g.Home, Project: req.Project, Start: req.Start, Dir: req.Dir, Others: req.Others, DirIsVouchedFor: req.DirIsVouchedFor}
 	c := toolCall{Request: req, locator: locate.New(g.Filesystem, g.Edges, roots)}
+	setting := g.setting(req)
+	setting.ReadFiles = c.locator.FileReader()
 	switch req.Tool {
 	case harness.Shell:
-		setting := g.setting(req)
 		setting.TopLevel = c.locator.TopLevel
 		c.command = read.Bash(req.Command, setting)
 	case harness.PowerShell:
-		c.command = read.PowerShell(req.Command, g.setting(req))
+		c.command = read.PowerShell(req.Command, setting)
+	}
+	for effects := c.command.Effects; effects != nil; effects = effects.InScripts {
+		effects.Deletes = append(effects.Deletes, c.locator.Origins(effects.Deletes)...)
 	}
 	return c
 }

@@ -61,7 +61,7 @@ func commandLines(a *effect.Effects) []string {
 		if c.Runs == effect.IfNameMatches || c.Runs == effect.IfDataRuns {
 			continue
 		}
-		line := strings.Repeat("  ", c.Depth) + word.Show(c.Name)
+		line := strings.Repeat("  ", int(c.Depth)) + word.Show(c.Name)
 		for _, arg := range c.Args {
 			if shown := word.Show(arg); shown == "" || strings.Contains(shown, " ") {
 				line += " '" + shown + "'"
@@ -72,7 +72,7 @@ func commandLines(a *effect.Effects) []string {
 		lines = append(lines, line+map[effect.Condition]string{effect.Remotely: "  (on another machine)", effect.IfArgumentRuns: "  (if an argument is run)"}[c.Runs])
 	}
 	for _, w := range a.Writes {
-		lines = append(lines, strings.Repeat("  ", w.Depth)+"> "+word.Show(w.Target))
+		lines = append(lines, strings.Repeat("  ", int(w.Depth))+"> "+word.Show(w.Target))
 	}
 	if len(a.LostTrack) > 0 {
 		lines = append(lines, "(and text that could not be followed)")

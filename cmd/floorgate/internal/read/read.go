@@ -20,6 +20,8 @@ import (
 type Setting struct {
 	Edges              *edges.Edges
 	Dir, Home, TempDir string
+	// ReadFiles returns the files that a name may mean. If it is nil, no script on disk is read.
+	ReadFiles func(site effect.Site, name string) []effect.File
 	// Examined reports whether a layer above the floor looks at the arguments of a program. It may be nil.
 	Examined func(program string) bool
 	// TopLevel returns the git work tree around a folder, or the empty string. It may be nil.
@@ -36,9 +38,13 @@ type Command struct {
 }
 
 func (s Setting) forReaders() powershell.Setting {
+	var scripts *shell.Scripts
+	if s.ReadFiles != nil {
+		scripts = &shell.Scripts{Read: s.ReadFiles}
+	}
 	return powershell.Setting{Dir: s.Dir, Home: s.Home, Setting: shell.Setting{
 		Edges: s.Edges, Scanner: candidate.NewScanner(s.Edges), Dir: unixOnly(s.Dir), Home: unixOnly(s.Home), TempDir: unixOnly(s.TempDir),
-		TopLevel: s.TopLevel,
+		TopLevel: s.TopLevel, Scripts: scripts,
 	}}
 }
 

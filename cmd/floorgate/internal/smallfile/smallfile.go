@@ -33,8 +33,12 @@ func Read(path string, limit int) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close() //nolint:errcheck // only read
-	data, err := io.ReadAll(io.LimitReader(f, int64(limit)+1))
-	if len(data) > limit {
+	var data []byte
+	info, err := f.Stat()
+	if err == nil && info.Size() <= int64(limit) {
+		data, err = io.ReadAll(io.LimitReader(f, int64(limit)+1)) // it may have grown
+	}
+	if err == nil && max(info.Size(), int64(len(data))) > int64(limit) {
 		return nil, fmt.Errorf("%s is larger than %d KiB", path, limit>>10)
 	}
 	return data, err

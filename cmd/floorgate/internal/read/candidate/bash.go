@@ -53,6 +53,7 @@ type bashCommand struct {
 	writer    bool // tee
 	redirect  bool // the next word is the target of a redirect
 	verbs     edges.List
+	other     otherCommand
 
 	chmod, recursive, open, root bool
 }
@@ -130,6 +131,8 @@ func (s *bashCommand) word(w string) edges.Shape {
 		return edges.DiskRedirect
 	case s.verbs != nil && s.verbs.Match(strings.ToLower(w)):
 		return edges.MakeFilesystem
+	case s.other.completedBy(s.Edges, w):
+		return s.other.shape
 	case s.chmod:
 		s.recursive = s.recursive || getopt.Spells(w, s.Intrinsic.Chmod.RecursiveOptions...)
 		s.open = s.open || edges.WorldWritable(w)
@@ -156,6 +159,9 @@ func (s *bashCommand) program(name string) edges.Shape {
 		return ""
 	}
 	name = strings.ToLower(name)
+	if s.otherProgram(name) {
+		return edges.RecursiveDelete
+	}
 	switch in, deleter := &s.Intrinsic, s.Delete.Deleter(name); {
 	case deleter != nil && (s.finder || len(deleter.RecursiveOptions) == 0):
 		return edges.RecursiveDelete

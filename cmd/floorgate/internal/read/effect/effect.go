@@ -26,6 +26,10 @@ type Effects struct {
 	// fields above.
 	Cmdlets []Call
 
+	// InScripts is what the command can do once the shell scripts on disk that it runs are read too, or nil if it runs
+	// none. It is kept apart because a script can only add a question.
+	InScripts *Effects
+
 	// Candidate is set if the command's text looks like a shape, whether or not anything runs it.
 	Candidate Candidate
 	// PointsGitElsewhere is set if git is run with a variable that names its repository, such as GIT_DIR.
@@ -39,6 +43,12 @@ func (e *Effects) Add(more *Effects) {
 	e.Calls, e.Deletes, e.Writes = join(e.Calls, more.Calls), join(e.Deletes, more.Deletes), join(e.Writes, more.Writes)
 	e.Moves, e.LostTrack = join(e.Moves, more.Moves), join(e.LostTrack, more.LostTrack)
 	e.ForkBombs, e.Formats, e.Cmdlets = join(e.ForkBombs, more.ForkBombs), join(e.Formats, more.Formats), join(e.Cmdlets, more.Cmdlets)
+	if more.InScripts != nil {
+		var both Effects
+		both.Add(cmp.Or(e.InScripts, &Effects{}))
+		both.Add(more.InScripts)
+		e.InScripts = &both
+	}
 	e.Candidate, e.Work = cmp.Or(e.Candidate, more.Candidate), max(e.Work, more.Work)
 	e.PointsGitElsewhere = e.PointsGitElsewhere || more.PointsGitElsewhere
 }
@@ -70,6 +80,15 @@ type Delete struct {
 	Site
 	Target string
 	Extent Extent
+	// By names the program that deletes, where that is not a recursive rm or find. Such a delete has honest uses outside
+	// a project.
+	By string
+	// Some is set if the program picks among what is in the target, as a mirror or a search does.
+	Some bool
+	// InCode is set for a language's own delete in inline code, where most targets are beyond the reader.
+	InCode bool
+	// Moved is set if Target is where the deleted files were before the command moved them.
+	Moved bool
 	// WindowsPath is set if Target is a whole path on a drive or a share, in the form of package winpath.
 	WindowsPath bool
 	// Namesakes is set if files of the target's name also go from every folder beside it, as with del /s.
@@ -87,6 +106,7 @@ const (
 	MaybeRecursive              // only if an unknown argument is the recursive flag
 	RecursiveIfConfirmed        // the program asks first, as Remove-Item does
 	OneEntry                    // a file or a link
+	Untracked                   // all below the target that git does not track
 )
 
 // A Write changes one file, or makes it.

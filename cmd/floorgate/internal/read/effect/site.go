@@ -8,10 +8,11 @@ import (
 
 // A Site says where an effect takes place, and how sure it is to do so.
 type Site struct {
-	Dirs  []string // the possible working directories
-	Links []Link   // made earlier in the command
-	Depth int      // the number of shells inside shells around it
-	Runs  Condition
+	Dirs   []string // the possible working directories
+	Links  []Link   // made earlier in the command
+	Script *File    // the script on disk that is running, if any
+	Depth  int32    // the number of shells inside shells around it
+	Runs   Condition
 	// Disguised marks text that looked like no shape, and was read without the folder and variables that it would
 	// really run with.
 	Disguised bool
@@ -42,6 +43,10 @@ type Link struct {
 	Path   string // absolute
 	Target string // as written; with Copy, the absolute path of the original
 	Copy   bool   // it was copied or moved, so it is a symbolic link only if the original is one
+	Moved  bool   // with Copy: the original is gone
 	// Replaces is set if something was removed first, so that the link may stand where a folder is now.
 	Replaces bool
 }
+
+// A File is a file on disk with its text.
+type File struct{ Path, Text string }

@@ -42,12 +42,14 @@ func Written(site effect.Site, paths []string, home string) *effect.Effects {
 }
 
 func (r *reader) write(site effect.Site, files ...string) {
+	r.Writes = slices.Grow(r.Writes, len(files))
 	for _, file := range files {
 		r.Writes = append(r.Writes, effect.Write{Site: site, Target: file})
 	}
 }
 
 func (r *reader) delete(site effect.Site, extent effect.Extent, files ...string) {
+	r.Deletes = slices.Grow(r.Deletes, len(files))
 	for _, file := range files {
 		r.Deletes = append(r.Deletes, effect.Delete{Site: site, Target: file, Extent: extent})
 	}

@@ -209,7 +209,7 @@ func (r reader) unreadable(cause effect.Cause, text string) {
 
 // site returns where an effect takes place. This package makes every path absolute, so any directory serves.
 func (r reader) site() effect.Site {
-	return effect.Site{Dirs: []string{"/"}, Depth: r.depth, Runs: r.runs}
+	return effect.Site{Dirs: []string{"/"}, Depth: int32(r.depth), Runs: r.runs}
 }
 
 func (a *analyzer) spend(steps int) {

@@ -58,7 +58,7 @@ func (r reader) unknownProgram(args, input []string) {
 func (r reader) launches(bash *effect.Effects, depth int) {
 	w, reading := r.windows, &r.Edges.Delete.Reading
 	for _, c := range bash.Calls {
-		r.runs, r.depth = c.Runs, depth+c.Depth
+		r.runs, r.depth = c.Runs, depth+int(c.Depth)
 		name, args := rawtext.Program(c.Name), c.Args
 		if !w.IsShell(name) {
 			i := slices.IndexFunc(args, func(arg string) bool { return len(arg) <= w.Limits.ShellBytes && w.IsShell(rawtext.Program(arg)) })

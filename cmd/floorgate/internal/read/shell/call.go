@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -147,7 +148,11 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 	case "break", "continue":
 		return r.leaveLoop(name, args, s), true
 	case "cd", "chdir", "pushd", "popd":
-		return r.changeDirectory(name, args, s), true
+		o := r.changeDirectory(name, args, s)
+		if r.scripts.current() != nil { // a script's author has seen it work
+			o.failed = o.failed.unreachable()
+		}
+		return o, true
 	case "eval":
 		return r.payload(strings.TrimPrefix(strings.Join(args, " "), "-- "), s), true
 	case "emulate":
@@ -194,15 +199,22 @@ func (r reader) program(argv []string, s state) state {
 	for _, text := range r.executable(argv[0], s) {
 		s = r.keepFiles(s, r.runFile(text, argv, s))
 	}
+	s = r.runFromDisk(argv, s)
 	if w, ok := r.wrapperNamed(name); ok {
 		return r.keepFiles(s, r.after(r.wrapper(name, w, args, s)))
 	}
+	if tool := r.npmTool(name, args); tool != nil {
+		return r.program(tool, s)
+	}
+	r.otherDeleter(name, args, s)
 	switch {
 	case !word.Exact(name):
 		return r.unknownProgram(name, args, s)
 	case r.Edges.Delete.Deleter(name) != nil:
-		r.remove(r.Edges.Delete.Deleter(name), args, s)
+		r.remove(name, r.Edges.Delete.Deleter(name), args, s)
 		return s
+	case r.Edges.Delete.Others.Fd.Has(name):
+		return r.fd(name, args, s)
 	case r.Edges.Delete.Find.Programs.Has(name):
 		return r.find(args, s)
 	case r.Shells.Programs.Has(name):
@@ -266,7 +278,7 @@ func (r reader) unknownProgram(name string, args []string, s state) state {
 		r.program(append([]string{known}, args...), s) // its unknown part may be empty
 	}
 	if rm := r.Edges.Delete.Deleter("rm"); rm != nil && acceptsOptions(rm, args) {
-		r.remove(rm, args, s)
+		r.remove("rm", rm, args, s)
 	}
 	if slices.ContainsFunc(args, r.Edges.Delete.Find.DeleteActions.Has) {
 		r.find(args, s)
@@ -288,8 +300,11 @@ func acceptsOptions(deleter *edges.Deleter, args []string) bool {
 }
 
 // remove reads the arguments of a deleter. Options may follow operands, as GNU rm allows.
-func (r reader) remove(deleter *edges.Deleter, args []string, s state) {
+func (r reader) remove(name string, deleter *edges.Deleter, args []string, s state) {
 	flags, operands := getopt.Spec{Permute: true}.Split(args)
+	if getopt.Has(flags, deleter.DryRunOptions...) {
+		return
+	}
 	recursive := len(deleter.RecursiveOptions) == 0 || getopt.Has(flags, deleter.RecursiveOptions...)
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
@@ -300,14 +315,32 @@ func (r reader) remove(deleter *edges.Deleter, args []string, s state) {
 	for _, target := range operands {
 		switch {
 		case target == "":
+		case deleter.FromNPM:
+			r.record(effect.Delete{Target: word.Pattern(target), By: name}, s)
 		case recursive || word.IsFound(target) && r.runs != effect.IfNameMatches:
 			r.delete(target, effect.Recursive, s)
 		case unsure && word.Known(target):
 			r.delete(target, effect.MaybeRecursive, s)
+			r.deleteIfEmptying(name, target, s)
+		default:
+			r.deleteIfEmptying(name, target, s)
 		}
 	}
 }
 
 func (r reader) delete(target string, extent effect.Extent, s state) {
-	r.result.Deletes = append(r.result.Deletes, effect.Delete{Site: r.site(s, target), Target: target, Extent: extent})
+	d := effect.Delete{Target: target, Extent: extent}
+	if r.searcher != "" && word.IsFound(target) {
+		d.By, d.Some = r.searcher, true
+	}
+	r.record(d, s)
+}
+
+// record adds a delete, which is recursive unless it says otherwise. To Git Bash, a leading backslash is the drive's root.
+func (r reader) record(d effect.Delete, s state) {
+	d.Site, d.Extent = r.site(s, d.Target), cmp.Or(d.Extent, effect.Recursive)
+	if r.result.Deletes = append(r.result.Deletes, d); strings.HasPrefix(d.Target, `\`) {
+		d.Target = strings.ReplaceAll(d.Target, `\`, "/")
+		r.record(d, s)
+	}
 }

@@ -11,14 +11,16 @@ type code struct {
 	*analyzer
 	text     string
 	language string
+	verbatim bool   // interpolated parts stay in the text of a string
 	last     string // the last two characters of punctuation, if that is what came last
 }
 
 type token struct {
-	text     string
-	isName   bool
-	isString bool
-	runs     bool // a string that the language itself gives to a shell
+	text         string
+	isName       bool
+	isString     bool
+	interpolates bool
+	runs         bool // a string that the language itself gives to a shell
 }
 
 func (c *code) isJavaScript() bool { return c.InlineCode.JavaScript.Has(c.language) }
@@ -26,6 +28,8 @@ func (c *code) isJavaScript() bool { return c.InlineCode.JavaScript.Has(c.langua
 func (c *code) isPython() bool { return c.InlineCode.Python.Has(c.language) }
 
 func (c *code) isRuby() bool { return c.InlineCode.Ruby.Has(c.language) }
+
+func (c *code) isPerl() bool { return c.language == "perl" }
 
 func (c *code) next() token {
 	left := len(c.text)
@@ -84,16 +88,17 @@ func (c *code) literal(at int, interpolates bool) (token, bool) {
 			return token{}, false
 		case strings.HasPrefix(c.text[end:], closer):
 			text := word.Unescape(c.text[start:end])
-			if c.text = c.text[end+len(closer):]; interpolates {
-				text = c.withoutInterpolation(text)
+			if c.text = c.text[end+len(closer):]; interpolates && !c.verbatim {
+				text = c.interpolated(text, func(string) string { return word.Unknown })
 			}
-			return token{text: text, isString: true}, true
+			return token{text: text, isString: true, interpolates: interpolates || closer == `"` && c.isPerl()}, true
 		}
 	}
 	return token{}, false
 }
 
-func (c *code) withoutInterpolation(text string) string {
+// interpolated returns a string with each expression in it replaced by its value.
+func (c *code) interpolated(text string, value func(expression string) string) string {
 	opener := "${"
 	if c.isPython() {
 		opener = "{"
@@ -106,8 +111,9 @@ func (c *code) withoutInterpolation(text string) string {
 		if b.WriteString(before); !found {
 			return b.String()
 		}
-		b.WriteString(word.Unknown)
-		_, text, _ = strings.Cut(rest, "}")
+		var expression string
+		expression, text, _ = strings.Cut(rest, "}")
+		b.WriteString(value(expression))
 	}
 }
 

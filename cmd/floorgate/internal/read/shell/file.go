@@ -101,7 +101,7 @@ func (r reader) contents(name string, s state) []string {
 	if texts := r.written(name, s); len(texts) > 0 {
 		return texts
 	}
-	return unknownValue
+	return r.fedFromDisk(name, s)
 }
 
 // script returns the possible texts of a file that is run; the empty text stands for a script on disk. A

@@ -229,7 +229,7 @@ func (r reader) copyFiles(program string, args []string, s state) state {
 		}
 		for _, cwd := range r.get(s, directory) {
 			for _, name := range names {
-				link := effect.Link{Path: word.Join(cwd, name), Target: from, Copy: !symbolic, Replaces: r.removed}
+				link := effect.Link{Path: word.Join(cwd, name), Target: from, Copy: !symbolic, Moved: r.Files.Movers.Has(program), Replaces: r.removed}
 				if link.Copy || relative {
 					link.Target = word.Join(cwd, from)
 				}

@@ -50,6 +50,9 @@ func (r reader) list(stmts []*syntax.Stmt, s state) outcome {
 
 func (r reader) stmt(st *syntax.Stmt, s state) outcome {
 	r = r.deeper()
+	if r.scripts.reading && s.dead {
+		return ended(s)
+	}
 	r.at = uint32(st.Position.Offset())
 	switch b, _ := st.Cmd.(*syntax.BinaryCmd); {
 	case r.zsh && (st.Background || st.Disown) && b != nil && !isPipe(b): // only its last pipeline leaves the shell
@@ -83,6 +86,11 @@ func endsOnFailure(cmd syntax.Command) bool {
 }
 
 func (r reader) command(cmd syntax.Command, s state) outcome {
+	if r.scripts.reading {
+		if o, ok := r.decided(cmd, s); ok {
+			return o
+		}
+	}
 	switch cmd := cmd.(type) {
 	case nil:
 		return either(s)

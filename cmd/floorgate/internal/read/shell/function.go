@@ -83,7 +83,7 @@ func (r reader) printFunctions(names []string, s state) {
 
 // readUncalled reads the functions that nothing was seen to call, since the shell calls some by itself.
 func (r reader) readUncalled(s state) {
-	for i := 0; i < len(r.process.functions); i++ { // a function may define another
+	for i := 0; i < len(r.process.functions) && !r.scripts.reading; i++ { // a function may define another
 		if f := r.process.functions[i]; !f.called {
 			f.called = true
 			r.conditionally().invoke(f, []string{spread}, s)
@@ -191,7 +191,7 @@ func (r reader) readSourced(operands []string, s state) outcome {
 	o := r.forEach(texts, s, func(r reader, text string) outcome {
 		switch {
 		case text == "":
-			return either(r.afterSourcing(operands[0], s))
+			return r.sourceFromDisk(operands, s)
 		case len(operands) > 1:
 			return r.restore(r.payload(text, s.with(positional, listOf(operands[1:]...))), s, positional)
 		}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
@@ -33,10 +34,21 @@ func (r reader) interpreter(name string, args []string, s state) state {
 		}
 	}
 	for _, text := range append(code, r.get(s, stdin)...) {
+		r.libraryDeletes(name, text, r.codeArguments(args), s)
 		s = r.inline(name, text, s)
 	}
 	r.otherProgram(name, rest, s.with(stdin, word.Unknown))
 	return s
+}
+
+// codeArguments returns the words that follow the code in an option, or the dash that stands for code on standard input.
+func (r reader) codeArguments(args []string) []string {
+	for i, arg := range slices.Backward(args) {
+		if arg == "-" || i > 0 && r.introducesCode(args[i-1]) {
+			return args[i+1:]
+		}
+	}
+	return nil
 }
 
 func (r reader) introducesCode(arg string) bool {

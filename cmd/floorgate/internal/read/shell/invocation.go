@@ -39,6 +39,7 @@ func (r reader) shell(name string, args []string, s state) state {
 		texts, operands = r.get(s, stdin), append([]string{word.Unknown}, operands...)
 	default:
 		texts, _ = r.script(operands[0], s)
+		s = r.runOperandFromDisk(name, operands, s, options)
 	}
 	r.noteData(operands...)
 	return r.after(r.forEach(texts, s, func(r reader, text string) outcome {
@@ -117,6 +118,7 @@ func (r reader) runFile(text string, argv []string, s state) state {
 		for field := range strings.FieldsSeq(first) {
 			name := word.Program(field)
 			if r.isInterpreter(name) {
+				r.libraryDeletes(name, text, nil, s)
 				return r.inline(name, text, s)
 			}
 			r.zsh = r.zsh || name == "zsh"

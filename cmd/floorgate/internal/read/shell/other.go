@@ -12,7 +12,7 @@ import (
 // otherProgram reads a program that is not known to take data. It may run any argument, any tail of its
 // arguments, its input or a variable, so each is read as the command that it would be.
 func (r reader) otherProgram(name string, args []string, s state) {
-	if r.guessing() || r.isFloorProgram(name) {
+	if r.guessing() || r.scripts.reading || r.isFloorProgram(name) {
 		return
 	}
 	inputs := r.get(s, stdin)
@@ -33,7 +33,7 @@ func (r reader) otherProgram(name string, args []string, s state) {
 	if r.FileRunners.Has(name) {
 		r.guessFiles(s)
 	}
-	r.guessTails(args, s)
+	r.guessTails(name, args, s)
 }
 
 // guessFiles reads each file that the command wrote as a command, unless a shell has already run it.
@@ -101,7 +101,13 @@ func (r reader) guess(text string, s state) {
 	if len(text) < 2 || r.guessing() || r.prose {
 		return
 	}
-	if r.spend(len(text) / copiedPerStep); !strings.ContainsAny(text, " \t\n>$") || !r.isCandidate(text) {
+	if r.spend(len(text) / copiedPerStep); !strings.ContainsAny(text, " \t\n>$") {
+		return
+	}
+	for _, command := range r.prefixedCommands(text) {
+		r.guess(command, s)
+	}
+	if !r.mayDestroy(text) {
 		return
 	}
 	readings := []string{text}
@@ -122,25 +128,24 @@ func (r reader) guess(text string, s state) {
 }
 
 // guessTails reads the arguments from each known program onwards as a command.
-func (r reader) guessTails(args []string, s state) {
+func (r reader) guessTails(program string, args []string, s state) {
 	checked := false
 	for i, arg := range args {
 		name := word.Program(arg)
 		if r.DataProgramsInArguments.Has(name) && (i == 0 || !strings.HasPrefix(args[i-1], "-")) {
 			return
 		}
-		if _, wraps := r.wrapperNamed(name); !wraps && !r.isFloorProgram(name) && !r.Shells.Programs.Has(name) && !r.isInterpreter(name) {
+		if _, wraps := r.wrapperNamed(name); !wraps && !r.isFloorProgram(name) && !r.Edges.MayErase(name) && !r.Shells.Programs.Has(name) && !r.isInterpreter(name) {
 			continue
 		}
-		if !checked && !r.isCandidate(slices.Concat(args, r.get(s, stdin))...) {
+		if r.Edges.Delete.Others.NPMRunners.Has(program) && r.isFromNPM(name) {
+			continue // where it is run, [reader.npmTool] has found it
+		}
+		if !checked && !r.mayDestroy(slices.Concat(args, r.get(s, stdin))...) {
 			return
 		}
 		checked = true
-		tail := args[i:]
-		if i > 0 && (getopt.Option{Name: args[i-1]}).Is(r.Options.Get().FdExec...) {
-			tail = append(slices.Clip(tail), spread) // a search such as fd adds its matches
-		}
-		r.ifArgumentRuns().program(tail, s)
+		r.ifArgumentRuns().program(args[i:], s)
 	}
 }
 

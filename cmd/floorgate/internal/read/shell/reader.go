@@ -39,7 +39,8 @@ type analyzer struct {
 	running        []string  // base names of the scripts on disk that concurrent jobs run
 	diverted       []*stream // output that exec sent elsewhere
 	dataRead       int       // entries of data that have been read as commands
-	branches       int       // the number of conditions entered so far
+	scripts        scriptReading
+	branches       int // the number of conditions entered so far
 
 	listings            int // the calls of ls whose output was followed
 	containers          int // around the text being read, which has then no view of the disk
@@ -63,6 +64,7 @@ type reader struct {
 	prose     bool // the text is some program's argument, and may be no shell code at all
 	disguised bool // see [effect.Site]
 	runs      effect.Condition
+	searcher  string // the program other than find whose matches the command is given
 	nesting   int16
 	source    string // the text being read
 	mending   string // the text that did not parse, while its remains are read
@@ -151,7 +153,7 @@ func (r reader) conditionally() reader {
 func (r reader) site(s state, words ...string) effect.Site {
 	dirs := r.get(s, directory)
 	r.spend(min(callSteps+len(dirs)/4+(size(dirs)+len(dirs)*size(words))/copiedPerStep, r.Budgets.Steps))
-	return effect.Site{Dirs: dirs, Links: r.links, Depth: r.depth, Runs: r.runs, Disguised: r.disguised}
+	return effect.Site{Dirs: dirs, Links: r.links, Depth: int32(r.depth), Runs: r.runs, Disguised: r.disguised, Script: r.scripts.current()}
 }
 
 func size(texts []string) (bytes int) {

@@ -1,7 +1,7 @@
 // Package shell works out what a command line of bash or zsh can do, without running any of it.
 //
 // [Analyze] interprets the syntax tree over sets of possible values, once as bash and once as zsh. It reports
-// effects and judges nothing. It reads no file, and its work is bounded by counts alone.
+// effects and judges nothing. It opens no file itself, and its work is bounded by counts alone.
 //
 // Start with call.go, which turns one command into effects.
 package shell
@@ -23,8 +23,9 @@ type Setting struct {
 	Scanner *candidate.Scanner
 	Dir     string // absolute, or empty if unknown
 	Home    string
-	TempDir string // the value of TMPDIR, or empty
-	Spent   int    // the work of earlier readings for the same tool call, which share one budget
+	TempDir string   // the value of TMPDIR, or empty
+	Scripts *Scripts // nil leaves scripts on disk unread
+	Spent   int      // the work of earlier readings for the same tool call, which share one budget
 	// TopLevel returns the git work tree around a folder, or the empty string. It may be nil.
 	TopLevel func(dir string) string
 }
@@ -38,6 +39,7 @@ func Analyze(command string, setting Setting) *effect.Effects {
 		a.read(word.WithoutMarks(command))
 	}
 	a.findCandidates(command)
+	a.readScripts(command)
 	return &a.result
 }
 

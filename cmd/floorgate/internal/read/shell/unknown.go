@@ -11,7 +11,7 @@ import (
 
 // noteData records words that were used as data.
 func (r reader) noteData(words ...string) {
-	if len(words) > 0 && r.runs != effect.IfArgumentRuns {
+	if len(words) > 0 && !r.scripts.reading && r.runs != effect.IfArgumentRuns {
 		for _, w := range words {
 			r.spend(len(w) / scannedPerStep)
 		}

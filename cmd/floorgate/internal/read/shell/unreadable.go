@@ -28,7 +28,7 @@ func (r reader) parse(text string) ([]*syntax.Stmt, effect.Cause) {
 // unreadable records text that a shell may run and that cannot be read as it is. It returns the state after the
 // parts that can be recovered.
 func (r reader) unreadable(cause effect.Cause, text string, s state) state {
-	if r.prose && cause == effect.Unparseable {
+	if r.prose && cause == effect.Unparseable || r.scripts.reading {
 		return s
 	}
 	r.noteUnknownCode()
