@@ -27,6 +27,7 @@ type Limits struct {
 	Nesting         int `json:"nesting"`           // statements and expansions inside one another
 	Values          int `json:"values"`            // of one variable
 	Combinations    int `json:"combinations"`      // of values, with which one command is read
+	Directories     int `json:"directories"`       // past which those that only a failed step leads to are widened
 	BraceWords      int `json:"brace_words"`       // from the braces of one word
 	BraceRange      int `json:"brace_range"`       // numbers in a range that are listed one by one
 	LoopRounds      int `json:"loop_rounds"`       // of a loop of unknown length
@@ -121,6 +122,7 @@ type Files struct {
 	LinkMakers        List              `json:"link_makers"`    // the copiers that can make a symbolic link
 	Movers            List              `json:"movers"`         // the copiers that take the original away
 	PlainRemovers     List              `json:"plain_removers"` // after one, a link may stand where a folder is now
+	RemovingVerbs     map[string]List   `json:"removing_verbs"` // with one, a program may take away the folders that it is given
 	Editors           List              `json:"editors"`        // the data programs that can change a file
 	ModeChangers      List              `json:"mode_changers"`  // the other programs that leave its text alone
 	Descriptors       map[string]string `json:"descriptors"`

@@ -29,10 +29,11 @@ func (j *judge) deletes(deletes []effect.Delete) {
 			continue
 		}
 		done[k] = true
+		afterFailure := j.locator.OnlyIfAStepFails(d.Site, d.Target)
 		for _, t := range j.targets(d) {
 			switch d.Extent {
 			case effect.Recursive, effect.Untracked:
-				j.delete(d, t)
+				j.delete(d, t, afterFailure)
 			case effect.MaybeRecursive:
 				j.maybeRecursive(d.Site, t)
 			}
@@ -66,7 +67,7 @@ func deleting(d effect.Delete) string {
 }
 
 // delete judges one target of a recursive delete by where it lies.
-func (j *judge) delete(d effect.Delete, t locate.Target) {
+func (j *judge) delete(d effect.Delete, t locate.Target, afterFailure func(locate.Target) bool) {
 	if j.overlooks(t.Path) {
 		return
 	}
@@ -85,13 +86,16 @@ func (j *judge) delete(d effect.Delete, t locate.Target) {
 	case location == locate.Unresolved && d.InCode:
 	case location == locate.Unresolved:
 		r.Verdict, r.Class = ruling.Ask, ruling.Unresolved
-		r.Instead = "Write the path out, or set the variable in the same command."
+		r.Why, r.Instead = unresolvedReason(site, t), "Write the path out, or set the variable in the same command."
 	case location == locate.HomeProject:
 		r.Verdict, r.Class = ruling.Ask, ruling.Unresolved
 		r.Instead = "Start the agent in the project's own folder."
 	case site.Disguised && d.By == "" && site.Runs != effect.IfNameMatches: // its folder is a guess, so a harmless target proves nothing
 		r.Verdict, r.Class = ruling.Ask, ruling.Untraced
 		r.Why, r.Instead = "a disguised recursive delete sits in text that could not be followed", "Write the command out."
+	}
+	if r.Verdict != ruling.Pass && afterFailure(t) {
+		r.Why, r.Instead = locate.AfterFailure(site, r.Why)
 	}
 	j.rule(site, edges.RecursiveDelete, r)
 }

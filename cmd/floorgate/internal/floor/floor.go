@@ -34,6 +34,7 @@ func Judge(effects *effect.Effects, e *edges.Edges, l *locate.Locator) []ruling.
 		j.forkBomb(bomb)
 	}
 	j.deletes(effects.Deletes)
+	j.ifMktempFails(effects.IfMktempFails, effects.Deletes)
 	for _, c := range effects.Calls {
 		j.call(c)
 	}

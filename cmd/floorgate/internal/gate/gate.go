@@ -71,6 +71,7 @@ func (g *Gate) read(req harness.Request) toolCall {
 	c := toolCall{Request: req, locator: locate.New(g.Filesystem, g.Edges, roots)}
 	setting := g.setting(req)
 	setting.ReadFiles = c.locator.FileReader()
+	setting.Folders = c.locator
 	switch req.Tool {
 	case harness.Shell:
 		setting.TopLevel = c.locator.TopLevel

@@ -49,7 +49,7 @@ func TestCostlyCommandsAreBoundedAndKeepTheirBlock(t *testing.T) {
 func TestSpentBudgetsHideNothing(t *testing.T) {
 	for name, padding := range map[string]string{
 		"many targets":     "dd " + room(200_000).numbered("of=d%d/e%d "),
-		"many directories": sixCds + "dd " + room(20_000).numbered("of=d%d/e%d "),
+		"many directories": sixCds + "dd " + room(10_000).numbered("of=d%d/e%d "),
 	} {
 		for command, want := range map[string]ruling.Verdict{
 			"d=/dev; a >$d/sda":        ruling.Deny,

@@ -9,7 +9,7 @@ import (
 
 const (
 	refusedTail = "\nrm -rf /usr"
-	sixCds      = "cd d0; cd d1; cd d2; cd d3; cd d4; cd d5;" // each may fail, which leaves 64 possible directories
+	sixCds      = "if a;then cd d0;fi;if a;then cd d1;fi;if a;then cd d2;fi;if a;then cd d3;fi;if a;then cd d4;fi;if a;then cd d5;fi;" // this leaves 64 possible directories
 )
 
 // room is a size in bytes, which its methods fill with text.

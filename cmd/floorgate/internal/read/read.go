@@ -26,6 +26,8 @@ type Setting struct {
 	Examined func(program string) bool
 	// TopLevel returns the git work tree around a folder, or the empty string. It may be nil.
 	TopLevel func(dir string) string
+	// Folders tells whether a cd succeeds. If it is nil, each may fail.
+	Folders shell.Folders
 }
 
 // A Command is a shell command that has been read.
@@ -44,7 +46,7 @@ func (s Setting) forReaders() powershell.Setting {
 	}
 	return powershell.Setting{Dir: s.Dir, Home: s.Home, Setting: shell.Setting{
 		Edges: s.Edges, Scanner: candidate.NewScanner(s.Edges), Dir: unixOnly(s.Dir), Home: unixOnly(s.Home), TempDir: unixOnly(s.TempDir),
-		TopLevel: s.TopLevel, Scripts: scripts,
+		TopLevel: s.TopLevel, Scripts: scripts, Folders: s.Folders,
 	}}
 }
 

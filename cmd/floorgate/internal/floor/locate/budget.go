@@ -24,7 +24,12 @@ const (
 
 // Deduct takes the work of reading the command from the budget.
 func (l *Locator) Deduct(work int) {
-	l.steps += min(work*readingSteps, l.places.Budgets.Steps-l.places.Budgets.StepsAfterAnyReading)
+	l.steps = min(l.steps+work*readingSteps, l.stepsForReading())
+}
+
+// stepsForReading is the most that reading the command can take from the budget.
+func (l *Locator) stepsForReading() int {
+	return l.places.Budgets.Steps - l.places.Budgets.StepsAfterAnyReading
 }
 
 // OnlyReserveLeft reports whether the budget is used up but for the steps kept for plain paths.

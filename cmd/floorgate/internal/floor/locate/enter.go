@@ -1,4 +1,30 @@
 package locate
 
+import (
+	"slices"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
 // Anew returns a Locator for the same call, with a whole budget of its own.
 func (l *Locator) Anew() *Locator { return New(l.fs, l.edges, l.roots) }
+
+// Folder returns where an absolute path leads and what is there. The place is empty if that cannot be told.
+func (l *Locator) Folder(p string, links []effect.Link) (place string, found effect.Folder) {
+	if word.IsGlob(p) || word.IsFound(p) || l.steps > l.stepsForReading() {
+		return "", effect.NoFolder
+	}
+	targets := l.resolve(p+"/", links)
+	if len(targets) == 0 || !word.Known(targets[0].Path) || slices.ContainsFunc(targets, func(t Target) bool { return t != targets[0] }) {
+		return "", effect.NoFolder
+	}
+	switch place, entry := targets[0].Path, l.stat(targets[0].Path); {
+	case entry.Type == Missing:
+		return place, effect.NothingYet
+	case entry.Type == Folder && !entry.Closed:
+		return place, effect.OpenFolder
+	default:
+		return place, effect.NoFolder
+	}
+}

@@ -23,6 +23,7 @@ type Filesystem interface {
 type Entry struct {
 	Type          Type
 	Target        string // of a link
+	Closed        bool   // a folder that the user may not enter
 	Device, Inode uint64
 }
 
@@ -51,7 +52,10 @@ func (Disk) Stat(path string) Entry {
 	e.Device, e.Inode = identity(info)
 	switch info.Mode().Type() {
 	case fs.ModeDir:
-		e.Type = Folder
+		if e.Type = Folder; info.Mode().Perm()&0o111 != 0o111 {
+			_, err := os.Lstat(path + "/.")
+			e.Closed = err != nil
+		}
 	case fs.ModeDevice:
 		e.Type = BlockDevice
 	case fs.ModeSymlink:

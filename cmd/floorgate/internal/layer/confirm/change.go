@@ -92,6 +92,18 @@ func (j *judge) change(site effect.Site, a action, w string) {
 	if (a == overwrite || a == setModes) && word.Exact(w) {
 		w += "/" // these follow a link
 	}
+	for _, dir := range site.Dirs {
+		from := site
+		from.Dirs = []string{dir}
+		if j.changeFrom(from, a, w); strings.HasPrefix(w, "/") || j.Exhausted() {
+			return
+		}
+	}
+}
+
+// changeFrom is [judge.change] for a site with one directory.
+func (j *judge) changeFrom(site effect.Site, a action, w string) {
+	somewhereBelow := word.IsFound(site.Dirs[0]) && !strings.HasPrefix(w, "/") && strings.Trim(word.Literal(w), "./*") != ""
 	for _, t := range j.Resolve(site, w) {
 		if !word.Exact(w) && j.OnlyReserveLeft() { // the rest is kept for plain paths
 			if a == deleteTree {
@@ -99,7 +111,7 @@ func (j *judge) change(site effect.Site, a action, w string) {
 			}
 			return
 		}
-		c := change{t, a, word.IsFound(w) && !j.searchTakesAll() || t.Contents && picksAtAnyDepth(w)}
+		c := change{t, a, word.IsFound(w) && !j.searchTakesAll() || t.Contents && (picksAtAnyDepth(w) || somewhereBelow)}
 		if j.judged[c] {
 			continue
 		} else if j.judged == nil {

@@ -103,7 +103,7 @@ func (j *judge) holds(t touch, place string) bool {
 // another home, or below an unknown folder.
 func (j *judge) spellings(p string) []string {
 	spellings := []string{p}
-	if i := strings.LastIndex(p, word.Unknown+"/"); i >= 0 {
+	if i := strings.LastIndex(p, word.Unknown+"/"); i >= 0 && namesSomething(before(p[i+2:], "/")) {
 		for _, folder := range []string{"", "/.config", "/.local/state"} {
 			spellings = append(spellings, plain(j.realHome())+folder+p[i+1:])
 		}
@@ -114,6 +114,11 @@ func (j *judge) spellings(p string) []string {
 		}
 	}
 	return spellings
+}
+
+// namesSomething reports whether a component can tell a folder of settings from any other. A glob does so only by a leading dot.
+func namesSomething(component string) bool {
+	return !word.IsGlob(component) || strings.HasPrefix(component, ".")
 }
 
 // gitHooks are the hooks that people commonly write, by which one is known below an unknown folder.

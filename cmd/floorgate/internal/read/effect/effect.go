@@ -20,6 +20,9 @@ type Effects struct {
 	Moves     []Move
 	LostTrack []LostTrack
 
+	// IfMktempFails holds the deletes of a further reading, in which mktemp may print nothing.
+	IfMktempFails []Delete
+
 	ForkBombs []ForkBomb
 	Formats   []Format
 	// Cmdlets are the commands of PowerShell and cmd as they were written, without a site. What they do is in the
@@ -49,6 +52,7 @@ func (e *Effects) Add(more *Effects) {
 		both.Add(more.InScripts)
 		e.InScripts = &both
 	}
+	e.IfMktempFails = join(e.IfMktempFails, more.IfMktempFails)
 	e.Candidate, e.Work = cmp.Or(e.Candidate, more.Candidate), max(e.Work, more.Work)
 	e.PointsGitElsewhere = e.PointsGitElsewhere || more.PointsGitElsewhere
 }

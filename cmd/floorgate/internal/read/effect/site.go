@@ -8,11 +8,13 @@ import (
 
 // A Site says where an effect takes place, and how sure it is to do so.
 type Site struct {
-	Dirs   []string // the possible working directories
-	Links  []Link   // made earlier in the command
-	Script *File    // the script on disk that is running, if any
-	Depth  int32    // the number of shells inside shells around it
-	Runs   Condition
+	Dirs    []string // the possible working directories
+	Astray  *Astray  // nil unless a failed step leads to some of them
+	Command string   // as it was written, for a message; it may be empty
+	Links   []Link   // made earlier in the command
+	Script  *File    // the script on disk that is running, if any
+	Depth   int32    // the number of shells inside shells around it
+	Runs    Condition
 	// Disguised marks text that looked like no shape, and was read without the folder and variables that it would
 	// really run with.
 	Disguised bool

@@ -42,7 +42,13 @@ func (r reader) simple(c *syntax.CallExpr, s state) outcome {
 				caller.branch = r.branch // the output of the first combination follows that of the command before
 			}
 		}
+		if r.mktempFails {
+			x.s = x.asChosen()
+		}
 		called := caller.call(argv, x.s)
+		if x.failed && len(argv) == 0 { // an assignment has the status of its substitution
+			called.ok.dead = true
+		}
 		if len(prefix) > 0 && r.mayKeepPrefix(argv) {
 			o = r.merge(o, called)
 		}
@@ -117,7 +123,10 @@ func (r reader) builtin(argv []string, s state) outcome {
 	name, args := argv[0], argv[1:]
 	o, ok := r.control(name, args, s)
 	if !ok {
-		return either(r.program(argv, s))
+		if s = r.changingFolders(argv, s); r.mktempFails {
+			return r.guardCommand(argv, s)
+		}
+		return either(s)
 	}
 	if r.spendSplitting(args); bashBuiltins.Has(name) && r.possibly(s, posixShell) {
 		o.failed = r.join(o.failed, s)
@@ -338,6 +347,9 @@ func (r reader) delete(target string, extent effect.Extent, s state) {
 
 // record adds a delete, which is recursive unless it says otherwise. To Git Bash, a leading backslash is the drive's root.
 func (r reader) record(d effect.Delete, s state) {
+	if r.mktempFails && s.dead { // a guard has ended that reading
+		return
+	}
 	d.Site, d.Extent = r.site(s, d.Target), cmp.Or(d.Extent, effect.Recursive)
 	if r.result.Deletes = append(r.result.Deletes, d); strings.HasPrefix(d.Target, `\`) {
 		d.Target = strings.ReplaceAll(d.Target, `\`, "/")

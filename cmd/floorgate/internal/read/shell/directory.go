@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,34 +9,66 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// changeDirectory is cd, pushd and popd. Any of them may fail, which leaves the state as it was.
+// changeDirectory is cd, pushd and popd. One that fails leaves the state as it was.
 func (r reader) changeDirectory(builtin string, args []string, s state) outcome {
 	options, operands := getopt.Spec{}.Split(args)
-	return outcome{failed: s, ok: r.expand(s, func(x *expansion) {
+	if builtin != "popd" && len(operands) == 1 && operands[0] != "-" && !strings.HasPrefix(operands[0], "..") { // the way back needs them as they are
+		s = r.widen(s)
+	}
+	plain := len(operands) <= 1 && !slices.ContainsFunc(options, func(o getopt.Option) bool { return o.Name != "-P" && o.Name != "-L" })
+	var stays []string // the directories from which it may fail
+	ok := r.expand(s, func(x *expansion) {
 		from := x.pick(directory)
 		way := from + strings.Join(operands, "")
 		x.spend(len(way)/scannedPerStep + strings.Count(way, "/")/4)
-		var to string
-		switch rotates := builtin != "cd" && len(args) > 0 && strings.Trim(args[0], "+-0123456789n") == ""; {
-		case rotates && args[0] != "-" || builtin == "pushd" && len(args) == 0:
-			x.s = x.s.with(dirStack, listOf(spread))
-			to = x.choose(builtin, from, word.Unknown)
-		case builtin == "popd":
-			to = x.pop()
-		default:
-			to = x.destination(from, operands, x.physical(options))
-			if builtin == "pushd" {
-				x.s = x.s.with(dirStack, listOf(append(x.stack(), from)...))
-			}
+		to := x.nextDirectory(builtin, from, args)
+		if !plain || !x.canEnter(s, from, to) {
+			stays = x.union(stays, []string{from})
 		}
-		x.s = x.set(x.set(x.set(x.s, key{variable, "OLDPWD"}, from), directory, to), key{variable, "PWD"}, to)
-		if x.zsh {
-			x.s = x.s.with(previous, from)
-		}
+		x.arrive(from, to)
 		if builtin != "cd" || slices.Contains(operands, "-") {
 			x.emit(word.Unknown) // these print the directory
 		}
-	})}
+	})
+	if len(stays) == 0 {
+		return outcome{ok, s.unreachable()}
+	}
+	if dirs := r.get(s, directory); len(stays) < len(dirs) && word.Known(strings.Join(stays, "")) {
+		if s = s.with(directory, stays...); slices.Equal(r.get(s, key{variable, "PWD"}), dirs) {
+			s = s.with(key{variable, "PWD"}, stays...)
+		}
+	}
+	return outcome{ok, r.goAstray(s, cmp.Or(r.commandText(), on))}
+}
+
+// nextDirectory returns where a builtin leads, and changes the directory stack.
+func (x *expansion) nextDirectory(builtin, from string, args []string) string {
+	switch rotates := builtin != "cd" && len(args) > 0 && strings.Trim(args[0], "+-0123456789n") == ""; {
+	case rotates && args[0] != "-" || builtin == "pushd" && len(args) == 0:
+		x.s = x.s.with(dirStack, listOf(spread))
+		return x.choose(builtin, from, word.Unknown)
+	case builtin == "popd":
+		return x.pop()
+	}
+	options, operands := getopt.Spec{}.Split(args)
+	to := x.destination(from, operands, x.physical(options))
+	if builtin == "pushd" {
+		x.s = x.s.with(dirStack, listOf(append(x.stack(), from)...))
+	}
+	return to
+}
+
+// arrive records a change of directory.
+func (x *expansion) arrive(from, to string) {
+	if slices.Contains(x.get(x.s, intended), from) {
+		x.s = x.s.with(intended, to)
+	} else {
+		x.s = x.s.with(intended)
+	}
+	x.s = x.set(x.set(x.set(x.s, key{variable, "OLDPWD"}, from), directory, to), key{variable, "PWD"}, to)
+	if x.zsh {
+		x.s = x.s.with(previous, from)
+	}
 }
 
 // physical reports whether cd resolves links first. The shells differ on which of two options counts, and on

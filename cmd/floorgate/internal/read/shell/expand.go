@@ -18,6 +18,7 @@ type expansion struct {
 	choices []choice
 	gaveUp  bool
 	alone   *syntax.CmdSubst // is all of the word being expanded
+	failed  bool             // a substitution has failed
 }
 
 type choice struct {
@@ -30,7 +31,7 @@ func (r reader) expand(s state, use func(x *expansion)) state {
 	x := &expansion{reader: r}
 	after, data := s.unreachable(), len(r.data)
 	for n := 1; ; n++ {
-		x.s = s
+		x.s, x.failed = s, false
 		use(x)
 		if after = r.join(after, x.s); !x.advance() {
 			return after

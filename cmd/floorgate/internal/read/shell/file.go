@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -33,6 +32,7 @@ func (r reader) store(s state, paths []key, text string, appends bool) state {
 			r.noteData(text)
 			r.runUnknownCode(s) // a job that started earlier may read it now
 		}
+		r.noteFile(k)
 		texts := []string{text}
 		if appends {
 			texts = nil
@@ -48,6 +48,24 @@ func (r reader) store(s state, paths []key, text string, appends bool) state {
 		s = s.with(k, texts...)
 	}
 	return s
+}
+
+// noteFile records the name of a file that the command writes, so that no list of all files is searched for any other.
+func (a *analyzer) noteFile(k key) {
+	if a.fileNames == nil {
+		a.fileNames = map[string]bool{}
+	}
+	if !word.Known(k.name) || word.IsGlob(k.name) {
+		a.fileNames[word.Unknown] = true
+	}
+	a.fileNames[strings.ToLower(path.Base(k.name))] = true
+}
+
+func (a *analyzer) hasFiles() bool { return len(a.fileNames) > 0 }
+
+// mayHaveFile reports whether the command may have written a file whose last component fits base.
+func (a *analyzer) mayHaveFile(base string) bool {
+	return a.hasFiles() && (!word.Exact(base) || a.fileNames[strings.ToLower(base)] || a.fileNames[word.Unknown])
 }
 
 func (r reader) appended(old, text string) string {
@@ -83,7 +101,7 @@ func (r reader) written(name string, s state) []string {
 	if k, ok := r.descriptorOf(name); ok {
 		return r.get(s, k)
 	}
-	if len(r.keys(s, file)) == 0 {
+	if !r.hasFiles() {
 		return nil
 	}
 	var texts []string
@@ -115,9 +133,11 @@ func (r reader) script(name string, s state) ([]string, state) {
 	if r.forks > 0 {
 		r.running = r.union(r.running, []string{base})
 	}
-	r.spend(len(r.result.Calls))
-	if slices.ContainsFunc(r.result.Calls, func(c effect.Call) bool { return r.mayHaveWritten(c, base) }) {
+	if r.mayHaveWritten(base) {
 		r.noteUnknownCode()
+	}
+	if known && !r.mayHaveFile(base) {
+		return emptyValue, s
 	}
 	return emptyValue, r.mayRun(s, func(file string) bool {
 		return !known || !word.Known(file) || word.MatchName(base, path.Base(file))
@@ -136,17 +156,27 @@ func (r reader) mayRun(s state, same func(file string) bool) state {
 }
 
 // mayHaveWritten reports whether an earlier program was given both a candidate and the name of a script.
-func (r reader) mayHaveWritten(c effect.Call, script string) bool {
-	if _, wraps := r.wrapperNamed(c.Name); wraps || r.DataPrograms.Has(c.Name) && !r.Files.Editors.Has(c.Name) || r.Shells.Programs.Has(c.Name) || r.Edges.Delete.Deleter(c.Name) != nil {
-		return false
+func (r reader) mayHaveWritten(script string) bool {
+	for ; r.callsScanned < len(r.result.Calls); r.callsScanned++ {
+		c := r.result.Calls[r.callsScanned]
+		if _, wraps := r.wrapperNamed(c.Name); wraps || r.DataPrograms.Has(c.Name) && !r.Files.Editors.Has(c.Name) || r.Shells.Programs.Has(c.Name) || r.Edges.Delete.Deleter(c.Name) != nil {
+			continue
+		}
+		if given := strings.Join(slices.Concat(c.Args, c.Input), " "); r.isCandidate(given) {
+			r.givenCandidates = append(r.givenCandidates, given)
+		}
 	}
-	given := strings.Join(slices.Concat(c.Args, c.Input), " ")
-	r.spendOn(given)
-	return strings.Contains(given, script) && r.isCandidate(given)
+	return slices.ContainsFunc(r.givenCandidates, func(given string) bool {
+		r.spendOn(given)
+		return strings.Contains(given, script)
+	})
 }
 
 // executable returns what the command may have written to the file that a command word runs.
 func (r reader) executable(command string, s state) (texts []string) {
+	if !r.mayHaveFile(path.Base(command)) && !r.isDescriptor(command) {
+		return nil
+	}
 	if strings.Contains(command, "/") {
 		if texts = r.written(command, s); len(texts) == 0 {
 			base := path.Base(command)

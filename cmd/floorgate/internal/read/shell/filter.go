@@ -35,7 +35,7 @@ func (r reader) filter(name string, args []string, s state) state {
 	if r.out != nil {
 		r.emit(r.printed(name, args, s)...)
 	}
-	if len(r.keys(s, file)) > 0 && (r.Files.Editors.Has(name) || !r.Files.ModeChangers.Has(name) && !r.DataPrograms.Has(name)) {
+	if r.hasFiles() && (r.Files.Editors.Has(name) || !r.Files.ModeChangers.Has(name) && !r.DataPrograms.Has(name)) {
 		for _, arg := range args {
 			if !r.isDescriptor(arg) && len(r.written(arg, s)) > 0 {
 				s = r.store(s, r.paths(s, arg), "\n"+word.Unknown, true)
@@ -224,6 +224,7 @@ func (r reader) copyFiles(program string, args []string, s state) state {
 		texts := r.written(from, s)
 		for _, to := range r.paths(s, names...) {
 			if len(texts) > 0 {
+				r.noteFile(to)
 				s = r.add(s, to, texts...)
 			}
 		}
@@ -251,6 +252,7 @@ func (r reader) link(s state, link effect.Link) state {
 			break
 		}
 	}
+	r.noteLinkName(link)
 	if r.links = append(r.links, link); r.isFloorProgram(word.Program(link.Target)) {
 		r.programLinks = append(r.programLinks, link)
 	}

@@ -53,7 +53,7 @@ func (r reader) stmt(st *syntax.Stmt, s state) outcome {
 	if r.scripts.reading && s.dead {
 		return ended(s)
 	}
-	r.at = uint32(st.Position.Offset())
+	r.at, r.statement = uint32(st.Position.Offset()), st
 	switch b, _ := st.Cmd.(*syntax.BinaryCmd); {
 	case r.zsh && (st.Background || st.Disown) && b != nil && !isPipe(b): // only its last pipeline leaves the shell
 		last := *b.Y
@@ -61,7 +61,7 @@ func (r reader) stmt(st *syntax.Stmt, s state) outcome {
 		return either(r.after(r.andOr(&syntax.BinaryCmd{Op: b.Op, X: b.X, Y: &last}, s)))
 	case st.Background || st.Disown || st.Coprocess:
 		r.forks++
-		r.tested = r.tested || st.Negated
+		r.tested, r.background = r.tested || st.Negated, true
 		return succeeded(r.subshell(s, func(r reader, s state) outcome { return r.redirected(st, s) }))
 	case st.Negated:
 		return r.testing().redirected(st, s).negated()
@@ -128,6 +128,10 @@ func (r reader) command(cmd syntax.Command, s state) outcome {
 		return r.stmt(cmd.Stmt, s)
 	case *syntax.CoprocClause:
 		return r.coprocess(cmd, s)
+	case *syntax.TestClause:
+		if r.mktempFails {
+			return r.guardClause(cmd.X, s)
+		}
 	}
 	return either(r.expand(s, func(x *expansion) { x.evaluate(cmd) }))
 }
@@ -151,21 +155,37 @@ func chain(b *syntax.BinaryCmd) []*syntax.BinaryCmd {
 func (r reader) andOr(b *syntax.BinaryCmd, s state) outcome {
 	links := chain(b)
 	o := r.testing().stmt(links[0].X, s)
-	for _, link := range links {
-		right := r.conditionally()
-		if link.Op == syntax.AndStmt && o.failed.dead && !o.ok.dead { // it is sure to run, as the pwd after a cd
-			right = r
+	for len(links) > 0 {
+		op, n := links[0].Op, 1
+		for n < len(links) && links[n].Op == op {
+			n++
 		}
-		right.tested = r.tested || link != b
-		if link.Op == syntax.AndStmt {
-			next := right.stmt(link.Y, o.ok)
-			o = outcome{next.ok, r.join(o.failed, next.failed)}
+		if op == syntax.AndStmt {
+			o = r.untilFailure(links[:n], b, o, false)
+			o.failed = r.skipped(o)
 		} else {
-			next := right.stmt(link.Y, o.failed)
-			o = outcome{r.join(o.ok, next.ok), next.failed}
+			o = r.untilFailure(links[:n], b, o.negated(), true).negated()
 		}
+		links = links[n:]
 	}
 	return o
+}
+
+// untilFailure reads the commands that follow o in a list, as long as they succeed, or with negate as long as they fail.
+func (r reader) untilFailure(links []*syntax.BinaryCmd, last *syntax.BinaryCmd, o outcome, negate bool) outcome {
+	failures := gathering{last: o.failed}
+	for _, link := range links {
+		right := r.conditionally()
+		if !negate && failures.last.dead && !o.ok.dead { // it is sure to run, as the pwd after a cd
+			right = r
+		}
+		right.tested = r.tested || link != last
+		if o = right.stmt(link.Y, o.ok); negate {
+			o = o.negated()
+		}
+		r.gather(&failures, o.failed)
+	}
+	return outcome{o.ok, r.gathered(&failures)}
 }
 
 func (r reader) pipeline(b *syntax.BinaryCmd, s state) outcome {

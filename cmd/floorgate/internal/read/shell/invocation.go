@@ -54,7 +54,7 @@ func (r reader) shell(name string, args []string, s state) state {
 
 // startUp reads the files that a new shell may read first, where the command wrote them.
 func (r reader) startUp(options []string, s state) {
-	if len(r.keys(s, file)) == 0 {
+	if !r.hasFiles() {
 		return
 	}
 	names := slices.Concat(options, r.valuesOf(s, r.Shells.StartupFileVariables))

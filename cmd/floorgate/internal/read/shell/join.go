@@ -12,6 +12,10 @@ func (a *analyzer) add(s state, k key, values ...string) state {
 }
 
 func (a *analyzer) union(x, y []string) []string {
+	if len(x) > 0 && len(x) == len(y) && &x[0] == &y[0] {
+		a.spend(1)
+		return x
+	}
 	a.spend(1 + len(x)*len(y)/bindingsPerStep)
 	all := slices.Clip(x)
 	for _, v := range y {

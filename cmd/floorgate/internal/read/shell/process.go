@@ -9,18 +9,18 @@ import (
 
 // A process is one shell or subshell, with what is left to read when it ends.
 type process struct {
-	exits     state
+	exits     gathering
 	traps     []trap
 	writes    []write // to variables, since the first trap was set
 	functions []*function
 }
 
-func (p *process) exit(r reader, s state) { p.exits = r.join(p.exits, s) }
+func (p *process) exit(r reader, s state) { r.gather(&p.exits, s) }
 
 // newProcess reads body as a process of its own and returns the state in which it ends.
 func (r reader) newProcess(s state, body func(reader, state) outcome) state {
 	r.spend(callSteps)
-	r.process, r.loop = &process{exits: s.unreachable()}, nil
+	r.process, r.loop = &process{exits: gathering{last: s.unreachable()}}, nil
 	if r.frame != nil {
 		r.frame = &frame{outer: r.frame, returned: s.unreachable()} // a return ends only the subshell
 	}
@@ -28,7 +28,7 @@ func (r reader) newProcess(s state, body func(reader, state) outcome) state {
 	if r.frame != nil {
 		end = r.join(end, r.frame.returned)
 	}
-	end = r.join(end, r.process.exits)
+	end = r.join(end, r.gathered(&r.process.exits))
 	for i := 0; ; i++ { // a trap may set another, and so may a function that nothing called
 		if i == len(r.process.traps) {
 			if r.readUncalled(end); i == len(r.process.traps) {
@@ -51,7 +51,7 @@ func (r reader) subshell(s state, body func(reader, state) outcome) state {
 func (a *analyzer) keepFiles(s, child state) state {
 	keys, _ := a.changed(s, child)
 	for _, k := range keys {
-		if k.kind == file || k == linkCount {
+		if k.kind == file || k.kind == madeFolder || k == linkCount {
 			s = s.with(k, a.get(child, k)...)
 		}
 	}

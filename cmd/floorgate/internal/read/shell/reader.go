@@ -3,6 +3,8 @@ package shell
 import (
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
@@ -24,23 +26,31 @@ type exhausted struct{}
 type analyzer struct {
 	Setting
 	*edges.Reading
-	result         effect.Effects
-	payloads       []payload
-	data           [][]string // the words that were used as data, and that unknown code may yet run
-	ranUnknownCode bool
-	limit          int // on the work
-	links          []effect.Link
-	programLinks   []effect.Link // the links that give a new name to a program such as rm
-	removed        bool          // some file or folder may have been removed
-	functions      []*function
-	consumers      []consumer
-	builtins       bool      // a builtin was read on which bash and zsh may differ
-	harmless       string    // the longest text found to be no candidate, which is apt to come up again
-	running        []string  // base names of the scripts on disk that concurrent jobs run
-	diverted       []*stream // output that exec sent elsewhere
-	dataRead       int       // entries of data that have been read as commands
-	scripts        scriptReading
-	branches       int // the number of conditions entered so far
+	result          effect.Effects
+	payloads        []payload
+	data            [][]string // the words that were used as data, and that unknown code may yet run
+	ranUnknownCode  bool
+	limit           int // on the work
+	links           []effect.Link
+	linkNames       map[string]bool // their last components, in lower case
+	programLinks    []effect.Link   // the links that give a new name to a program such as rm
+	removed         bool            // some file or folder may have been removed
+	functions       []*function
+	consumers       []consumer
+	builtins        bool        // a builtin was read on which bash and zsh may differ
+	harmless        string      // the longest text found to be no candidate, which is apt to come up again
+	running         []string    // base names of the scripts on disk that concurrent jobs run
+	diverted        []*stream   // output that exec sent elsewhere
+	dataRead        int         // entries of data that have been read as commands
+	numbers         map[key]int // of the keys in an [index]
+	removals        removals
+	fileNames       map[string]bool // the last components of the files that the command may have written; see noteFile
+	givenCandidates []string        // what each program that may write a script was given, if that held a candidate
+	callsScanned    int             // for those
+	sawMktemp       bool
+	mktempFails     bool // in this reading
+	branches        int  // the number of conditions entered so far
+	scripts         scriptReading
 
 	listings            int // the calls of ls whose output was followed
 	containers          int // around the text being read, which has then no view of the disk
@@ -58,25 +68,27 @@ type payload struct {
 // and its fields are kept small.
 type reader struct {
 	*analyzer
-	zsh       bool
-	tested    bool // the status is tested, so errexit does not apply
-	endless   bool // inside a loop whose condition cannot fail
-	prose     bool // the text is some program's argument, and may be no shell code at all
-	disguised bool // see [effect.Site]
-	runs      effect.Condition
-	searcher  string // the program other than find whose matches the command is given
-	nesting   int16
-	source    string // the text being read
-	mending   string // the text that did not parse, while its remains are read
-	depth     int    // payloads entered
-	maybe     int    // conditions entered
-	branch    int    // a number that identifies the innermost condition
-	forks     int32  // pipelines and background jobs entered
-	at        uint32 // offset of the current command, which tells temporary files apart
-	out       *stream
-	loop      *loop
-	frame     *frame
-	process   *process
+	zsh        bool
+	tested     bool // the status is tested, so errexit does not apply
+	endless    bool // inside a loop whose condition cannot fail
+	prose      bool // the text is some program's argument, and may be no shell code at all
+	disguised  bool // see [effect.Site]
+	background bool // in a job that runs beside what follows it
+	runs       effect.Condition
+	searcher   string // the program other than find whose matches the command is given
+	nesting    int16
+	source     string // the text being read
+	mending    string // the text that did not parse, while its remains are read
+	depth      int    // payloads entered
+	maybe      int    // conditions entered
+	branch     int    // a number that identifies the innermost condition
+	forks      int32  // pipelines and background jobs entered
+	at         uint32 // offset of the current command, which tells temporary files apart
+	statement  *syntax.Stmt
+	out        *stream
+	loop       *loop
+	frame      *frame
+	process    *process
 }
 
 func newAnalyzer(setting Setting) *analyzer {
@@ -153,7 +165,26 @@ func (r reader) conditionally() reader {
 func (r reader) site(s state, words ...string) effect.Site {
 	dirs := r.get(s, directory)
 	r.spend(min(callSteps+len(dirs)/4+(size(dirs)+len(dirs)*size(words))/copiedPerStep, r.Budgets.Steps))
-	return effect.Site{Dirs: dirs, Links: r.links, Depth: int32(r.depth), Runs: r.runs, Disguised: r.disguised, Script: r.scripts.current()}
+	return effect.Site{
+		Command: r.commandText(), Dirs: dirs, Astray: r.astray(s, dirs), Links: r.links,
+		Depth: int32(r.depth), Runs: r.runs, Disguised: r.disguised, Script: r.scripts.current(),
+	}
+}
+
+// commandText returns the current command as it was written, or the empty string.
+func (r reader) commandText() string {
+	if r.statement == nil || r.mending != "" {
+		return ""
+	}
+	call, ok := r.statement.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) == 0 {
+		return ""
+	}
+	from, to := int(call.Args[0].Pos().Offset()), int(call.End().Offset())
+	if from > to || to > len(r.source) || !strings.HasPrefix(r.source[from:], call.Args[0].Lit()) { // the parser may have repaired the text
+		return ""
+	}
+	return r.source[from:to]
 }
 
 func size(texts []string) (bytes int) {

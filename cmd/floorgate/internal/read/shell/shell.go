@@ -26,6 +26,7 @@ type Setting struct {
 	TempDir string   // the value of TMPDIR, or empty
 	Scripts *Scripts // nil leaves scripts on disk unread
 	Spent   int      // the work of earlier readings for the same tool call, which share one budget
+	Folders Folders  // nil if every cd may fail
 	// TopLevel returns the git work tree around a folder, or the empty string. It may be nil.
 	TopLevel func(dir string) string
 }
@@ -37,6 +38,7 @@ func Analyze(command string, setting Setting) *effect.Effects {
 		a.result.LostTrack = []effect.LostTrack{{Site: effect.Site{Runs: effect.Here}, Cause: effect.Oversize, Text: command}}
 	} else {
 		a.read(word.WithoutMarks(command))
+		a.readFailingMktemp(word.WithoutMarks(command))
 	}
 	a.findCandidates(command)
 	a.readScripts(command)
@@ -103,6 +105,7 @@ func (a *analyzer) readAs(zsh bool, command string) (stmts []*syntax.Stmt, cause
 
 // start makes one reading of the whole command.
 func (a *analyzer) start(command string, zsh bool, body func(reader, state) outcome) {
+	a.removals = removals{}
 	a.links, a.programLinks, a.removed, a.diverted, a.dataRead = nil, nil, false, nil, len(a.data)
 	reader{analyzer: a, runs: effect.Here, zsh: zsh, source: command}.newProcess(state{}, body)
 }

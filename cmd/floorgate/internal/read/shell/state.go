@@ -2,7 +2,6 @@ package shell
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -26,13 +25,6 @@ type binding struct {
 	index *index
 }
 
-const indexEvery = 32
-
-type index struct {
-	values map[key][]string
-	keys   []key
-}
-
 type key struct {
 	kind kind
 	name string
@@ -50,6 +42,7 @@ const (
 	setting
 	descriptor // the text that can be read from it
 	file       // the text that the command wrote there
+	madeFolder // "on" if the command made a folder there
 )
 
 var (
@@ -123,8 +116,8 @@ func (a *analyzer) get(s state, k key) []string {
 			return b.values
 		}
 		if b.length%indexEvery == 0 {
-			if values, ok := a.indexAt(b).values[k]; ok {
-				return values
+			if found := a.indexed(b, k); found != nil {
+				return found.values
 			}
 			break
 		}
@@ -132,62 +125,10 @@ func (a *analyzer) get(s state, k key) []string {
 	return a.initial(k)
 }
 
-func (a *analyzer) indexAt(top *binding) *index {
-	if top.index == nil {
-		top.index = a.buildIndex(top)
-	}
-	return top.index
-}
-
-func (a *analyzer) buildIndex(top *binding) *index {
-	var recent []*binding
-	built := &index{values: map[key][]string{}}
-	for b := top; b != nil; b = b.prev {
-		if b.index != nil {
-			built = &index{maps.Clone(b.index.values), slices.Clip(b.index.keys)}
-			break
-		}
-		recent = append(recent, b)
-	}
-	a.spend((len(recent) + len(built.keys)) / 2)
-	for _, b := range slices.Backward(recent) {
-		if _, seen := built.values[b.key]; !seen {
-			built.keys = append(built.keys, b.key)
-		}
-		built.values[b.key] = b.values
-	}
-	return built
-}
-
-// keys lists what the command has set of one kind.
-func (a *analyzer) keys(s state, of kind) (keys []key) {
-	b := s.top
-	for ; b != nil && b.length%indexEvery != 0; b = b.prev {
-		if b.kind != of {
-			continue
-		}
-		if a.spend(len(b.name) / copiedPerStep); !slices.Contains(keys, b.key) {
-			keys = append(keys, b.key)
-		}
-	}
-	if b != nil {
-		older := a.indexAt(b)
-		keys = slices.DeleteFunc(keys, func(k key) bool { _, ok := older.values[k]; return ok })
-		for _, k := range older.keys {
-			if k.kind == of {
-				keys = append(keys, k)
-			}
-		}
-		a.spend(len(older.keys) / bindingsPerStep)
-	}
-	a.spend(len(keys) / 4)
-	return keys
-}
-
 // initial gives the value of a key that the command has not set.
 func (a *analyzer) initial(k key) []string {
 	switch k {
-	case directory, key{variable, "PWD"}:
+	case directory, intended, key{variable, "PWD"}:
 		return []string{cmp.Or(a.Dir, word.Unknown)}
 	case key{variable, "HOME"}:
 		return []string{cmp.Or(a.Home, word.Unknown)}

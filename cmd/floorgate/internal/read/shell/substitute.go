@@ -85,9 +85,10 @@ func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
 		return word.Unknown
 	}
 	r.tested = true // bash does not pass errexit on to a substitution
-	x.s = r.subshell(x.s, func(r reader, s state) outcome { return r.list(c.Stmts, s) })
+	stmts := x.mktempOrElse(c.Stmts)
+	x.s = r.subshell(x.s, func(r reader, s state) outcome { return r.list(stmts, s) })
 	text := strings.TrimRight(r.out.String(), "\n")
-	if strings.Contains(text, "\n"+word.Unknown) {
+	if text = x.mktempOutput(c, text); strings.Contains(text, "\n"+word.Unknown) {
 		text = strings.TrimRight(x.choose(c, x.union([]string{text, word.Unknown}, r.alternatives(r.out.String()))...), "\n")
 	}
 	if word.IsFound(text) {
@@ -114,6 +115,7 @@ func (x *expansion) processFile(p *syntax.ProcSubst) string {
 	r := x.capturing()
 	r.forks++
 	x.s = r.subshell(x.s, func(r reader, s state) outcome { return r.list(p.Stmts, s) })
+	x.noteFile(key{file, path})
 	x.s = x.s.with(key{file, path}, r.out.String()+"\n")
 	return path
 }

@@ -102,19 +102,25 @@ func Program(w string) string { return strings.ToLower(path.Base(w)) }
 // showLimit is the most bytes of one word that reach a message.
 const showLimit = 300
 
-// Show renders a word as inert text of bounded length.
+// unspecified stands in a message for text that is not known.
+const unspecified = "…"
+
+// Show renders a word as inert text of bounded length. An ellipsis stands for each part that is not known.
 func Show(w string) string {
 	var b strings.Builder
+	fresh := false // digits after that mark only tell temporary names apart
 	for _, r := range strings.ReplaceAll(Literal(w), "/"+Physical, "") {
+		if fresh && r >= '0' && r <= '9' {
+			continue
+		}
+		fresh = string(r) == Fresh
 		switch s := string(r); {
 		case b.Len() > showLimit:
 			return b.String() + "..."
-		case s == Unknown:
-			if !strings.HasSuffix(b.String(), "<unknown>") {
-				b.WriteString("<unknown>")
+		case IsMark(r) && !IsFound(s):
+			if !strings.HasSuffix(b.String(), unspecified) {
+				b.WriteString(unspecified)
 			}
-		case s == Fresh:
-			b.WriteString("XXXX")
 		case IsFound(s) && strings.HasSuffix(b.String(), "/"):
 			b.WriteString("**")
 		case IsFound(s):

@@ -1,0 +1,259 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+)
+
+// Folders tells what is on the disk before the command starts.
+type Folders interface {
+	// Folder returns where an absolute path leads, given the links that the command has made, and what is there. The
+	// place is empty if that cannot be told.
+	Folder(path string, links []effect.Link) (place string, found effect.Folder)
+}
+
+// folder asks about a path. The links that the command made cost work at every component, and matter only to a path
+// that passes one of their names.
+func (r reader) folder(p string) (place string, found effect.Folder) {
+	passes := r.linkNames[word.Unknown]
+	for name := range strings.SplitSeq(strings.ToLower(p), "/") {
+		passes = passes || r.linkNames[name]
+	}
+	if !passes {
+		if place, found = r.Folders.Folder(p, nil); place == path.Clean(p) || len(r.links) == 0 {
+			return place, found
+		}
+	}
+	return r.Folders.Folder(p, r.links)
+}
+
+func (a *analyzer) noteLinkName(link effect.Link) {
+	if a.linkNames == nil {
+		a.linkNames = map[string]bool{}
+	}
+	if name := path.Base(link.Path); !word.Exact(name) {
+		a.linkNames[word.Unknown] = true
+	} else {
+		a.linkNames[strings.ToLower(name)] = true
+	}
+}
+
+// removals records the paths that the command may have removed so far, in any branch.
+type removals struct {
+	anything bool
+	seen     map[string]bool
+	pending  []string            // whose folders have not been looked up yet, since no cd has asked
+	byName   map[string][]string // each under the last of its components that is plain text, in lower case
+	made     map[string][]string // the folders that the command made, under each of their components
+	trusted  int                 // the number of times that a cd was taken to succeed
+}
+
+// canEnter reports whether a cd is sure to succeed: the folder is there or the command made it, and nothing before could
+// have removed it.
+func (r reader) canEnter(s state, from, to string) bool {
+	if r.Folders == nil || r.containers > 0 || r.background || !word.Known(to) {
+		return false
+	}
+	sure := r.surely(s, key{madeFolder, to})
+	if !sure && !r.removals.anything {
+		place, found := to, effect.OpenFolder
+		if !isWithin(from, to) { // the shell has come through the folders above it
+			place, found = r.folder(to)
+		}
+		sure = found == effect.OpenFolder && !r.wasRemoved(to) && (place == to || !r.wasRemoved(place))
+	}
+	if sure {
+		r.removals.trusted++
+	}
+	return sure
+}
+
+func isWithin(p, dir string) bool {
+	return p == dir || strings.HasPrefix(p, strings.TrimSuffix(dir, "/")+"/")
+}
+
+func (r reader) wasRemoved(p string) bool {
+	for _, pattern := range r.removals.pending {
+		r.fileRemoval(pattern)
+		fixed := pattern[:strings.IndexFunc(pattern+word.Unknown, word.IsMark)]
+		dir := fixed[:strings.LastIndexByte(fixed, '/')+1]
+		if place, _ := r.folder(dir); place == "" {
+			r.removals.anything = true
+		} else if through := path.Join(place, pattern[len(dir):]); through != path.Clean(pattern) {
+			r.fileRemoval(through)
+		}
+	}
+	r.removals.pending = nil
+	for name := range strings.SplitSeq(strings.ToLower(p), "/") {
+		if slices.ContainsFunc(r.removals.byName[name], func(pattern string) bool { return r.takes(pattern, p) }) {
+			return true
+		}
+	}
+	return r.removals.anything
+}
+
+func (r reader) fileRemoval(pattern string) {
+	pattern = path.Clean(pattern)
+	name := lastPlainName(pattern)
+	r.removals.byName[name] = append(r.removals.byName[name], pattern)
+}
+
+func lastPlainName(pattern string) string {
+	for ; !word.Exact(path.Base(pattern)); pattern = path.Dir(pattern) {
+	}
+	return strings.ToLower(strings.Trim(path.Base(pattern), "/"))
+}
+
+// takes reports whether removing what fits a pattern can take the folder p. What a search finds may be at any depth.
+func (r reader) takes(pattern, p string) bool {
+	r.spend(1 + (len(pattern)+len(p))/copiedPerStep)
+	for pattern != "" {
+		if p == "" {
+			return false
+		}
+		var want, got string
+		want, pattern, _ = strings.Cut(pattern, "/")
+		got, p, _ = strings.Cut(p, "/")
+		if word.IsFound(want + got) {
+			return true
+		}
+		if word.IsGlob(want) {
+			r.spend(len(want) * len(got) / scannedPerStep)
+		}
+		if !strings.EqualFold(want, got) && !(word.IsGlob(want) && word.MatchName(want, got)) {
+			return false
+		}
+	}
+	return true
+}
+
+// changingFolders reads a program, and records the folders that it makes and the paths that it may remove.
+func (r reader) changingFolders(argv []string, s state) state {
+	deletes, calls := len(r.result.Deletes), len(r.result.Calls)
+	if s = r.program(argv, s); r.Folders == nil || r.containers > 0 {
+		return s
+	}
+	for _, d := range r.result.Deletes[deletes:] {
+		s = r.noteRemoval(s, d.Site, d.Target)
+	}
+	for _, c := range r.result.Calls[calls:] {
+		for _, target := range r.removedBy(c) {
+			s = r.noteRemoval(s, c.Site, target)
+		}
+	}
+	if argv[0] == "mkdir" {
+		s = r.makeFolders(argv[1:], s)
+	}
+	return s
+}
+
+// removedBy returns the paths that a call can put out of reach, other than by a recursive delete.
+func (r reader) removedBy(c effect.Call) []string {
+	deletes, links := r.Edges.Delete.Deleter(c.Name) != nil, c.Name == "ln"
+	verbs := r.Files.RemovingVerbs[c.Name]
+	if !deletes && !links && !r.Files.PlainRemovers.Has(c.Name) && !r.Files.ModeChangers.Has(c.Name) && !slices.ContainsFunc(c.Args, verbs.Has) {
+		return nil
+	}
+	options, operands := getopt.Spec{Permute: true}.Split(c.Args)
+	switch {
+	case deletes: // of all that leads to a folder, it can take only a link
+		return slices.DeleteFunc(slices.Clone(operands), func(o string) bool { return !word.Exact(o) })
+	case len(operands) == 0, r.Files.ModeChangers.Has(c.Name) && strings.Contains(operands[0], "+"):
+		return nil
+	case links:
+		return operands[len(operands)-1:]
+	case r.Files.Copiers.Has(c.Name) && !getopt.Has(options, r.Options.Get().CopyInto...):
+		return operands[:len(operands)-1]
+	}
+	return operands
+}
+
+func (r reader) noteRemoval(s state, site effect.Site, target string) state {
+	if r.removals.seen == nil {
+		r.removals.seen, r.removals.byName = map[string]bool{}, map[string][]string{}
+	}
+	for _, dir := range site.Dirs {
+		pattern := strings.ReplaceAll(word.Join(dir, target), "/"+word.Physical, "")
+		r.spend(1 + len(pattern)/copiedPerStep)
+		if !word.Known(pattern) {
+			r.removals.anything = true
+			for _, k := range r.keys(s, madeFolder) {
+				s = s.with(k, "")
+			}
+			return s
+		}
+		if !r.removals.anything && !r.removals.seen[pattern] {
+			r.removals.seen[pattern], r.removals.pending = true, append(r.removals.pending, pattern)
+		}
+		s = r.unmake(s, path.Clean(pattern))
+		if strings.HasPrefix(target, "/") {
+			break
+		}
+	}
+	return s
+}
+
+// unmake forgets that the command made the folders which a removal can take.
+func (r reader) unmake(s state, pattern string) state {
+	if len(r.removals.made) == 0 {
+		return s
+	}
+	made := r.removals.made[lastPlainName(pattern)]
+	r.spend(len(made) / bindingsPerStep)
+	for _, dir := range made {
+		if strings.EqualFold(dir[:min(len(dir), len(pattern))], pattern) || !word.Exact(pattern) {
+			if r.takes(pattern, dir) {
+				s = s.with(key{madeFolder, dir}, "")
+			}
+		}
+	}
+	return s
+}
+
+// makeFolders is mkdir. It is sure to make a folder only where no file is in the way, and the folder above is there.
+func (r reader) makeFolders(args []string, s state) state {
+	options, operands := getopt.Spec{Permute: true}.Split(args)
+	dirs, parents := r.get(s, directory), getopt.Has(options, "-p", "--parents")
+	if len(dirs) > 1 || slices.ContainsFunc(options, func(o getopt.Option) bool { return !o.Is("-p", "--parents", "-v", "--verbose") }) {
+		return s
+	}
+	for _, name := range operands {
+		dir := logical(dirs[0], name)
+		if r.spendReading(dir); word.Known(dir) && !word.IsGlob(dir) && len(dir) <= r.Edges.Delete.Places.Limits.PathBytes {
+			s, _ = r.makeFolder(s, dirs[0], dir, parents)
+		}
+	}
+	return s
+}
+
+func (r reader) makeFolder(s state, from, dir string, parents bool) (_ state, made bool) {
+	r.spendOn(dir)
+	if _, found := r.folder(dir); found == effect.NoFolder || dir == "/" {
+		return s, false
+	}
+	if made = r.canEnter(s, from, path.Dir(dir)); !made && parents {
+		s, made = r.makeFolder(s, from, path.Dir(dir), true)
+	}
+	if made {
+		s = r.noteMade(s, dir)
+	}
+	return s, made
+}
+
+func (r reader) noteMade(s state, dir string) state {
+	if r.removals.made == nil {
+		r.removals.made = map[string][]string{}
+	}
+	for name := range strings.SplitSeq(strings.ToLower(dir), "/") {
+		if made := r.removals.made[name]; len(made) == 0 || made[len(made)-1] != dir {
+			r.removals.made[name] = append(made, dir)
+		}
+	}
+	r.spend(strings.Count(dir, "/") / 2)
+	return s.with(key{madeFolder, dir}, on)
+}
