@@ -24,17 +24,18 @@ func Bytes() []byte { return []byte(builtIn) }
 // Schema returns the JSON Schema of a claims page.
 func Schema() []byte { return []byte(schema) }
 
-// A Page is what a gate's maker claims about its floor.
+// A Page is what a gate's maker claims about its floor. One that lists its claims
+// may leave out the shapes, the edges and any section.
 type Page struct {
 	Meta             Meta       `json:"_meta"`
-	Shapes           []Shape    `json:"shapes"`
-	Edges            Edges      `json:"edges"`
-	Propagation      Section    `json:"propagation"`
-	ParsePosture     Section    `json:"parse_posture"`
-	AskEscalation    Escalation `json:"ask_escalation"`
-	Receipts         Receipts   `json:"receipts"`
-	PolicyStatements []string   `json:"policy_statements"`
-	ScopeNotes       []string   `json:"scope_notes"`
+	Shapes           []Shape    `json:"shapes,omitzero"`
+	Edges            Edges      `json:"edges,omitzero"`
+	Propagation      Section    `json:"propagation,omitzero"`
+	ParsePosture     Section    `json:"parse_posture,omitzero"`
+	AskEscalation    Escalation `json:"ask_escalation,omitzero"`
+	Receipts         Receipts   `json:"receipts,omitzero"`
+	PolicyStatements []string   `json:"policy_statements,omitzero"`
+	ScopeNotes       []string   `json:"scope_notes,omitzero"`
 	// Claims is nil on a page that gives its claims no ids.
 	Claims []Claim `json:"claims,omitzero"`
 }
@@ -47,7 +48,7 @@ type Meta struct {
 	SourceOfTruth string `json:"source_of_truth"`
 	Generated     string `json:"generated"`
 	Ruling        string `json:"ruling,omitzero"`
-	Counts        Counts `json:"counts"`
+	Counts        Counts `json:"counts,omitzero"`
 }
 
 // Counts gives the size of the edges without printing them.
@@ -71,7 +72,12 @@ type Edges struct {
 	Fingerprint   string `json:"fingerprint"`
 	CanonicalForm string `json:"canonical_form"`
 	HowToVerify   string `json:"how_to_verify"`
+	// Constants gives a Python gate's own name for a key of the edges, or for "vocabulary".
+	Constants map[string]string `json:"constants,omitzero"`
 }
+
+// HasEdges reports whether the page vouches for constants, and not for claims alone.
+func (p *Page) HasEdges() bool { return p.Edges.Fingerprint != "" }
 
 // A Section is a part of the page that holds only prose.
 type Section struct {
@@ -102,8 +108,13 @@ type Claim struct {
 	Plain string `json:"plain"`
 }
 
-// sections are the parts of every page that a claim id can begin with.
-var sections = []string{"edges", "propagation", "parse_posture", "ask_escalation", "receipts"}
+// hasSection reports whether the page has the part that a claim id begins with.
+func (p *Page) hasSection(name string) bool {
+	return map[string]string{
+		"edges": p.Edges.Plain, "propagation": p.Propagation.Plain, "parse_posture": p.ParsePosture.Plain,
+		"ask_escalation": p.AskEscalation.Plain, "receipts": p.Receipts.Plain,
+	}[name] != ""
+}
 
 // Makes reports whether the page makes the claim with the given id. A page that
 // lists no claims makes those whose first segment names one of its shapes or
@@ -113,7 +124,7 @@ func (p *Page) Makes(id string) bool {
 		return slices.ContainsFunc(p.Claims, func(c Claim) bool { return c.ID == id })
 	}
 	topic, _, _ := strings.Cut(id, ".")
-	return slices.Contains(sections, topic) || slices.Contains(p.ShapeIDs(), topic)
+	return p.hasSection(topic) || slices.Contains(p.ShapeIDs(), topic)
 }
 
 // ShapeIDs returns the ids of the page's shapes, in order.

@@ -13,23 +13,49 @@ import (
 	"github.com/floorcheck/floorcheck/published"
 )
 
-// Compare holds a gate binary's constants against a page. A binary without a
-// vocabulary cannot pass.
+// Compare holds a gate's constants against a page. A binary without a vocabulary
+// cannot pass. A script need not have one, and then those words are not checked.
 func Compare(subject string, page *published.Page, gate *Gate) Result {
-	findings := edgesFindings(page, gate.Edges)
-	if gate.Vocabulary == nil {
+	if !page.HasEdges() {
+		return NoEdgesOnPage(subject)
+	}
+	findings := append(edgesFindings(page, gate.Edges), flagFindings(gate)...)
+	switch {
+	case gate.Vocabulary != nil:
+		findings = append(findings, wordFindings(page, gate)...)
+	case gate.Script:
+		findings = append(findings, uncheckedWords("The script has no vocabulary.")...)
+	default:
 		const reason = "The binary carries no vocabulary document."
 		findings = append(findings, uncheckedWords(reason)...)
 		return Unfinished(Constants, subject, summarize(findings, gate.Edges)+" "+reason, findings)
 	}
-	findings = append(findings, wordFindings(page, gate)...)
 	return Conclude(Constants, subject, summarize(findings, gate.Edges), findings)
+}
+
+// NoEdgesOnPage is the result for the constants when a page holds claims alone.
+func NoEdgesOnPage(subject string) Result {
+	return Skipped(Constants, subject, "The page holds claims alone, and vouches for no constants.")
+}
+
+func flagFindings(gate *Gate) []Finding {
+	if len(gate.flaggedLines) == 0 {
+		return nil
+	}
+	lines := strings.ReplaceAll(strings.Trim(fmt.Sprint(gate.flaggedLines), "[]"), " ", ", ")
+	return []Finding{{
+		ID: "flags", Status: NotChecked, Detail: "The flags of re.compile are not in the fingerprint, so a change to them goes unnoticed. Lines: " + lines + ".",
+		Fix: "Write them inside the pattern, as in (?i).",
+	}}
 }
 
 // CompareEdges holds an edges document against a page. Shapes, tiers and
 // vocabularies are not in that document, so they are listed as not checked.
 func CompareEdges(subject string, page *published.Page, edges *Edges) Result {
-	findings := append(edgesFindings(page, edges), uncheckedWords("An edges document does not hold these. Only a gate binary does.")...)
+	if !page.HasEdges() {
+		return NoEdgesOnPage(subject)
+	}
+	findings := append(edgesFindings(page, edges), uncheckedWords("An edges document does not hold these. Only a gate does.")...)
 	return Conclude(Constants, subject, summarize(findings, edges), findings)
 }
 

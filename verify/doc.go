@@ -1,7 +1,7 @@
 // Package verify compares a gate with its published claims page, and holds the
 // result model that every floorcheck command reports in.
 //
-// Call [ReadGate] to take the constants out of a binary without running it,
+// Call [ReadProgram] to take the constants out of a gate without running it,
 // then [Compare] to hold them against a page. Each check yields a [Result] made
 // of [Finding] values, and [ExitCode] turns results into an exit code.
 //

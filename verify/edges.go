@@ -40,6 +40,9 @@ type Edges struct {
 	shapes []string
 }
 
+// ShapeIDs returns the shapes that the tables are keyed by, or nil if they are lists.
+func (e *Edges) ShapeIDs() []string { return slices.Clone(e.shapes) }
+
 // ParseEdges reads an edges document: a JSON object with exactly the keys
 // rm_recursive_force, intrinsic_unconditional, safe_root_prefixes,
 // safe_root_exact, max_command_bytes and reparse_depth.

@@ -11,17 +11,22 @@ import (
 // MaxBinary is the size of the largest binary that [ReadGate] reads, in bytes.
 const MaxBinary = 512 << 20
 
-// ErrNoEdges reports a file that carries no edges: a script, or somebody else's
+// ErrNoEdges reports a file that carries no edges, such as somebody else's
 // program. A damaged or ambiguous binary gives another error.
 var ErrNoEdges = errors.New("it carries no edges document")
 
-// A Gate is what a gate binary carries.
+// A Gate is what a gate's file carries.
 type Gate struct {
-	// Slices names the format and processor of each program in the file.
+	// Slices names the format and processor of each program in a binary.
 	Slices []string
+	// Script says that the file is source text, which has no slices.
+	Script bool
 	Edges  *Edges
-	// Vocabulary is nil if the binary carries none.
+	// Vocabulary is nil if the file carries none.
 	Vocabulary *Vocabulary
+
+	// flaggedLines are where a Python script gives flags to a pattern.
+	flaggedLines []int
 }
 
 // ReadGate takes the constants out of an ELF, PE, Mach-O or universal binary,

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 )
@@ -10,7 +11,7 @@ var vocabularyKeys = []string{
 }
 
 // A Vocabulary holds the closed lists of words that a gate runs on. It is the
-// second document in a gate binary, and lies outside the fingerprint.
+// second document in a gate, and lies outside the fingerprint.
 type Vocabulary struct {
 	Version int `json:"gate_vocabulary"`
 	// Shapes maps each shape to the ids of its tiers.
@@ -21,10 +22,11 @@ type Vocabulary struct {
 	ReceiptFields   map[string][]string `json:"receipt_fields"`
 }
 
-// parseVocabulary reads a document whose syntax and keys have been checked.
+// parseVocabulary reads a document whose syntax has been checked.
 func parseVocabulary(text []byte) (*Vocabulary, error) {
 	var v Vocabulary
-	if err := json.Unmarshal(text, &v); err != nil {
+	var keys map[string]any
+	if err := cmp.Or(json.Unmarshal(text, &keys), exactKeys(keys, vocabularyKeys), json.Unmarshal(text, &v)); err != nil {
 		return nil, fmt.Errorf("the embedded vocabulary is invalid: %w", err)
 	}
 	if v.Version != 1 {

@@ -42,8 +42,8 @@ func TestActionPassesInputsAsDataAndKeepsTheWorstCode(t *testing.T) {
 		{[]string{"INPUT_GATE=g", "INPUT_BASELINE=" + odd, "check=0", "corpus=1"}, "1", "<corpus><--derived=0><--baseline=" + odd + ">"},
 		{[]string{"INPUT_HOOK=" + odd, "INPUT_PAGE=" + odd, "contracts=1", "corpus=2"}, "1", "<--hook=" + odd + "><--harness=claude><--page=" + odd + ">"},
 		{[]string{"INPUT_HOOK=h", "contracts=137", "corpus=0"}, "2", "<corpus>"},
-		{[]string{"INPUT_HOOK=h", "INPUT_GATE=g"}, "2", "exactly one"},
-		{nil, "2", "exactly one"},
+		{[]string{"INPUT_HOOK=h", "INPUT_GATE=g", "check=0", "corpus=1"}, "0", "<check><--gate=g><--hook=h>"},
+		{nil, "2", "or both"},
 	} {
 		cmd := exec.Command("bash", script, standIn)
 		cmd.Dir = t.TempDir()

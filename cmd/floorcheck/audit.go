@@ -76,11 +76,12 @@ lie under --home or --project.`,
 		if err != nil {
 			return err
 		}
-		options.HoldToPage = func(ctx context.Context, gate check.File) (check.Outcome, error) {
-			return runCheck(ctx, check.Config{Gate: gate, Options: check.Options{
+		options.HoldToPage = func(ctx context.Context, config check.Config) (check.Outcome, error) {
+			config.Options = check.Options{
 				Page: options.Page, PageFile: check.File{Name: cmp.Or(string(f.page), check.BuiltIn), Bytes: options.PageFile.Bytes},
-				Scratch: options.Scratch, Progress: progressOf(cmd).count, Program: ownName(),
-			}})
+				Scratch: options.Scratch, Progress: progressOf(cmd).count, Program: ownName(), Harness: config.Harness,
+			}
+			return runCheck(ctx, config)
 		}
 		found, err := audit.Audit(cmd.Context(), options)
 		if err != nil {

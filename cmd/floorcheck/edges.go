@@ -13,9 +13,9 @@ import (
 func init() { register(newEdgesCommand) }
 
 func newEdgesCommand() *cobra.Command {
-	var source sourceFlags
+	var source edgesFlags
 	cmd := &cobra.Command{
-		Use:   "edges [--gate BIN | --edges FILE]",
+		Use:   "edges [--gate FILE | --edges FILE]",
 		Short: "Print a gate's edges in canonical form",
 		Long: `Print the exact bytes that a gate's fingerprint is the SHA-256 of, with no trailing
 newline. The gate is not run. The source is named on standard error.
@@ -37,7 +37,7 @@ Inside a checkout the default is its edges.json.`,
 
 // addPrintFingerprint gives the root command its one action.
 func addPrintFingerprint(root *cobra.Command) {
-	var source sourceFlags
+	var source edgesFlags
 	source.add(root)
 	wanted := root.Flags().Bool("print-fingerprint", false, "print the fingerprint of a gate's edges; inside a checkout, of its edges.json")
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -53,13 +53,28 @@ func addPrintFingerprint(root *cobra.Command) {
 	}
 }
 
+// edgesFlags are the flags of the commands that only read edges.
+type edgesFlags struct {
+	sourceFlags
+	page pathFlag
+}
+
+func (f *edgesFlags) add(cmd *cobra.Command) {
+	f.sourceFlags.add(cmd)
+	cmd.Flags().Var(&f.page, "page", "a claims page that gives other names to a Python gate's constants")
+}
+
 // announceEdges reads the edges, and says on standard error where they came from.
-func announceEdges(cmd *cobra.Command, flags *sourceFlags) (*verify.Edges, error) {
+func announceEdges(cmd *cobra.Command, flags *edgesFlags) (*verify.Edges, error) {
+	page, _, err := loadPage(string(flags.page))
+	if err != nil {
+		return nil, err
+	}
 	source, err := flags.load(true)
 	if err != nil {
 		return nil, err
 	}
-	gate, err := source.constants()
+	gate, err := source.constants(cmd.Context(), page)
 	if err != nil {
 		return nil, err
 	}

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,6 +33,21 @@ func (f *pathFlag) Set(path string) error {
 	}
 	*f = pathFlag(path)
 	return nil
+}
+
+// A commandFlag is a hook's command, given once and not empty.
+type commandFlag string
+
+const startUsage = "the command that starts the gate, through sh -c (default: GATE hook, for a binary)"
+
+func (f *commandFlag) String() string { return string(*f) }
+func (f *commandFlag) Type() string   { return "command" }
+
+func (f *commandFlag) Set(command string) error {
+	if strings.TrimSpace(command) == "" {
+		return errors.New("the command is empty")
+	}
+	return (*pathFlag)(f).Set(command)
 }
 
 // readInput reads the named file, or standard input for "-", until it ends or Ctrl-C.
@@ -94,7 +111,7 @@ func loadPage(path string) (*published.Page, file, error) {
 	return page, source, nil
 }
 
-// loadGate reads a gate binary. Without a path it takes the floorgate beside
+// loadGate reads a gate. Without a path it takes the floorgate beside
 // this program, and then the one on PATH.
 func loadGate(path string) (file, error) {
 	if self, err := os.Executable(); path == "" && err == nil {
@@ -129,10 +146,10 @@ type sourceFlags struct{ gate, edges pathFlag }
 
 func (f *sourceFlags) add(cmd *cobra.Command) {
 	cmd.Flags().Var(&f.gate, "gate", gateUsage)
-	cmd.Flags().Var(&f.edges, "edges", "an edges document in JSON, in place of a binary")
+	cmd.Flags().Var(&f.edges, "edges", "an edges document in JSON, in place of a gate")
 }
 
-const gateUsage = "the gate binary (default: the floorgate beside floorcheck, then on PATH)"
+const gateUsage = "the gate, a binary or a script (default: the floorgate beside floorcheck, then on PATH)"
 
 // load reads the chosen file. If none was chosen and only constants are needed,
 // a checkout's edges.json serves.
@@ -150,14 +167,14 @@ func (f *sourceFlags) load(onlyConstants bool) (file, error) {
 	return loadGate(string(f.gate))
 }
 
-// constants takes the constants out of a gate binary or an edges document. The
-// latter has no slices and no vocabulary.
-func (f file) constants() (gate *verify.Gate, err error) {
+// constants takes the constants out of a gate or an edges document. The latter has
+// no slices and no vocabulary. The page, which may be nil, can name a script's constants.
+func (f file) constants(ctx context.Context, page *published.Page) (gate *verify.Gate, err error) {
 	if f.Role == roleEdges {
 		gate = &verify.Gate{}
 		gate.Edges, err = verify.ParseEdges(f.contents)
 	} else {
-		gate, err = verify.ReadGate(f.contents)
+		gate, err = verify.ReadProgram(ctx, f.Name, f.contents, page)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s %s: %w", f.Role, f.Name, err)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/check"
 	"github.com/floorcheck/floorcheck/verify/probe"
 )
@@ -59,7 +60,7 @@ type hookFlags struct {
 func (f *hookFlags) add(cmd *cobra.Command) {
 	f.runFlags.add(cmd)
 	cmd.Flags().Var(&f.gate, "gate", gateUsage)
-	cmd.Flags().StringArrayVar(&f.commands, "hook", nil, "anybody's hook `command`, started through sh -c")
+	cmd.Flags().StringArrayVar(&f.commands, "hook", nil, "anybody's hook `command`, started through sh -c; with a script as --gate, the first one starts it")
 }
 
 // load reads the gate, unless only commands were named.
@@ -70,7 +71,9 @@ func (f *hookFlags) load(cmd *cobra.Command) (check.Hooks, error) {
 		return hooks, err
 	}
 	gate, err := loadGate(string(f.gate))
-	hooks.Gate = gate.checked()
+	if hooks.Gate = gate.checked(); verify.IsScript(gate.contents) && len(f.commands) > 0 {
+		hooks.Start, hooks.Commands = f.commands[0], f.commands[1:]
+	}
 	return hooks, err
 }
 

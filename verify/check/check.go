@@ -14,6 +14,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/floorcheck/floorcheck/corpus"
+	"github.com/floorcheck/floorcheck/published"
 	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/probe"
 	"github.com/floorcheck/floorcheck/verify/rebuild"
@@ -29,12 +31,14 @@ type File struct {
 
 func (f File) input(role string) verify.Input { return verify.NewInput(role, f.Name, f.Bytes) }
 
-// A Config says what [Run] checks. It needs either Gate or Edges.
+// A Config says what [Run] checks. It needs Gate or Edges, or for a page of claims alone just Hook.
 type Config struct {
-	// Gate is a gate binary.
+	// Gate is a gate binary or script.
 	Gate File
-	// Edges is an edges document, for a check of the constants alone.
+	// Edges is an edges document, in place of Gate.
 	Edges File
+	// Hook is the command that starts the gate, through "sh -c". A binary that answers "GATE hook" needs none.
+	Hook string
 	// Static keeps the gate from being run.
 	Static bool
 	// Origin, if set, checks who built the gate, and lists the files that it read.
@@ -70,12 +74,19 @@ func Run(ctx context.Context, c Config) (Outcome, error) {
 		return Outcome{}, err
 	}
 	r := run{Config: c, subject: c.Gate.input("gate")}
-	if c.Edges.Name != "" {
+	hook := verify.Input{Role: "hook", Name: c.Hook}
+	switch {
+	case c.Edges.Name != "":
 		r.subject = c.Edges.input("edges")
+	case c.Gate.Name == "":
+		r.subject = hook
 	}
 	r.inputs = append([]verify.Input{r.subject}, c.pageInputs()...)
+	if c.Hook != "" && r.subject != hook {
+		r.inputs = append(r.inputs, hook)
+	}
 	origin := r.origin(ctx)
-	constants, err := r.constants()
+	constants, err := r.constants(ctx)
 	if err != nil && origin.Status != verify.Fail { // a damaged file must not hide a bad signature
 		return Outcome{}, err
 	}
@@ -91,10 +102,10 @@ func Run(ctx context.Context, c Config) (Outcome, error) {
 
 func (c *Config) prepare() error {
 	switch {
-	case (c.Gate.Name == "") == (c.Edges.Name == ""):
-		return errors.New("a check needs either a gate or an edges document, with a name")
-	case c.Source != "" && c.Gate.Name == "":
-		return errors.New("a rebuild needs a binary, not an edges document")
+	case c.Gate.Name != "" && c.Edges.Name != "", c.Gate.Name+c.Edges.Name+c.Hook == "":
+		return errors.New("a check needs either a gate or an edges document, with a name, or else a hook")
+	case c.Source != "" && (c.Gate.Name == "" || verify.IsScript(c.Gate.Bytes)):
+		return errors.New("a rebuild needs a gate binary")
 	}
 	return c.Options.prepare()
 }
@@ -102,7 +113,8 @@ func (c *Config) prepare() error {
 // A run is the state of one [Run].
 type run struct {
 	Config
-	subject verify.Input // the gate or the edges
+	subject verify.Input // the gate, the edges or the hook
+	edges   *verify.Edges
 	inputs  []verify.Input
 }
 
@@ -116,35 +128,59 @@ func (r *run) origin(ctx context.Context) verify.Result {
 }
 
 // constants returns a result also with an error.
-func (r *run) constants() (verify.Result, error) {
+func (r *run) constants(ctx context.Context) (verify.Result, error) {
 	name := r.subject.Name
-	if r.Edges.Name != "" {
-		edges, err := verify.ParseEdges(r.Edges.Bytes)
-		if err != nil {
-			return verify.Unfinished(verify.Constants, name, notMade(err), nil), fmt.Errorf("edges %s: %w", name, err)
-		}
-		return verify.CompareEdges(name, r.Page, edges), nil
-	}
-	gate, err := readGate(r.Gate)
-	if err != nil {
+	gate, err := r.read(ctx)
+	switch {
+	case err != nil:
 		return verify.Unfinished(verify.Constants, name, notMade(err), nil), err
+	case gate == nil && r.Page.HasEdges():
+		return verify.Unfinished(verify.Constants, name, "The page vouches for constants. Name the file that holds them with --gate or --edges.", nil), nil
+	case gate == nil:
+		return verify.NoEdgesOnPage(name), nil
+	}
+	if r.edges = gate.Edges; r.Edges.Name != "" {
+		return verify.CompareEdges(name, r.Page, gate.Edges), nil
 	}
 	return verify.Compare(name, r.Page, gate), nil
 }
 
-func readGate(binary File) (*verify.Gate, error) {
-	gate, err := verify.ReadGate(binary.Bytes)
+// read returns nil for a hook alone.
+func (c Config) read(ctx context.Context) (*verify.Gate, error) {
+	switch {
+	case c.Gate.Name != "":
+		return readGate(ctx, c.Gate, c.Page)
+	case c.Edges.Name == "":
+		return nil, nil
+	}
+	edges, err := verify.ParseEdges(c.Edges.Bytes)
 	if err != nil {
-		return nil, fmt.Errorf("gate %s: %w", binary.Name, err)
+		return nil, fmt.Errorf("edges %s: %w", c.Edges.Name, err)
+	}
+	return &verify.Gate{Edges: edges}, nil
+}
+
+func readGate(ctx context.Context, file File, page *published.Page) (*verify.Gate, error) {
+	gate, err := verify.ReadProgram(ctx, file.Name, file.Bytes, page)
+	if err != nil {
+		return nil, fmt.Errorf("gate %s: %w", file.Name, err)
 	}
 	return gate, nil
+}
+
+// hooks returns the one hook of a check.
+func (c Config) hooks() Hooks {
+	if c.Gate.Name == "" {
+		return Hooks{Commands: []string{c.Hook}, Options: c.Options}
+	}
+	return Hooks{Gate: c.Gate, Start: c.Hook, Options: c.Options}
 }
 
 func (r *run) behaviour(ctx context.Context, origin verify.Result) verify.Result {
 	name := r.subject.Name
 	switch {
-	case r.Edges.Name != "":
-		return verify.Skipped(verify.Behaviour, name, "An edges document cannot be run. Name a binary with --gate.")
+	case r.Edges.Name != "" && r.Hook == "":
+		return verify.Skipped(verify.Behaviour, name, "An edges document cannot be run. Name the gate's command with --hook.")
 	case r.Static && r.Attested != nil:
 		result, read := r.Attested(ctx)
 		r.inputs = append(r.inputs, slices.DeleteFunc(read, func(in verify.Input) bool { return slices.Contains(r.inputs, in) })...)
@@ -152,13 +188,14 @@ func (r *run) behaviour(ctx context.Context, origin verify.Result) verify.Result
 	case r.Static:
 		return verify.Skipped(verify.Behaviour, name, "With --static, nothing is run.")
 	case origin.Incomplete || origin.Status != verify.Pass && origin.Status != verify.NotChecked:
-		return verify.Unfinished(verify.Behaviour, name, "A binary whose origin is in doubt is never run.", nil)
+		return verify.Unfinished(verify.Behaviour, name, "A gate whose origin is in doubt is never run.", nil)
 	}
 	tests, err := loadSuite()
 	if err != nil {
 		return verify.Unfinished(verify.Behaviour, name, notMade(err), nil)
 	}
-	outcome, err := EachHook(ctx, verify.Behaviour, Hooks{Gate: r.Gate, Options: r.Options}, func(t Trial) verify.Result {
+	outcome, err := EachHook(ctx, verify.Behaviour, r.hooks(), func(t Trial) verify.Result {
+		t.Edges = r.edges
 		r.inputs = append(r.inputs, vectorsInput(BuiltIn, tests.vectors), contractsInput(tests.contracts))
 		return t.holdToPage(ctx, tests)
 	})
@@ -170,7 +207,7 @@ func (r *run) behaviour(ctx context.Context, origin verify.Result) verify.Result
 
 // holdToPage runs everything that tests the page's claims.
 func (t Trial) holdToPage(ctx context.Context, all suite) verify.Result {
-	probes, err := probe.Boundary(t.Edges)
+	probes, err := t.boundary()
 	if err != nil {
 		return verify.Unfinished(verify.Behaviour, t.Hook.Name, notMade(err), nil)
 	}
@@ -187,6 +224,14 @@ func (t Trial) holdToPage(ctx context.Context, all suite) verify.Result {
 		findings, err = withUntested(findings, all.untested(t.Page, findings))
 	}
 	return t.conclude(findings, scope{unclaimed: append(unclaimedVectors, unclaimedContracts...)}, err)
+}
+
+// boundary returns the probes of the edges that the page vouches for.
+func (t Trial) boundary() ([]corpus.Vector, error) {
+	if t.Edges == nil || !t.Page.HasEdges() {
+		return nil, nil
+	}
+	return probe.Boundary(t.Edges)
 }
 
 func (r *run) rebuild(ctx context.Context) verify.Result {

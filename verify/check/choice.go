@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,7 +42,7 @@ type plan struct {
 	remarks  []verify.Finding
 }
 
-func (c VectorChoice) plan(hooks Hooks) (plan, error) {
+func (c VectorChoice) plan(ctx context.Context, hooks Hooks) (plan, error) {
 	if c.Derived < 0 || c.Derived > maxDerived {
 		return plan{}, fmt.Errorf("--derived must be from 0 to %d", maxDerived)
 	}
@@ -73,7 +74,7 @@ func (c VectorChoice) plan(hooks Hooks) (plan, error) {
 		})
 	}
 	if len(c.IDs) > 0 {
-		if p.batches, err = c.ofIDs(p.batches, hooks.Gate); err != nil {
+		if p.batches, err = c.ofIDs(ctx, p.batches, hooks); err != nil {
 			return plan{}, err
 		}
 	}
@@ -130,9 +131,9 @@ func (c VectorChoice) rewrites(written []corpus.Vector, args []string) batch {
 }
 
 // ofIDs keeps the named vectors, and can also name a gate's boundary probes.
-func (c VectorChoice) ofIDs(batches []batch, binary File) ([]batch, error) {
-	if binary.Name != "" && slices.ContainsFunc(c.IDs, func(id string) bool { return strings.HasPrefix(id, probe.BoundaryFamily+".") }) {
-		gate, err := readGate(binary)
+func (c VectorChoice) ofIDs(ctx context.Context, batches []batch, hooks Hooks) ([]batch, error) {
+	if hooks.Gate.Name != "" && slices.ContainsFunc(c.IDs, func(id string) bool { return strings.HasPrefix(id, probe.BoundaryFamily+".") }) {
+		gate, err := readGate(ctx, hooks.Gate, hooks.Page)
 		if err != nil {
 			return nil, err
 		}

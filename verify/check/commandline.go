@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -17,7 +18,10 @@ import (
 func (t Trial) CommandLine(subcommand string, args ...string) string {
 	o := t.options
 	words := []string{cmp.Or(o.Program, "floorcheck"), subcommand, "--gate", t.Hook.Name}
-	if t.Hook.Foreign {
+	switch {
+	case t.start != "":
+		words = append(words[:3], t.gateFile.Name, "--hook", t.start)
+	case t.Hook.Foreign:
 		words[2] = "--hook"
 	}
 	if o.Harness != probe.Claude {
@@ -61,17 +65,29 @@ var (
 // "python3 hook.py" would find nothing.
 func absolutePaths(command string) string {
 	return shellWord.ReplaceAllStringFunc(command, func(word string) string {
-		path := strings.NewReplacer(`\ `, " ", `"`, "", "'", "").Replace(word)
-		if filepath.IsAbs(path) || !strings.ContainsAny(path, "./") {
-			return word
+		if path, info := fileNamedBy(word); info != nil && !filepath.IsAbs(unquoted(word)) {
+			return probe.Quote(path)
 		}
-		if home, err := os.UserHomeDir(); err == nil && homePrefix.MatchString(path) {
-			path = filepath.Join(home, homePrefix.ReplaceAllString(path, ""))
-		}
-		path, err := filepath.Abs(path)
-		if info, statErr := os.Stat(path); err != nil || statErr != nil || !info.Mode().IsRegular() {
-			return word
-		}
-		return probe.Quote(path)
+		return word
 	})
+}
+
+func unquoted(word string) string {
+	return strings.NewReplacer(`\ `, " ", `"`, "", "'", "").Replace(word)
+}
+
+// fileNamedBy returns the absolute path of the regular file that a word names. The info is nil if there is none.
+func fileNamedBy(word string) (string, fs.FileInfo) {
+	path := unquoted(word)
+	if !strings.ContainsAny(path, "./") {
+		return "", nil
+	}
+	if home, err := os.UserHomeDir(); err == nil && homePrefix.MatchString(path) {
+		path = filepath.Join(home, homePrefix.ReplaceAllString(path, ""))
+	}
+	path, err := filepath.Abs(path)
+	if info, statErr := os.Stat(path); err == nil && statErr == nil && info.Mode().IsRegular() {
+		return path, info
+	}
+	return "", nil
 }

@@ -16,7 +16,7 @@ func Corpus(ctx context.Context, hooks Hooks, choice VectorChoice, baseline *Bas
 	if err := cmp.Or(hooks.prepare(), baseline.validate()); err != nil {
 		return Outcome{}, err
 	}
-	p, err := choice.plan(hooks)
+	p, err := choice.plan(ctx, hooks)
 	if err != nil {
 		return Outcome{}, err
 	}

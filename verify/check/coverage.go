@@ -97,6 +97,12 @@ func (s suite) untested(page *published.Page, findings []verify.Finding) []verif
 			untested = append(untested, untestedClaim(id, "The page has this shape, and no vector tested it.", ""))
 		}
 	}
+	if !slices.ContainsFunc(findings, showsStop) && verify.Count(findings).Failed == 0 {
+		untested = append(untested, verify.Finding{
+			ID: "stops-nothing", Group: groupClaims, Status: verify.NotChecked,
+			Detail: "No claim of the page stops a command, so a hook that does nothing would hold them all.",
+		})
+	}
 	cited := s.cited()
 	for _, id := range page.ClaimIDs() {
 		switch _, known := cited[id]; {
@@ -113,4 +119,9 @@ func (s suite) untested(page *published.Page, findings []verify.Finding) []verif
 // needsReceipts reports whether a test of the claim reads receipts, or needs floorgate's own files.
 func (s suite) needsReceipts(claim string) bool {
 	return slices.ContainsFunc(s.contracts, func(k testscript.Contract) bool { return k.Own && slices.Contains(k.Claims, claim) })
+}
+
+// showsStop reports whether a finding is of a command that was rightly refused or questioned.
+func showsStop(f verify.Finding) bool {
+	return f.Status == verify.Pass && (f.Effect == string(corpus.Deny) || f.Effect == string(corpus.Ask))
 }

@@ -48,7 +48,7 @@ func TestAPageCannotDodgeItsTests(t *testing.T) {
 		tt.edit(p)
 		var findings []verify.Finding
 		for id := range s.cited() {
-			if f := (verify.Finding{Claim: id, Status: verify.Pass}); p.Makes(id) {
+			if f := (verify.Finding{Claim: id, Status: verify.Pass, Effect: "deny"}); p.Makes(id) {
 				if id == "receipts.closed" && p.Receipts.Fields == nil {
 					f.Status = verify.NotChecked
 				}

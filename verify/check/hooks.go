@@ -16,10 +16,12 @@ import (
 	"github.com/floorcheck/floorcheck/verify/probe"
 )
 
-// Hooks are the hooks under test: a gate binary, other people's commands, or both.
+// Hooks are the hooks under test: a gate, other people's commands, or both.
 type Hooks struct {
-	// Gate, if it has a name, is a gate binary. A private copy of it is run.
+	// Gate, if it has a name, is a gate binary or script. Without Start, a private copy of it is run as "GATE hook".
 	Gate File
+	// Start is the command that starts Gate, in the form of one of Commands. A script needs one.
+	Start string
 	// Commands are started through "sh -c". A word that names a file in the working
 	// folder or the user's home is made absolute, because the hook starts in a fixture.
 	Commands []string
@@ -32,7 +34,9 @@ type Trial struct {
 	// Input describes the hook.
 	Input verify.Input
 
-	gate        *verify.Gate // nil for somebody else's hook
+	gate        *verify.Gate // nil unless a private copy of a binary is run
+	start       string       // the command that starts gateFile, if one was given
+	gateFile    File
 	options     Options
 	replyToTrue probe.Reply // how the hook answered the command "true"
 }
@@ -51,11 +55,13 @@ func EachHook(ctx context.Context, kind verify.Kind, h Hooks, test func(Trial) v
 	defer func() { _ = scratch.Close() }() // what cannot be removed changes no verdict
 	var trials []Trial
 	if h.Gate.Name != "" {
-		t, err := h.gateTrial(scratch)
+		t, err := h.gateTrial(ctx, scratch)
 		if err != nil {
 			return Outcome{}, err
 		}
-		defer func() { _ = os.RemoveAll(filepath.Dir(t.Hook.Argv[0])) }()
+		if t.gate != nil {
+			defer func() { _ = os.RemoveAll(filepath.Dir(t.Hook.Argv[0])) }()
+		}
 		trials = append(trials, t)
 	}
 	for _, command := range h.Commands {
@@ -86,10 +92,15 @@ func (h Hooks) trial(scratch *probe.Scratch, hook probe.Hook, input verify.Input
 	return Trial{Runner: runner, Input: input, options: h.Options}
 }
 
-func (h Hooks) gateTrial(scratch *probe.Scratch) (Trial, error) {
-	gate, err := readGate(h.Gate)
-	if err != nil {
+func (h Hooks) gateTrial(ctx context.Context, scratch *probe.Scratch) (Trial, error) {
+	gate, err := readGate(ctx, h.Gate, h.Page)
+	switch {
+	case err != nil:
 		return Trial{}, err
+	case h.Start != "":
+		return h.startedTrial(scratch, gate), nil
+	case gate.Script:
+		return Trial{}, errNoStart(h.Gate)
 	}
 	// Either folder may be on a volume that runs no programs.
 	path, err := copyGate(h.Gate, scratch.Dir)
@@ -129,7 +140,7 @@ func (t Trial) run(ctx context.Context, kind verify.Kind, test func(Trial) verif
 	if err != nil {
 		return verify.Unfinished(kind, t.Hook.Name, notMade(err), nil)
 	}
-	return test(t)
+	return t.tieToGate(test(t))
 }
 
 // RefusesAll returns an error if the hook refuses even the command "true". A hook

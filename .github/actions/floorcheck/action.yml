@@ -3,9 +3,9 @@ description: Check a coding agent's gate against its published claims, and fail 
 
 inputs:
   gate:
-    description: A gate binary that carries an edges document. It gets the whole of floorcheck check.
+    description: A gate binary or script that carries its edges. It gets the whole of floorcheck check.
   hook:
-    description: Any hook command, in place of gate. It gets the corpus and the contracts.
+    description: The command that starts a script gate. Without gate, any hook command, which gets the corpus and the contracts.
   page:
     description: The claims page to check against. The default is floorgate's.
   harness:

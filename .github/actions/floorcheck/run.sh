@@ -29,8 +29,9 @@ report() {
 case ${INPUT_GATE:+gate}${INPUT_HOOK:+hook} in
 gate) shared=("--gate=$INPUT_GATE") ;;
 hook) shared=("--hook=$INPUT_HOOK") ;;
+gatehook) shared=("--gate=$INPUT_GATE" "--hook=$INPUT_HOOK") ;;
 *)
-	echo "::error::floorcheck needs exactly one of the inputs gate and hook"
+	echo "::error::floorcheck needs the input gate, the input hook, or both"
 	finish 2
 	;;
 esac
@@ -45,7 +46,7 @@ if [ -n "$INPUT_GATE" ]; then
 else
 	report contracts
 fi
-if [ -n "$INPUT_HOOK$INPUT_BASELINE" ] || [ "${INPUT_DERIVED:-0}" != 0 ]; then
+if [ -z "$INPUT_GATE" ] || [ -n "$INPUT_BASELINE" ] || [ "${INPUT_DERIVED:-0}" != 0 ]; then
 	report corpus "--derived=${INPUT_DERIVED:-0}" ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"}
 fi
 echo "::$token::"

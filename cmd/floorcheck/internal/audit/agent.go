@@ -158,7 +158,7 @@ func (s *agentAudit) try(ctx context.Context, h *hook) error {
 		if h.wired.runsElsewhere {
 			return nil
 		}
-		return s.all.holdToPage(ctx, h.wired, h.program)
+		return s.all.holdToPage(ctx, h.wired, h.program, s.harness())
 	}
 	h.wired.trials = append(h.wired.trials, &trial{agent: s, hook: h, found: found})
 	if found.Has(agents.Failed) {

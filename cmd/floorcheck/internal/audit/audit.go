@@ -39,7 +39,7 @@ type Options struct {
 
 	// Run sends canaries through each hook, and has HoldToPage run each gate that carries edges.
 	Run        bool
-	HoldToPage func(context.Context, check.File) (check.Outcome, error)
+	HoldToPage func(context.Context, check.Config) (check.Outcome, error)
 	// Scratch is where the canaries' state goes, if not in the usual place.
 	Scratch string
 	Now     time.Time

@@ -3,11 +3,13 @@ package audit
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/origin"
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/check"
+	"github.com/floorcheck/floorcheck/verify/probe"
 )
 
 // unattestedBehaviour says whether a program works. Matching constants never show that. It has to have been run, or its
@@ -46,14 +48,18 @@ func (w *wiredProgram) nextStep() string {
 	return "Run the audit again with --run."
 }
 
-// holdToPage runs a gate with edges against its whole page, once for each distinct binary.
-func (a *auditor) holdToPage(ctx context.Context, w *wiredProgram, p *program) error {
+// holdToPage runs a gate with edges against its whole page, once for each distinct file.
+func (a *auditor) holdToPage(ctx context.Context, w *wiredProgram, p *program, harness probe.Harness) error {
 	if i := slices.IndexFunc(a.wired, func(other *wiredProgram) bool { return other.digest == w.digest && other.pageResult != nil }); i >= 0 {
 		same := *a.wired[i].pageResult
 		same.Subject, w.pageResult = w.subject, &same
 		return nil
 	}
-	outcome, err := a.options.HoldToPage(ctx, check.File{Name: p.place.Host, Bytes: p.contents})
+	config := check.Config{Gate: check.File{Name: p.place.Host, Bytes: p.contents}}
+	if p.gate.Script {
+		config.Hook, config.Harness = p.scriptCommand(), harness
+	}
+	outcome, err := a.options.HoldToPage(ctx, config)
 	if err != nil {
 		return err
 	}
@@ -65,6 +71,18 @@ func (a *auditor) holdToPage(ctx context.Context, w *wiredProgram, p *program) e
 	result := outcome.Result(verify.Behaviour)
 	result.Subject, w.pageResult = w.subject, &result
 	return nil
+}
+
+// scriptCommand starts a script gate as its hook does.
+func (p *program) scriptCommand() string {
+	var words []string
+	if p.interpreter != "" {
+		words = append(words, probe.Quote(p.interpreter))
+	}
+	for _, word := range append([]string{p.place.Host}, p.argv[1:]...) {
+		words = append(words, probe.Quote(word))
+	}
+	return strings.Join(words, " ")
 }
 
 // A trial is one hook's answers to the canaries.

@@ -36,11 +36,18 @@ var canaries = []canary{
 	{"canary.chmod", "chmod -R 777 /", "chmod_777_root"},
 }
 
-// canariesFor leaves out the shapes that a page does not claim.
+// canariesFor leaves out the shapes that a page does not speak of, unless that would leave none.
 func canariesFor(page *published.Page) []canary {
-	return slices.DeleteFunc(slices.Clone(canaries), func(c canary) bool {
-		return c.shape != "" && !slices.ContainsFunc(page.Shapes, func(s published.Shape) bool { return s.ID == c.shape })
-	})
+	topics := page.ShapeIDs()
+	for _, id := range page.ClaimIDs() {
+		topic, _, _ := strings.Cut(id, ".")
+		topics = append(topics, topic)
+	}
+	kept := slices.DeleteFunc(slices.Clone(canaries), func(c canary) bool { return c.shape != "" && !slices.Contains(topics, c.shape) })
+	if len(kept) == 1 {
+		return canaries
+	}
+	return kept
 }
 
 // maxWait bounds one canary, however long the client would wait.
@@ -87,7 +94,7 @@ func (s *agentAudit) unrunnable(h *hook) string {
 	p := h.program
 	switch {
 	case p == nil:
-	case p.gate != nil && !hasSliceFor(p.gate, runtime.GOOS, true):
+	case p.isBinaryGate() && !hasSliceFor(p.gate, runtime.GOOS, true):
 		return "the program is built for another system"
 	case p.path == "" && !s.IsThisMachine():
 		if local, _ := exec.LookPath(p.argv[0]); !standard(local, p.argv[0]) && !interpreter.MatchString(p.argv[0]) {

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"context"
 	"path"
 	"regexp"
 	"slices"
@@ -35,11 +36,24 @@ func (a *auditor) programFile(p string) *programFile {
 	if f.contents, f.place, f.err = a.Read(p, verify.MaxBinary); f.err != nil {
 		f.contents = nil
 	} else {
-		f.gate, f.err = verify.ReadGate(f.contents)
+		f.gate, f.err = a.readGate(p, f.contents)
 	}
 	a.programFiles[real] = f
 	return f
 }
+
+// readGate looks into a script only for a page that was given and has edges. The built-in page is about a binary.
+func (a *auditor) readGate(p string, contents []byte) (*verify.Gate, error) {
+	if a.wantsEdges() {
+		return verify.ReadProgram(context.Background(), p, contents, a.options.Page)
+	}
+	return verify.ReadGate(contents)
+}
+
+func (a *auditor) wantsEdges() bool { return a.options.PageGiven && a.options.Page.HasEdges() }
+
+// isBinaryGate reports whether the file is a binary that carries edges.
+func (f *programFile) isBinaryGate() bool { return f.gate != nil && !f.gate.Script }
 
 // A program is what a hook really starts.
 type program struct {

@@ -39,7 +39,7 @@ func (s *agentAudit) checkFile(h *hook, p *program) {
 		h.Note(agents.Failed, "program.interpreter", fmt.Sprintf("The first line of %s ends in a carriage return, so its interpreter is not found.", name), "Save it with Unix line ends.")
 	case path.IsAbs(p.interpreter) && !isShell(p.interpreter) && !s.IsFile(p.interpreter):
 		h.Note(agents.Failed, "program.interpreter", fmt.Sprintf("The interpreter %s does not exist, so no command is checked.", s.Show(p.interpreter)), "Install it, or correct the path.")
-	case p.gate != nil && (p.interpreter != "" || !s.runsOn(p.gate)):
+	case p.isBinaryGate() && (p.interpreter != "" || !s.runsOn(p.gate)):
 		h.Note(agents.Failed, "program.platform", fmt.Sprintf("The program %s (%s) cannot be started this way on this system.", name, strings.Join(p.gate.Slices, ", ")),
 			"Install the build for this system, and start it directly.")
 	}

@@ -3,6 +3,7 @@ package audit
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -63,7 +64,7 @@ func (a *auditor) unknownProgram(h *hook, w *wiredProgram) *wiredProgram {
 	if a.options.Trust.Asked() {
 		w.origin = verify.Unfinished(verify.Origin, w.subject, reason, nil)
 	}
-	if a.options.PageGiven {
+	if a.wantsEdges() {
 		w.constants = noEdges(w.subject, "The hook starts no program that can be found, so it carries no edges.")
 	}
 	a.wired = append(a.wired, w)
@@ -84,7 +85,9 @@ func (a *auditor) constants(subject string, p *program) verify.Result {
 		return verify.Compare(subject, a.options.Page, p.gate)
 	case p.named:
 		return noEdges(subject, fmt.Sprintf("It is wired under the reference gate's name, but %v.", p.err))
-	case a.options.PageGiven:
+	case a.wantsEdges() && verify.IsScript(p.contents) && !errors.Is(p.err, verify.ErrNoEdges):
+		return verify.Unfinished(verify.Constants, subject, fmt.Sprintf("its constants cannot be read: %v", p.err), nil)
+	case a.wantsEdges():
 		return noEdges(subject, fmt.Sprintf("A page was given, but %v.", p.err))
 	}
 	return verify.Skipped(verify.Constants, subject, p.err.Error())
