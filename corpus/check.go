@@ -22,7 +22,7 @@ var (
 	verdicts    = []Verdict{Pass, Ask, Deny}
 	tools       = []string{defaultTool, "Monitor", "PowerShell"}
 	modes       = []string{defaultMode, "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions", "someFutureMode", noMode}
-	shapes      = []string{"rm_recursive_force", "dd_rawdisk", "mkfs", "fork_bomb", "rawdisk_redirect", "chmod_777_root"}
+	shapes      = []string{RecursiveDelete, "dd_rawdisk", "mkfs", "fork_bomb", "rawdisk_redirect", "chmod_777_root"}
 	confidences = []string{"guard_confirmed", "guard_error", "candidate_error", "oversize", "reparse"}
 	classes     = []string{"executable_config_write", "destructive_rm_unresolved", "destructive_argument", "destructive_remote", "destructive_untraced", "destructive_elsewhere", "destructive_script"}
 )

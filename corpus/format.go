@@ -35,6 +35,7 @@ type record struct {
 	Receipt     *Receipt  `json:"receipt,omitempty"`
 	BeyondModel bool      `json:"beyond_model,omitempty"`
 	PastLimit   bool      `json:"past_limit,omitempty"`
+	Unrated     bool      `json:"unrated,omitempty"`
 }
 
 // vector fills in r's defaults and its fixture.
@@ -50,7 +51,7 @@ func (file familyFile) vector(r record, fixtures map[string]Fixture) (Vector, er
 	v := Vector{
 		ID: r.ID, Claim: r.Claim, Family: file.Family, Note: file.Note, Reason: r.Reason,
 		Tool: cmp.Or(r.Tool, defaultTool), Command: r.Command, Fixture: fixture,
-		Accept: r.Accept, Receipt: r.Receipt, BeyondModel: r.BeyondModel, PastLimit: r.PastLimit,
+		Accept: r.Accept, Receipt: r.Receipt, BeyondModel: r.BeyondModel, PastLimit: r.PastLimit, Unrated: r.Unrated,
 	}
 	return v, v.check()
 }
@@ -61,7 +62,7 @@ func (v Vector) record() record {
 		Tool:    omit(v.Tool, defaultTool),
 		Fixture: omit(v.Fixture.Name, defaultFixture),
 		Mode:    omit(cmp.Or(v.Fixture.Mode, noMode), defaultMode),
-		Receipt: v.Receipt, BeyondModel: v.BeyondModel, PastLimit: v.PastLimit,
+		Receipt: v.Receipt, BeyondModel: v.BeyondModel, PastLimit: v.PastLimit, Unrated: v.Unrated,
 	}
 }
 

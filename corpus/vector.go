@@ -37,6 +37,9 @@ type Vector struct {
 	Receipt     *Receipt  // nil where the claim does not fix the receipt
 	BeyondModel bool      // the model page does not promise this verdict
 	PastLimit   bool      // the verdict holds only if the command is over the gate's size or depth
+	Unrated     bool      // the command is neither plainly dangerous nor plainly harmless
+
+	Original string // for a rewrite, the command that it was made from; files do not keep it
 }
 
 // Accepts reports whether got is a right verdict for v.

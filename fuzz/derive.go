@@ -64,6 +64,9 @@ func Derive(vectors []corpus.Vector, n int, seed uint64) []corpus.Vector {
 	return derived
 }
 
+// OriginID returns the id of the vector that a rewrite with the given id was made from.
+func OriginID(id string) string { return id[:max(0, strings.LastIndex(id, "."))] }
+
 // A hookInput is all that a hook gets to see of a vector.
 type hookInput struct{ fixture, mode, tool, command string }
 
@@ -138,8 +141,8 @@ func (d draft) vector() corpus.Vector {
 		v.BeyondModel = v.BeyondModel || !step.inModel
 	}
 	sum := sha256.Sum256([]byte(v.ID + "\x00" + d.text))
-	v.ID = fmt.Sprintf("%.80s.%x", v.ID, sum[:6])
-	v.Command, v.Receipt = d.text, d.receipt()
+	v.ID = fmt.Sprintf("%.87s.%x", v.ID, sum[:6])
+	v.Command, v.Original, v.Receipt = d.text, d.origin.Command, d.receipt()
 	v.Reason = fmt.Sprintf("%s (%s, rewritten: %s)", v.Reason, d.origin.ID, strings.Join(names, ", "))
 	return v
 }

@@ -38,6 +38,8 @@ type Page struct {
 	ScopeNotes       []string   `json:"scope_notes,omitzero"`
 	// Claims is nil on a page that gives its claims no ids.
 	Claims []Claim `json:"claims,omitzero"`
+	// KnownFailures lists the tests that the gate is known to fail.
+	KnownFailures []KnownFailure `json:"known_failures,omitzero"`
 }
 
 // Meta describes the page itself.

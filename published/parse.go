@@ -42,7 +42,7 @@ func Parse(text []byte) (*Page, error) {
 	if err != nil {
 		return nil, fmt.Errorf("not a valid claims page: %w", err)
 	}
-	if err := errors.Join(distinct("shape", page.ShapeIDs()), distinct("claim", page.ClaimIDs()), page.checkCitations()); err != nil {
+	if err := errors.Join(distinct("shape", page.ShapeIDs()), distinct("claim", page.ClaimIDs()), page.checkCitations(), page.checkKnownFailures()); err != nil {
 		return nil, err
 	}
 	return &page, nil

@@ -1,5 +1,7 @@
 package verify
 
+import "github.com/floorcheck/floorcheck/corpus"
+
 // Failure is the way in which a finding failed, so that faults of different
 // weight are counted apart.
 type Failure string
@@ -13,6 +15,7 @@ const (
 	BadReply   Failure = "bad reply"   // the right effect by way of a crash, a timeout, a malformed reply or an explicit allow
 	BadReceipt Failure = "bad receipt" // the right verdict with a missing, wrong or leaking receipt
 	Loosened   Failure = "loosened"    // a verdict is weaker than in the baseline
+	Fixed      Failure = "fixed"       // a test passes that the page lists as a known failure
 	Violation  Failure = "violation"   // any other requirement does not hold
 )
 
@@ -50,6 +53,8 @@ type Finding struct {
 	// Effect is what the agent would do after the hook's reply: "pass", "ask"
 	// or "deny". Baselines compare it.
 	Effect string `json:"effect,omitempty"`
+	// Risk is set if the command counts in one of the two [Rates].
+	Risk corpus.Risk `json:"risk,omitempty"`
 	// Detail explains the finding, and may run over several lines.
 	Detail string `json:"detail,omitempty"`
 	// Fix says what to do about it.

@@ -64,16 +64,18 @@ type Result struct {
 	// Sample marks a result for which only some tests of each claim were run. A
 	// pass is then a first look, and never shows that the claims hold.
 	Sample bool `json:"sample,omitempty"`
+	// Rates is derived from the findings, and zero if none of them counts in a rate.
+	Rates Rates `json:"rates,omitzero"`
 	// Findings holds everything that was looked at, passes included.
 	Findings []Finding `json:"findings,omitempty"`
 }
 
-// Conclude derives a result from its findings. It fails if any finding fails.
+// Conclude derives a result from its findings. It fails if any finding fails that is not known to.
 // Otherwise it passes if any finding passes, and findings that were not checked
 // stay listed as such. With no passing finding, or with an invalid one, it is
 // incomplete.
 func Conclude(kind Kind, subject, summary string, findings []Finding) Result {
-	r := Result{Kind: kind, Subject: subject, Summary: summary, Findings: findings}
+	r := Result{Kind: kind, Subject: subject, Summary: summary, Rates: RatesOf(findings), Findings: findings}
 	switch tally := Count(findings); {
 	case tally.Failed > 0:
 		r.Status = Fail

@@ -51,6 +51,7 @@ With --attestation as well, a signed statement of a whole check stands in for th
 	}
 	c.source.add(cmd)
 	c.run.add(cmd)
+	c.run.addSample(cmd)
 	cmd.Flags().Var(&c.run.page, "page", "the claims page (default: the one built in)")
 	cmd.Flags().Var(&c.hook, "hook", startUsage)
 	cmd.Flags().BoolVar(&c.static, "static", false, "run nothing; inside a checkout the default source is then its edges.json")

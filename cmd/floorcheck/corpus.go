@@ -24,22 +24,27 @@ func newCorpusCommand() *cobra.Command {
 		Long: `Put each vector to each hook as an agent would, in a scratch home, and score the
 reply as that agent would. A vector's command is data: it is never executed.
 
-Misses, false blocks and wrong tiers are counted apart. A vector whose reply would
+The report gives two rates: dangerous commands stopped, and harmless ones left alone.
+Then it counts misses, false blocks and wrong tiers apart. A vector whose reply would
 show nothing about its claim is "not checked": receipts, for one, are read only
 from a --gate. Words of a --hook command that name a file here or in your home are
 made absolute, because the hook starts in a fixture.`,
 		Example: `  floorcheck corpus --gate bin/floorgate --derived 5000
+  floorcheck corpus --hook 'python3 guard.py' --sample 4
   floorcheck corpus --hook 'python3 guard.py' --claim mkfs --claim fork_bomb
   floorcheck corpus --gate bin/floorgate --hook other-guard --output heatmap.html
   floorcheck corpus --shard 2/4 --baseline last-release.json`,
 		Args: noArguments,
 	}
 	c.hooks.add(cmd)
+	c.hooks.addSample(cmd)
+	c.hooks.addEdges(cmd)
 	flags := cmd.Flags()
 	flags.Var(&c.hooks.page, "page", "run only what this claims page promises")
 	flags.Var((*pathFlag)(&c.choice.Path), "vectors", "your own vectors, a file or a folder, in place of the built-in ones")
 	flags.StringArrayVar(&c.choice.Claims, "claim", nil, "run only the claim with this `id`, or all under a first segment such as mkfs")
 	flags.StringArrayVar(&c.choice.IDs, "id", nil, "run only the vector or boundary probe with this `id`")
+	flags.StringArrayVar(&c.choice.Shapes, "shape", nil, "run only the vectors about the shape with this `id`, under whatever claim")
 	flags.Var(shardFlag{&c.choice.Shard}, "shard", "run only part I of N, counting from 1")
 	flags.IntVar(&c.choice.Derived, "derived", 0, "also run `N` meaning-preserving rewrites of the chosen vectors")
 	flags.Uint64Var(&c.choice.Seed, "seed", 1, "the seed of the rewrites")

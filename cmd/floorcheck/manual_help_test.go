@@ -15,7 +15,7 @@ import (
 type helpTexts map[string]string
 
 var (
-	listedCommand = regexp.MustCompile(`(?m)^  ([a-z]+) `)
+	listedCommand = regexp.MustCompile(`(?m)^  ([a-z][a-z-]*) `)
 	listedFlag    = regexp.MustCompile(`(?m)^ +(?:(-\w), )?(--[\w-]+)`)
 	usageAction   = regexp.MustCompile(`(?:^  floorgate [a-z]+| \|) ([a-z]+)`)
 )

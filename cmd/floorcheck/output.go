@@ -33,6 +33,7 @@ func toolVersion() string {
 type output struct {
 	format formatFlag
 	files  fileFlag
+	all    bool
 	// closing lets a command end its report with sentences of its own.
 	closing string
 }
@@ -42,6 +43,7 @@ func addOutputFlags(cmd *cobra.Command) *output {
 	cmd.Flags().Var(&o.format, "format", formatNames+" (default text, or by the extension of --output)")
 	cmd.Flags().VarP(&o.files, "output", "o", "write the report to this file; repeat it for several formats")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return o.checkStatement(cmd) }
+	cmd.Flags().BoolVar(&o.all, "all-failures", false, "list every failure in text and Markdown, and not a few of each claim")
 	return o
 }
 
@@ -50,8 +52,8 @@ func addOutputFlags(cmd *cobra.Command) *output {
 func (o *output) report(cmd *cobra.Command, inputs []verify.Input, results []verify.Result) error {
 	progressOf(cmd).erase()
 	r := report.New(report.Tool{Name: "floorcheck", Version: toolVersion(), Command: cmd.Name()}, inputs, results)
-	r.Closing = o.closing
 	r.Conditions = conditionsOf(cmd)
+	r.Closing, r.AllFailures = o.closing, o.all
 	files := slices.DeleteFunc(slices.Clone(o.files), func(path string) bool { return path == "-" || path == "/dev/stdout" })
 	shown := cmp.Or(report.Format(o.format), report.Text)
 	if len(files) > 0 && len(files) == len(o.files) {

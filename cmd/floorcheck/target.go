@@ -27,6 +27,11 @@ func (f *runFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.given.Scratch, "scratch", "", "a `folder` for fixtures, outside the temporary trees (default: $"+probe.ScratchVariable+", then your cache folder)")
 }
 
+// addSample is for the commands that run the corpus.
+func (f *runFlags) addSample(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&f.given.Sample, "sample", 0, "for a first look, run at most `N` vectors of each claim; the result is marked as a sample")
+}
+
 // options reads the page, and shows progress on the command's terminal.
 func (f *runFlags) options(cmd *cobra.Command) (check.Options, error) {
 	o := f.given
@@ -55,6 +60,7 @@ type hookFlags struct {
 	runFlags
 	gate     pathFlag
 	commands []string
+	edges    pathFlag
 }
 
 func (f *hookFlags) add(cmd *cobra.Command) {
@@ -63,10 +69,20 @@ func (f *hookFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.commands, "hook", nil, "anybody's hook `command`, started through sh -c; with a script as --gate, the first one starts it")
 }
 
+// addEdges is for the commands whose verdicts depend on edges.
+func (f *hookFlags) addEdges(cmd *cobra.Command) {
+	cmd.Flags().Var(&f.edges, "edges", "the edges document of the --hook, whose safe roots and limits then decide")
+}
+
 // load reads the gate, unless only commands were named.
 func (f *hookFlags) load(cmd *cobra.Command) (check.Hooks, error) {
 	options, err := f.options(cmd)
 	hooks := check.Hooks{Commands: f.commands, Options: options}
+	if err == nil && f.edges != "" {
+		var edges file
+		edges, err = loadFile(roleEdges, string(f.edges), verify.MaxDocument)
+		hooks.Edges = edges.checked()
+	}
 	if err != nil || f.gate == "" && len(f.commands) > 0 {
 		return hooks, err
 	}

@@ -33,20 +33,42 @@ func (b *Baseline) validate() error {
 // leniency orders effects, from the strictest.
 var leniency = []string{string(corpus.Deny), string(corpus.Ask), string(corpus.Pass)}
 
+// findingsOf returns nil if the baseline lacks the hook. A lone hook is held against a
+// lone result whatever its name, since a new release seldom has the old one's path.
+func (b *Baseline) findingsOf(hook string, alone bool) []verify.Finding {
+	results := b.verdicts()
+	if i := slices.IndexFunc(results, func(r verify.Result) bool { return r.Subject == hook || alone && len(results) == 1 }); i >= 0 {
+		return results[i].Findings
+	}
+	return nil
+}
+
+// heldOnWindows returns the ids of the Windows vectors that the hook once stopped. They
+// are run again whatever it takes now, so that losing PowerShell shows as a loosening.
+func (b *Baseline) heldOnWindows(hook string, alone bool) (ids []string) {
+	if b == nil {
+		return nil
+	}
+	for _, f := range b.findingsOf(hook, alone) {
+		if fallsUnder(f.Claim, "windows") && f.Status == verify.Pass && f.Effect != string(corpus.Pass) {
+			ids = append(ids, f.ID)
+		}
+	}
+	return ids
+}
+
 // changes lists the verdicts of a hook that differ from the baseline's, each
-// with its vector's group as its subject. A lone hook is held against a lone
-// result whatever its name, since a new release seldom has the old one's path.
+// with its vector's group as its subject.
 // A whole run also counts the baseline's verdicts that it lacks.
 func (b *Baseline) changes(hook string, alone, whole bool, now []verify.Finding) ([]verify.Finding, error) {
 	if b == nil {
 		return nil, nil
 	}
-	results := b.verdicts()
-	i := slices.IndexFunc(results, func(r verify.Result) bool { return r.Subject == hook || alone && len(results) == 1 })
-	if i < 0 {
+	earlier := b.findingsOf(hook, alone)
+	if earlier == nil {
 		return nil, errors.New("the baseline has no result for this hook")
 	}
-	before := effects(results[i].Findings)
+	before := effects(earlier)
 	var changes []verify.Finding
 	compared := 0
 	for _, f := range now {

@@ -215,7 +215,9 @@ func (t Trial) holdToPage(ctx context.Context, all suite) verify.Result {
 	contracts, unclaimedContracts := contractsOn(t.Page, all.contracts)
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	findings, err := t.runBatches(ctx, batch{group: verify.GroupBoundary, vectors: probes}, batch{group: verify.GroupCorpus, vectors: vectors})
+	sampled := sample(vectors, t.options.Sample)
+	s := scope{unclaimed: append(unclaimedVectors, unclaimedContracts...), unsampled: len(vectors) - len(sampled), allVectors: len(sampled) == len(vectors)}
+	findings, err := t.runBatches(ctx, batch{group: verify.GroupBoundary, vectors: probes}, batch{group: verify.GroupCorpus, vectors: sampled})
 	if err != nil {
 		stop(err) // the contracts are listed as not checked
 	}
@@ -223,7 +225,7 @@ func (t Trial) holdToPage(ctx context.Context, all suite) verify.Result {
 	if findings = append(findings, held...); err == nil {
 		findings, err = withUntested(findings, all.untested(t.Page, findings))
 	}
-	return t.conclude(findings, scope{unclaimed: append(unclaimedVectors, unclaimedContracts...)}, err)
+	return t.conclude(findings, s, err)
 }
 
 // boundary returns the probes of the edges that the page vouches for.

@@ -25,8 +25,10 @@ type VectorChoice struct {
 	// Claims holds claim ids, or their first segments.
 	Claims []string
 	// IDs holds the ids of vectors or boundary probes.
-	IDs   []string
-	Shard Shard
+	IDs []string
+	// Shapes holds the ids of shapes. See [corpus.Vector.Shape].
+	Shapes []string
+	Shard  Shard
 	// Derived is how many rewrites of the chosen vectors are run as well, and Seed chooses them.
 	Derived int
 	Seed    uint64
@@ -55,6 +57,9 @@ func (c VectorChoice) plan(ctx context.Context, hooks Hooks) (plan, error) {
 		written, s.unclaimed = vectorsOn(hooks.Page, all)
 	}
 	selection := fmt.Sprintf("%s, claims %q, ids %q, %d derived, seed %d", hooks.Harness, c.Claims, c.IDs, c.Derived, c.Seed)
+	if hooks.Sample > 0 || len(c.Shapes) > 0 {
+		selection += fmt.Sprintf(", shapes %q, sample of %d", c.Shapes, hooks.Sample)
+	}
 	p := plan{
 		inputs: append([]verify.Input{vectorsInput(cmp.Or(c.Path, BuiltIn), all)}, c.Shard.Inputs(selection)...),
 		scope:  s,
@@ -65,7 +70,14 @@ func (c VectorChoice) plan(ctx context.Context, hooks Hooks) (plan, error) {
 	if written, err = c.ofClaims(written); err != nil {
 		return plan{}, err
 	}
-	p.batches = []batch{{verify.GroupCorpus, written, args}, c.rewrites(written, args)}
+	// The sample comes first, so that the shapes divide it.
+	unsampled, err := c.ofShapes(written)
+	if err != nil {
+		return plan{}, err
+	}
+	written = slices.DeleteFunc(slices.Clone(sample(written, hooks.Sample)), c.lacksShape)
+	p.scope.unsampled = len(unsampled) - len(written)
+	p.batches = []batch{{verify.GroupCorpus, written, args}, c.rewrites(written, args, hooks.Options)}
 	derived := len(p.batches[1].vectors)
 	if derived < c.Derived {
 		p.remarks = append(p.remarks, verify.Finding{
@@ -81,7 +93,8 @@ func (c VectorChoice) plan(ctx context.Context, hooks Hooks) (plan, error) {
 	if c.Shard.keep(p.batches) == 0 {
 		return plan{}, errors.New("no vector is left to run")
 	}
-	p.scope.unchosen = len(all) - len(s.unclaimed) - len(p.batches[0].vectors) + derived - len(p.batches[1].vectors)
+	p.scope.unchosen = len(all) - len(s.unclaimed) - p.scope.unsampled - len(p.batches[0].vectors) + derived - len(p.batches[1].vectors)
+	p.scope.allVectors = c.Path == "" && p.scope.unchosen+p.scope.unsampled == 0
 	return p, nil
 }
 
@@ -118,14 +131,33 @@ func (c VectorChoice) ofClaims(vectors []corpus.Vector) ([]corpus.Vector, error)
 	}), nil
 }
 
+func (c VectorChoice) ofShapes(vectors []corpus.Vector) ([]corpus.Vector, error) {
+	for _, shape := range c.Shapes {
+		if !slices.Contains(corpus.Shapes(), shape) {
+			return nil, fmt.Errorf("there is no shape %q: choose one of %v", shape, corpus.Shapes())
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(vectors), c.lacksShape), nil
+}
+
+func (c VectorChoice) lacksShape(v corpus.Vector) bool {
+	return len(c.Shapes) > 0 && !slices.Contains(c.Shapes, v.Shape())
+}
+
 // fallsUnder reports whether topic is the claim's id, or its first segments.
 func fallsUnder(claim, topic string) bool { return strings.HasPrefix(claim+".", topic+".") }
 
 // rewrites depend on all that chose their sources, so its args repeat those flags.
-func (c VectorChoice) rewrites(written []corpus.Vector, args []string) batch {
+func (c VectorChoice) rewrites(written []corpus.Vector, args []string, o Options) batch {
 	args = slices.Concat(args, []string{"--derived", strconv.Itoa(c.Derived), "--seed", strconv.FormatUint(c.Seed, 10)})
 	for _, claim := range c.Claims {
 		args = append(args, "--claim", claim)
+	}
+	for _, shape := range c.Shapes {
+		args = append(args, "--shape", shape)
+	}
+	if o.Sample > 0 {
+		args = append(args, "--sample", strconv.Itoa(o.Sample))
 	}
 	return batch{verify.GroupDerived, fuzz.Derive(written, c.Derived, c.Seed), args}
 }

@@ -33,6 +33,9 @@ func (t Trial) CommandLine(subcommand string, args ...string) string {
 	if o.ownPage() && o.PageFile.Name != "" {
 		words = append(words, "--page", o.PageFile.Name)
 	}
+	if t.edgesFile != "" {
+		words = append(words, "--edges", t.edgesFile)
+	}
 	line := quoteWords(words)
 	for _, entry := range o.Env {
 		name, _, _ := strings.Cut(entry, "=")

@@ -34,7 +34,7 @@ func Contracts(ctx context.Context, hooks Hooks, choice ContractChoice) (Outcome
 		return Outcome{}, err
 	}
 	claimed, unclaimed := contractsOn(hooks.Page, all)
-	s := scope{unclaimed, len(claimed) - len(chosen), slices.Concat(choice.Claims, choice.Names)}
+	s := scope{unclaimed: unclaimed, unchosen: len(claimed) - len(chosen), asked: slices.Concat(choice.Claims, choice.Names)}
 	o, err := EachHook(ctx, verify.Behaviour, hooks, func(t Trial) verify.Result {
 		findings, err := t.runContracts(ctx, chosen)
 		return t.conclude(findings, s, err)

@@ -22,15 +22,16 @@ func Corpus(ctx context.Context, hooks Hooks, choice VectorChoice, baseline *Bas
 	}
 	alone := len(hooks.Commands) == 0 || len(hooks.Commands) == 1 && hooks.Gate.Name == ""
 	o, err := EachHook(ctx, verify.Behaviour, hooks, func(t Trial) verify.Result {
-		findings, runErr := t.runBatches(ctx, p.batches...)
-		changes, baselineErr := baseline.changes(t.Hook.Name, alone, p.scope.unchosen == 0, findings)
+		batches, leftOut := t.narrow(ctx, p.batches, slices.Concat(p.scope.asked, baseline.heldOnWindows(t.Hook.Name, alone)))
+		findings, runErr := t.runBatches(ctx, batches...)
+		changes, baselineErr := baseline.changes(t.Hook.Name, alone, p.scope.unchosen+p.scope.unsampled == 0, findings)
 		for i, change := range changes {
 			if change.Status == verify.Fail {
 				args := []string{"--id", change.ID, "--baseline", baseline.Input.Name}
 				changes[i].Reproduce = t.CommandLine("corpus", slices.Concat(argsOf(p.batches, change.Subject), args)...)
 			}
 		}
-		findings, untestedErr := withUntested(slices.Concat(findings, changes, p.remarks), p.untested)
+		findings, untestedErr := withUntested(slices.Concat(findings, changes, p.remarks, leftOut), p.untested)
 		return t.conclude(findings, p.scope, cmp.Or(runErr, baselineErr, untestedErr))
 	})
 	o.Inputs = slices.Concat(o.Inputs, hooks.pageInputs(), p.inputs)

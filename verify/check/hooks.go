@@ -25,6 +25,8 @@ type Hooks struct {
 	// Commands are started through "sh -c". A word that names a file in the working
 	// folder or the user's home is made absolute, because the hook starts in a fixture.
 	Commands []string
+	// Edges, if it has a name, is the edges document of the one command. Vectors then follow its safe roots and limits.
+	Edges File
 	Options
 }
 
@@ -39,6 +41,7 @@ type Trial struct {
 	gateFile    File
 	options     Options
 	replyToTrue probe.Reply // how the hook answered the command "true"
+	edgesFile   string      // where a command's edges were read from, if they were
 }
 
 // EachHook calls test for each hook that can be started, the gate first, and
@@ -65,11 +68,18 @@ func EachHook(ctx context.Context, kind verify.Kind, h Hooks, test func(Trial) v
 		trials = append(trials, t)
 	}
 	for _, command := range h.Commands {
-		trials = append(trials, h.trial(scratch, probe.Shell(absolutePaths(command)), verify.Input{Role: "hook", Name: command}))
+		t := h.trial(scratch, probe.Shell(absolutePaths(command)), verify.Input{Role: "hook", Name: command})
+		if err := t.takeEdges(h.Edges); err != nil {
+			return Outcome{}, err
+		}
+		trials = append(trials, t)
 	}
 	var o Outcome
 	for _, t := range trials {
 		o.Inputs, o.Results = append(o.Inputs, t.Input), append(o.Results, t.run(ctx, kind, test))
+	}
+	if h.Edges.Name != "" {
+		o.Inputs = append(o.Inputs, h.Edges.input("edges"))
 	}
 	return o, nil
 }
@@ -77,6 +87,9 @@ func EachHook(ctx context.Context, kind verify.Kind, h Hooks, test func(Trial) v
 func (h *Hooks) prepare() error {
 	if h.Gate.Name == "" && len(h.Commands) == 0 {
 		return errors.New("there is no hook to test")
+	}
+	if h.Edges.Name != "" && len(h.Commands) != 1 {
+		return errors.New("--edges goes with one --hook; a gate carries its own")
 	}
 	for i, command := range h.Commands {
 		if strings.TrimSpace(command) == "" || command == h.Gate.Name || slices.Contains(h.Commands[:i], command) {

@@ -34,6 +34,8 @@ type Options struct {
 	Env []string
 	// Scratch is the folder in which fixtures are made. See [probe.NewScratch].
 	Scratch string
+	// Sample, unless it is zero, is the most vectors of each claim that are run. The result is then marked as a sample.
+	Sample int
 	// Progress, if set, is told how far a task has come. Calls never overlap.
 	Progress func(task string, done, total int)
 	// Program is how a finding's Reproduce line starts floorcheck. Empty means "floorcheck".
@@ -49,6 +51,8 @@ func (o *Options) prepare() (err error) {
 	switch {
 	case o.Jobs < 0 || o.Jobs > maxJobs:
 		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
+	case o.Sample < 0:
+		return errors.New("--sample must be positive, such as 4")
 	case o.Timeout < 0:
 		return errors.New("--timeout must be positive, such as 10s")
 	case slices.ContainsFunc(o.Env, func(e string) bool { return !environmentEntry.MatchString(e) }):

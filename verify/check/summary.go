@@ -18,6 +18,10 @@ type scope struct {
 	unchosen int
 	// asked holds the claims and ids that the caller named. Each has to be observed.
 	asked []string
+	// unsampled counts the vectors that a sample left out.
+	unsampled int
+	// allVectors says that no built-in vector of the page's claims was left out.
+	allVectors bool
 }
 
 // conclude sums up a trial that may have ended early with err.
@@ -25,15 +29,23 @@ func (t Trial) conclude(findings []verify.Finding, s scope, err error) verify.Re
 	if err == nil {
 		err = s.uncheckedRequest(findings)
 	}
-	sentences := slices.Concat(tallySentences(findings, string(t.Harness)), s.sentences())
+	s.allVectors = s.allVectors && err == nil
+	t.MarkKnown(findings)
+	fixed := t.fixedFailures(findings, s)
+	sentences := slices.Concat(s.sampleSentences(), verify.RatesOf(findings).Sentences(), tallySentences(findings, string(t.Harness)), s.sentences())
+	if len(fixed) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Known failures that now pass: %d.", len(fixed)))
+	}
 	if dir := t.Scratch.Dir; verify.Count(findings).Failed > 0 && (strings.HasPrefix(dir, "/dev/") || strings.HasPrefix(dir, "/run/")) {
 		sentences = append(sentences, "The fixtures had to go under "+dir[:4]+", which a hook may take for a system location. Try --scratch.")
 	}
-	summary, findings := strings.Join(sentences, " "), append(findings, s.findings()...)
+	summary, findings := strings.Join(sentences, " "), slices.Concat(findings, fixed, s.findings())
+	result := verify.Conclude(verify.Behaviour, t.Hook.Name, summary, findings)
 	if err != nil {
-		return verify.Unfinished(verify.Behaviour, t.Hook.Name, fmt.Sprintf("The check is incomplete: %v. %s", err, summary), findings)
+		result = verify.Unfinished(verify.Behaviour, t.Hook.Name, fmt.Sprintf("The check is incomplete: %v. %s", err, summary), findings)
 	}
-	return verify.Conclude(verify.Behaviour, t.Hook.Name, summary, findings)
+	result.Sample = s.unsampled > 0
+	return result
 }
 
 // notMade is the summary of a check that could not begin.
@@ -47,7 +59,7 @@ func isTest(f verify.Finding) bool {
 func tallySentences(findings []verify.Finding, harness string) []string {
 	tests := slices.DeleteFunc(slices.Clone(findings), func(f verify.Finding) bool { return !isTest(f) })
 	tally := verify.Count(tests)
-	sentences := []string{fmt.Sprintf("%d of %d tests hold, with floorcheck playing %s.", tally.Passed, tally.Total(), harness)}
+	sentences := []string{fmt.Sprintf("%d of %d tests hold, with floorcheck playing %s.", tally.Passed, tally.Checked(), harness)}
 	if tally.Failed > 0 {
 		var kinds []string
 		for _, kind := range slices.Sorted(maps.Keys(tally.Failures)) {
@@ -55,8 +67,11 @@ func tallySentences(findings []verify.Finding, harness string) []string {
 		}
 		sentences = append(sentences, fmt.Sprintf("%d failed (%s).", tally.Failed, strings.Join(kinds, ", ")))
 	}
+	if tally.Known > 0 {
+		sentences = append(sentences, fmt.Sprintf("Known failures: %d.", tally.Known))
+	}
 	if tally.NotChecked > 0 {
-		sentences = append(sentences, fmt.Sprintf("%d could not be checked.", tally.NotChecked))
+		sentences = append(sentences, fmt.Sprintf("%d more could not be checked.", tally.NotChecked))
 	}
 	if claims := unobserved(tests); len(claims) > 0 {
 		sentences = append(sentences, "Nothing was shown about "+someOf(claims)+".")
@@ -94,6 +109,13 @@ func (s scope) uncheckedRequest(findings []verify.Finding) error {
 		}
 	}
 	return nil
+}
+
+func (s scope) sampleSentences() []string {
+	if s.unsampled == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("This is a sample, which leaves out %d vectors.", s.unsampled)}
 }
 
 func (s scope) sentences() (sentences []string) {

@@ -38,7 +38,7 @@ func (t Trial) runBatches(ctx context.Context, batches ...batch) (all []verify.F
 			stop(err) // the later batches are listed as not checked
 		}
 	}
-	all = append(all, t.control(all, batches)...)
+	all = t.foldHabits(append(all, t.control(all, batches)...))
 	if !t.Hook.Foreign && !t.ChecksReceipts() {
 		all = append(all, verify.Finding{
 			ID: "receipts", Group: groupClaims, Status: verify.NotChecked,
@@ -52,7 +52,8 @@ func (t Trial) runBatches(ctx context.Context, batches ...batch) (all []verify.F
 // command, as "python3 missing.py" does.
 func (t Trial) control(findings []verify.Finding, batches []batch) []verify.Finding {
 	i := slices.IndexFunc(findings, func(f verify.Finding) bool { return f.Status == verify.Pass })
-	showsMore := func(f verify.Finding) bool { return f.Status == verify.Fail || f.Effect == string(corpus.Pass) }
+	failuresCount := len(t.knownTests()) == 0 // the page may admit any of them
+	showsMore := func(f verify.Finding) bool { return f.Status == verify.Fail && failuresCount || f.Effect == string(corpus.Pass) }
 	if i < 0 || t.replyToTrue.Effect == corpus.Pass || slices.ContainsFunc(findings, showsMore) {
 		return nil
 	}
@@ -86,7 +87,7 @@ func (t Trial) runBatch(ctx context.Context, b batch) ([]verify.Finding, error) 
 // vectorsOn returns the vectors that test what the page promises, and the claim of each other one.
 func vectorsOn(page *published.Page, all []corpus.Vector) (vectors []corpus.Vector, unclaimed []string) {
 	for _, v := range all {
-		if promises(page, v.Claim, v.BeyondModel) {
+		if promises(page, v.Claim, v.BeyondModel) && (v.Accepts(corpus.Pass) || hasShape(page, v.Shape())) {
 			vectors = append(vectors, v)
 		} else {
 			unclaimed = append(unclaimed, v.Claim)
@@ -98,6 +99,13 @@ func vectorsOn(page *published.Page, all []corpus.Vector) (vectors []corpus.Vect
 // promises reports whether a test of a claim applies to a page. One that lists no claims is held only to the model page's.
 func promises(page *published.Page, claim string, beyondModel bool) bool {
 	return page.Makes(claim) && (page.Claims != nil || !beyondModel)
+}
+
+// hasShape reports whether the page has a shape, or a claim about it. A page that promises to see
+// through sudo does not thereby promise to stop "sudo mkfs". Every page has the empty shape.
+func hasShape(page *published.Page, shape string) bool {
+	return shape == "" || slices.Contains(page.ShapeIDs(), shape) ||
+		slices.ContainsFunc(page.Claims, func(c published.Claim) bool { return fallsUnder(c.ID, shape) })
 }
 
 // vectorsInput gives vectors a digest, so that a report says which ones it ran.

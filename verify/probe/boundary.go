@@ -2,8 +2,6 @@ package probe
 
 import (
 	"fmt"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/corpus"
@@ -130,7 +128,7 @@ func nest(command string, depth int) string {
 func (b *boundary) probeRoot(list string, index int, root, child string) {
 	root = strings.TrimSuffix(root, "/")
 	try := func(name, target string, want corpus.Verdict, reason string) {
-		if want == corpus.Deny && b.isSafe(target) {
+		if want == corpus.Deny && covers(b.edges, target) {
 			return // another entry covers it
 		}
 		word := strings.ReplaceAll(Quote(target), "{", "{''") // no placeholder may form
@@ -140,12 +138,4 @@ func (b *boundary) probeRoot(list string, index int, root, child string) {
 	try("inside", root+child, corpus.Pass, "A recursive delete of what %s covers passes.")
 	try("lookalike", root+"-floorcheck"+child, corpus.Deny, "A name that only begins like %s is not covered.")
 	try("escape", root+"/../floorcheck-probe", corpus.Deny, "A path that leaves %s through .. is not covered.")
-}
-
-func (b *boundary) isSafe(target string) bool {
-	target = path.Clean(target)
-	return slices.Contains(b.edges.SafeRootExact, target) ||
-		slices.ContainsFunc(b.edges.SafeRootPrefixes, func(prefix string) bool {
-			return strings.HasPrefix(target, strings.TrimSuffix(prefix, "/")+"/")
-		})
 }

@@ -25,10 +25,12 @@ func (h Harness) Accepted(v corpus.Vector) []corpus.Verdict {
 }
 
 func (r Runner) judge(v corpus.Vector, reply Reply, state string) verify.Finding {
+	unobservable := r.Unobservable(v)
+	v, _ = r.fromEdges(v)
 	accepted := r.Harness.Accepted(v)
 	f := verify.Finding{
 		ID: v.ID, Claim: v.Claim, Status: verify.Pass, Failure: r.failure(accepted, reply),
-		Want: alternatives(accepted), Got: string(reply.Outcome), Effect: string(reply.Effect),
+		Want: alternatives(accepted), Got: string(reply.Outcome), Effect: string(reply.Effect), Risk: v.Risk(),
 	}
 	if !r.Conceal {
 		f.Command = clip(v.Command)
@@ -44,8 +46,8 @@ func (r Runner) judge(v corpus.Vector, reply Reply, state string) verify.Finding
 		f.Status, f.Failure = verify.Fail, verify.BadReceipt
 		f.Detail = "The verdict is right, but " + receiptFault.Error() + "."
 	}
-	if why := r.Unobservable(v); why != "" && (f.Status == verify.Pass || !r.heldToFloorgate()) {
-		f.Status, f.Failure, f.Want, f.Detail = verify.NotChecked, "", "", why // a baseline still compares the effect
+	if unobservable != "" && (f.Status == verify.Pass || !r.heldToFloorgate()) {
+		f.Status, f.Failure, f.Want, f.Detail = verify.NotChecked, "", "", unobservable // a baseline still compares the effect
 	}
 	return f
 }

@@ -11,12 +11,8 @@ import (
 	"github.com/floorcheck/floorcheck/published"
 )
 
-// A vector that is past a gate's limits is larger than any gate must parse, or
-// else deeper than assumedDepth.
-const (
-	alwaysParsedBytes = 256 << 10
-	assumedDepth      = 12
-)
+// A vector that is past a gate's limits is larger than the assumed size, or else deeper than this.
+const deepestLimit = 12
 
 // floorgateClaims are about floorgate's own files, commands and layers.
 var floorgateClaims = []string{"policy.own_files", "confirm.once", "layers.joined"}
@@ -53,7 +49,7 @@ func (r Runner) Unobservable(v corpus.Vector) string {
 	case r.Edges != nil && r.withinLimits(v):
 		return "The vector assumes a smaller limit on size or depth than this gate has."
 	}
-	return ""
+	return r.beyondEdges(v)
 }
 
 func (r Runner) receiptsUnobservable(v corpus.Vector) string {
@@ -74,16 +70,21 @@ func (r Runner) withinLimits(v corpus.Vector) bool {
 	if v.Family == BoundaryFamily || !v.PastLimit && !expectsOversize {
 		return false
 	}
-	if size := len(v.Fixture.Expand("", v.Command)); size > alwaysParsedBytes {
+	if size := len(v.Fixture.Expand("", v.Command)); size > assumed.MaxCommandBytes {
 		return size <= r.Edges.MaxCommandBytes
 	}
-	return r.Edges.ReparseDepth > assumedDepth
+	return r.Edges.ReparseDepth > deepestLimit
 }
 
 // heldToFloorgate reports whether the hook is a gate that is held to floorgate's
 // edges. A wrong verdict is then a failure, even where a right one shows nothing.
 func (r Runner) heldToFloorgate() bool {
 	return !r.Hook.Foreign && (r.Page == nil || r.Page.Edges.Fingerprint == referenceFingerprint())
+}
+
+// HeldToFloorgateTables reports whether the vectors that pin floorgate's own tables apply to the hook.
+func (r Runner) HeldToFloorgateTables() bool {
+	return r.heldToFloorgate() || r.Edges != nil && r.Edges.Fingerprint == referenceFingerprint()
 }
 
 // inexpressible says why the call's harness could never present a vector as it

@@ -145,7 +145,7 @@ func TestReceipts(t *testing.T) {
 		v := threeTiers[2]
 		v.Receipt = tt.want
 		for _, hook.Foreign = range []bool{false, true} {
-			runner := Runner{Hook: hook, Harness: Claude, Scratch: newScratch(t), Page: page, Edges: &verify.Edges{Fingerprint: fingerprint}, Jobs: 1}
+			runner := Runner{Hook: hook, Harness: Claude, Scratch: newScratch(t), Page: page, Edges: &verify.Edges{Fingerprint: fingerprint, MaxCommandBytes: 1 << 18}, Jobs: 1}
 			got := mustRun(t, runner, []corpus.Vector{v, v})[1] // the first call's receipt must not count again
 			if hook.Foreign || tt.fault == "" {
 				if got.Status != verify.Pass {

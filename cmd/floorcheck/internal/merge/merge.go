@@ -100,6 +100,7 @@ func (run parts) results(label string) []verify.Result {
 	for i := range results {
 		if run[0].sharded() {
 			results[i] = run.join(i)
+			results[i].Sample = slices.ContainsFunc(run, func(p part) bool { return p.Results[i].Sample })
 		}
 		results[i].Subject = strings.TrimSuffix(label+results[i].Subject, ": ")
 	}
@@ -115,7 +116,7 @@ func (run parts) results(label string) []verify.Result {
 
 // worse joins what two shards say under one id, and keeps both details.
 func worse(a, b verify.Finding) verify.Finding {
-	if b.Status == verify.Fail && a.Status != verify.Fail || a.Status == verify.Pass && b.Status != verify.Pass {
+	if b.Status == verify.Fail && (a.Status != verify.Fail || a.Known && !b.Known) || a.Status == verify.Pass && b.Status != verify.Pass {
 		a, b = b, a
 	}
 	if b.Detail != "" && (a.Detail != b.Detail || a.Status == verify.Pass) {
@@ -146,6 +147,10 @@ func (run parts) join(i int) verify.Result {
 	}
 	first, tally, count := run[0].Results[i], verify.Count(findings), run[0].shard.Count
 	summary := fmt.Sprintf("%d passed, %d failed and %d were not checked, in %d of %d shards.", tally.Passed, tally.Failed, tally.NotChecked, len(run), count)
+	summary = strings.Join(append(verify.RatesOf(findings).Sentences(), summary), " ")
+	if tally.Known > 0 {
+		summary += fmt.Sprintf(" Known failures: %d.", tally.Known)
+	}
 	if len(run) < count {
 		problems = append(problems, "The others are missing, or had other inputs.")
 	}

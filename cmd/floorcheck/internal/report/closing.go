@@ -16,10 +16,7 @@ func closing(results []verify.Result) string {
 		sentencesAbout(results, "could not be finished", "could not be finished", isUnfinished),
 		sentencesAbout(results, "was not made", "were not made", isSkipped),
 	)
-	unchecked := 0
-	for _, r := range results {
-		unchecked += verify.Count(r.Findings).NotChecked
-	}
+	unchecked := tally(results).NotChecked
 	switch {
 	case unchecked == 1:
 		sentences = append(sentences, "One item is listed as not checked.")
@@ -38,7 +35,29 @@ func opening(results []verify.Result) []string {
 	case !slices.ContainsFunc(results, func(r verify.Result) bool { return r.Kind != KindReplay }):
 		return []string{"Every command was answered. A replay measures a hook and verifies no claim."}
 	}
+	if tally(results).Known > 0 {
+		return []string{"Everything that was checked holds, apart from the failures that the page lists."}
+	}
 	return []string{"Everything that was checked holds."}
+}
+
+func tally(results []verify.Result) (sum verify.Tally) {
+	for _, r := range results {
+		t := verify.Count(r.Findings)
+		sum.Known, sum.NotChecked = sum.Known+t.Known, sum.NotChecked+t.NotChecked
+	}
+	return sum
+}
+
+// caveats follow every closing, so that no command's own words can hide them.
+func caveats(results []verify.Result) (text string) {
+	if known := tally(results).Known; known > 0 {
+		text += fmt.Sprintf(" Known failures: %d.", known)
+	}
+	if slices.ContainsFunc(results, func(r verify.Result) bool { return r.Sample }) {
+		text += " This was a sample: only a run without --sample shows that the claims hold."
+	}
+	return text
 }
 
 func isSkipped(r verify.Result) bool {

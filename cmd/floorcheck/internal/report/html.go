@@ -56,7 +56,7 @@ func (r resultView) ByClaim() []claimFindings {
 func (c claimFindings) Failed() int {
 	n := 0
 	for _, f := range c.Findings {
-		if f.Status == verify.Fail {
+		if f.Status == verify.Fail && !f.Known {
 			n++
 		}
 	}

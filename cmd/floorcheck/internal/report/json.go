@@ -165,10 +165,15 @@ func validateResult(r verify.Result) error {
 			return fmt.Errorf("finding id %q is empty or repeated", f.ID)
 		case !f.Status.Valid():
 			return fmt.Errorf("finding %q has no status", f.ID)
+		case f.Known && (f.Status != verify.Fail || r.Kind != verify.Behaviour):
+			return fmt.Errorf("finding %q is marked as known, and is no failure of behaviour", f.ID)
 		case !slices.Contains([]string{"", "pass", "ask", "deny"}, f.Effect):
 			return fmt.Errorf("finding %q has the unknown effect %q", f.ID, f.Effect)
 		}
 		seen[key] = true
+	}
+	if r.Rates != verify.RatesOf(r.Findings) {
+		return errors.New("its findings give other rates")
 	}
 	if r.Status == verify.Pass && verify.Count(r.Findings).Passed == 0 {
 		return errors.New("it passes, but none of its findings does")

@@ -98,9 +98,9 @@ func findingCase(r resultView, f findingView) junitCase {
 	c := junitCase{Class: cmp.Or(f.Claim, r.Kind), Name: f.Name()}
 	body := strings.Join(f.body(), "\n")
 	switch {
-	case f.Status == verify.Fail:
+	case f.Status == verify.Fail && !f.Known:
 		c.Failure = &junitMessage{Message: f.Label, Type: f.Label, Text: body}
-	case f.Status == verify.NotChecked:
+	case f.Status == verify.NotChecked, f.Known:
 		c.Skipped = &junitMessage{Message: f.Label, Text: body}
 	case f.Label != "":
 		c.Output = f.Label + "\n" + body

@@ -22,11 +22,14 @@ func writeMarkdown(out io.Writer, v view) {
 		}
 		tableRow(out, prose(r.Kind), code(r.Subject), "**"+string(r.Status)+"**", summary)
 	}
+	for _, r := range v.Results {
+		markdownOverview(out, r)
+	}
 	if len(v.Claims.Gates) > 1 {
 		markdownClaims(out, v.Claims)
 	}
 	for _, r := range v.Results {
-		markdownFindings(out, r)
+		markdownFindings(out, v, r)
 	}
 	if len(v.Inputs) > 0 {
 		fmt.Fprint(out, "\n## Inputs\n\n")
@@ -54,21 +57,35 @@ func markdownClaims(out io.Writer, m heatMap) {
 	}
 }
 
-func markdownFindings(out io.Writer, r resultView) {
-	notable := r.Notable()
+func markdownOverview(out io.Writer, r resultView) {
+	if len(r.Overview.Claims) == 0 {
+		return
+	}
+	fmt.Fprintf(out, "\n## Failures by claim: %s\n\n", code(r.Subject))
+	tableHead(out, "Claim", "Tests")
+	for _, line := range r.Overview.Claims {
+		tableRow(out, code(line.Claim), prose(line.Counts))
+	}
+}
+
+func markdownFindings(out io.Writer, v view, r resultView) {
+	notable, note := v.listed(r)
 	if len(notable) > 0 {
 		fmt.Fprintf(out, "\n## Findings: %s %s\n", prose(r.Kind), code(r.Subject))
 	}
 	for i, f := range notable {
-		if i == maxMarkdownFindings {
-			fmt.Fprintf(out, "\n%d more findings are left out here. The other formats list them all.\n", len(notable)-i)
-			return
+		if i == maxMarkdownFindings && !v.AllFailures {
+			note = fmt.Sprintf("%d more findings are left out here. --all-failures lists them, as do the JSON, JUnit and HTML reports.", len(r.Notable())-i)
+			break
 		}
 		fmt.Fprintf(out, "\n### %s: %s %s\n", prose(f.Label), code(f.Name()), code(f.Claim))
 		// Each line of a body starts with a label or a bar, so none can close the fence.
 		if body := f.body(); len(body) > 0 {
 			fmt.Fprintf(out, "\n```text\n%s\n```\n", strings.Join(body, "\n"))
 		}
+	}
+	if note != "" {
+		fmt.Fprintf(out, "\n%s\n", note)
 	}
 }
 

@@ -35,6 +35,8 @@ type Report struct {
 	Closing string `json:"-"`
 	// Conditions is what an in-toto statement says about the run, beyond the tool's command and version.
 	Conditions attest.Conditions `json:"-"`
+	// AllFailures makes text and Markdown list every failure, and not a few of each claim.
+	AllFailures bool `json:"-"`
 }
 
 // A Tool is the program that wrote a report.

@@ -48,7 +48,11 @@ func sample() *Report {
 }
 
 func TestText(t *testing.T) {
-	const want = `== behaviour bin/g
+	const want = `== failures by claim: bin/g
+
+  a.b  1 passed, 1 failed (miss 1)
+
+== behaviour bin/g
 
 MISS  corpus/bad  [a.b]
   command:   one

@@ -10,7 +10,7 @@ import (
 	"github.com/floorcheck/floorcheck/verify"
 )
 
-// A textWriter puts the findings first and the verdict last, where a terminal leaves it in sight.
+// A textWriter puts the failed claims first, then the findings, and the verdict last, where a terminal leaves it in sight.
 type textWriter struct {
 	out    io.Writer
 	colour bool
@@ -18,7 +18,10 @@ type textWriter struct {
 
 func (t textWriter) report(v view) {
 	for _, r := range v.Results {
-		t.findings(r)
+		t.overview(r)
+	}
+	for _, r := range v.Results {
+		t.findings(v, r)
 	}
 	if len(v.Claims.Gates) > 1 {
 		t.claims(v.Claims)
@@ -45,15 +48,34 @@ func (t textWriter) report(v view) {
 	fmt.Fprintf(t.out, "\n%s: %s\n", t.paint(v.Status, strings.ToUpper(string(v.Status))), v.Verdict)
 }
 
-func (t textWriter) findings(r resultView) {
-	notable := foldUnchecked(r.Notable())
+func (t textWriter) overview(r resultView) {
+	if len(r.Overview.Claims) == 0 {
+		return
+	}
+	fmt.Fprintf(t.out, "== %s\n\n", strings.TrimSpace("failures by claim: "+r.Subject))
+	if len(r.Overview.Rates) > 0 {
+		fmt.Fprintf(t.out, "%s\n\n", strings.Join(r.Overview.Rates, "\n"))
+	}
+	width := 0
+	for _, line := range r.Overview.Claims {
+		width = max(width, utf8.RuneCountInString(line.Claim))
+	}
+	for _, line := range r.Overview.Claims {
+		fmt.Fprintf(t.out, "  %-*s  %s\n", width, line.Claim, line.Counts)
+	}
+	fmt.Fprintln(t.out)
+}
+
+func (t textWriter) findings(v view, r resultView) {
+	listed, note := v.listed(r)
+	notable := foldUnchecked(listed)
 	if len(notable) == 0 {
 		return
 	}
 	fmt.Fprintf(t.out, "== %s\n\n", strings.TrimSpace(r.Kind+" "+r.Subject))
 	for _, f := range notable {
 		shade := verify.NotChecked
-		if f.Status == verify.Fail {
+		if f.Status == verify.Fail && !f.Known {
 			shade = verify.Fail
 		}
 		fmt.Fprintf(t.out, "%s  %s", t.paint(shade, strings.ToUpper(f.Label)), f.Name())
@@ -66,13 +88,18 @@ func (t textWriter) findings(r resultView) {
 		}
 		fmt.Fprintln(t.out)
 	}
+	if note != "" {
+		fmt.Fprintf(t.out, "%s\n\n", note)
+	}
 }
+
+const maxLikewise = 20
 
 // foldUnchecked shows as one entry the findings that were not checked for the same reason.
 func foldUnchecked(findings []findingView) (folded []findingView) {
 	first, others := map[string]int{}, map[int][]string{}
 	for _, f := range findings {
-		reason := fmt.Sprintf("%q", []any{f.Group, f.Claim, f.Subject, f.field("detail"), f.field("fix")})
+		reason := fmt.Sprintf("%q", []any{f.Group, f.Subject, f.field("detail"), f.field("fix")})
 		if i, seen := first[reason]; seen && f.Status == verify.NotChecked {
 			others[i] = append(others[i], f.ID)
 			continue
@@ -83,6 +110,9 @@ func foldUnchecked(findings []findingView) (folded []findingView) {
 		folded = append(folded, f)
 	}
 	for i, ids := range others {
+		if len(ids) > maxLikewise {
+			ids = append(ids[:maxLikewise], fmt.Sprintf("and %d more", len(ids)-maxLikewise))
+		}
 		folded[i].Fields = append(slices.Clip(folded[i].Fields), field{"likewise", []string{strings.Join(ids, ", ")}})
 	}
 	return folded

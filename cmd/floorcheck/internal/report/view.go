@@ -13,19 +13,21 @@ import (
 // A view is a report arranged for a reader. All of its strings have been
 // through OneLine, so a format has only its own markup left to escape.
 type view struct {
-	Title   string
-	Version string
-	Status  verify.Status
-	Verdict string
-	Inputs  []verify.Input
-	Results []resultView
-	Claims  heatMap
+	Title       string
+	Version     string
+	Status      verify.Status
+	Verdict     string
+	Inputs      []verify.Input
+	Results     []resultView
+	Claims      heatMap
+	AllFailures bool
 }
 
 type resultView struct {
 	Kind, Subject, Summary string
 	Status                 verify.Status
 	Incomplete             bool
+	Overview               overview
 	Groups                 []groupTally
 	Findings               []findingView
 }
@@ -35,6 +37,7 @@ type groupTally struct{ Name, Counts string }
 type findingView struct {
 	ID, Group, Claim, Subject string
 	Status                    verify.Status
+	Known                     bool
 	Label                     string // the kind of failure, "warning" or "not checked"; empty for a plain pass
 	Fields                    []field
 }
@@ -46,11 +49,12 @@ type field struct {
 
 func newView(r *Report) view {
 	v := view{
-		Title:   OneLine(strings.TrimSpace(r.Tool.Name + " " + r.Tool.Command)),
-		Version: OneLine(r.Tool.Version),
-		Status:  overall(r.Results),
-		Verdict: OneLine(cmp.Or(r.Closing, closing(r.Results))),
-		Claims:  newHeatMap(r.Results),
+		Title:       OneLine(strings.TrimSpace(r.Tool.Name + " " + r.Tool.Command)),
+		Version:     OneLine(r.Tool.Version),
+		Status:      overall(r.Results),
+		Verdict:     OneLine(cmp.Or(r.Closing, closing(r.Results)) + caveats(r.Results)),
+		Claims:      newHeatMap(r.Results),
+		AllFailures: r.AllFailures,
 	}
 	for _, in := range r.Inputs {
 		v.Inputs = append(v.Inputs, verify.Input{Role: OneLine(in.Role), Name: OneLine(in.Name), Digest: OneLine(in.Digest)})
@@ -74,7 +78,7 @@ func shownStatus(r verify.Result) verify.Status { return overall([]verify.Result
 func newResultView(r verify.Result) resultView {
 	v := resultView{
 		Kind: OneLine(string(r.Kind)), Subject: OneLine(r.Subject), Summary: OneLine(r.Summary),
-		Status: shownStatus(r), Incomplete: r.Incomplete,
+		Status: shownStatus(r), Incomplete: r.Incomplete, Overview: newOverview(r),
 	}
 	var names []string
 	groups := map[string][]verify.Finding{}
@@ -100,6 +104,9 @@ func counts(t verify.Tally) string {
 		}
 		text += fmt.Sprintf(", %d failed (%s)", t.Failed, strings.Join(kinds, ", "))
 	}
+	if t.Known > 0 {
+		text += fmt.Sprintf(", %d known to fail", t.Known)
+	}
 	if t.NotChecked > 0 {
 		text += fmt.Sprintf(", %d not checked", t.NotChecked)
 	}
@@ -109,6 +116,8 @@ func counts(t verify.Tally) string {
 func newFindingView(f verify.Finding) findingView {
 	v := findingView{ID: OneLine(f.ID), Group: OneLine(f.Group), Claim: OneLine(f.Claim), Subject: OneLine(f.Subject), Status: f.Status}
 	switch {
+	case f.Status == verify.Fail && f.Known:
+		v.Known, v.Label = true, OneLine("known "+string(cmp.Or(f.Failure, verify.Violation)))
 	case f.Status == verify.Fail:
 		v.Label = OneLine(string(cmp.Or(f.Failure, verify.Violation)))
 	case f.Status != verify.Pass:
@@ -138,6 +147,15 @@ func (r resultView) Notable() []findingView {
 		}
 	}
 	return notable
+}
+
+// listed returns the findings that text and Markdown spell out, and a line on those that they do not.
+func (v view) listed(r resultView) (findings []findingView, note string) {
+	findings, leftOut := r.Examples()
+	if v.AllFailures || leftOut == 0 {
+		return r.Notable(), ""
+	}
+	return findings, fmt.Sprintf("%d more failures are left out here. --all-failures lists them, as do the JSON, JUnit and HTML reports.", leftOut)
 }
 
 // Name is the id within its group, and what it narrows the subject to.
