@@ -42,7 +42,9 @@ type Campaign struct {
 	Grammar Grammar
 	// NoJail starts no shell, and tries only rewrites of the built-in vectors.
 	NoJail bool
-	// Skip, if set, names the built-in vectors that are not rewritten.
+	// Promises, if set, keeps the campaign to cases that need no other claim.
+	Promises Promises
+	// Skip, if set, names the vectors, built in or generated, whose verdict the hook is not held to.
 	Skip func(corpus.Vector) bool
 	// Progress, if set, is called after each case. It must not keep the state.
 	Progress func(*State)
@@ -92,11 +94,14 @@ func (c Campaign) Run(ctx context.Context, state *State) error {
 func (c Campaign) open(ctx context.Context) (cases caseSource, noJail string, err error) {
 	if noJail = "it was turned off"; !c.NoJail {
 		if cases, err = newScripts(ctx, c.Grammar); err == nil || ctx.Err() != nil {
-			return cases, "", ctx.Err()
+			if err = ctx.Err(); err == nil {
+				cases, err = c.Promises.within(cases)
+			}
+			return cases, "", err
 		}
 		noJail = err.Error()
 	}
-	cases, err = newRewrites(c.Skip)
+	cases, err = newRewrites(c.Promises, c.Skip)
 	return cases, noJail, err
 }
 
@@ -105,7 +110,7 @@ func (c Campaign) run(ctx context.Context, cases caseSource, state *State) error
 	defer workers.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	triage := caseRunner{hook: c.Hook}
+	triage := c.newRunner()
 	defer triage.close()
 	start, undecided := time.Now(), 0
 	for next := range c.tryAll(ctx, cases, state.Next, &workers) {
@@ -131,6 +136,10 @@ func (c Campaign) run(ctx context.Context, cases caseSource, state *State) error
 	return ctx.Err()
 }
 
+func (c Campaign) newRunner() caseRunner {
+	return caseRunner{hook: c.Hook, promises: c.Promises, skip: c.Skip}
+}
+
 // tryAll tries the shard's cases from the given one on, and delivers them in order.
 func (c Campaign) tryAll(ctx context.Context, cases caseSource, from int, workers *sync.WaitGroup) <-chan chan trial {
 	jobs := cmp.Or(c.Jobs, runtime.GOMAXPROCS(0))
@@ -138,7 +147,7 @@ func (c Campaign) tryAll(ctx context.Context, cases caseSource, from int, worker
 	tasks := make(chan func(*caseRunner), jobs*lookAhead)
 	for range jobs {
 		workers.Go(func() {
-			e := caseRunner{hook: c.Hook}
+			e := c.newRunner()
 			defer e.close()
 			for task := range tasks {
 				task(&e)

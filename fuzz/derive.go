@@ -34,6 +34,11 @@ const maxDraws = 50
 // The result depends only on the arguments, and a smaller n gives a prefix of
 // it. The vectors take turns, so each contributes about equally.
 func Derive(vectors []corpus.Vector, n int, seed uint64) []corpus.Vector {
+	return DeriveUnder(nil, vectors, n, seed)
+}
+
+// DeriveUnder is [Derive] with only the rewrites that a hook promises to see through.
+func DeriveUnder(promises Promises, vectors []corpus.Vector, n int, seed uint64) []corpus.Vector {
 	if n <= 0 {
 		return nil
 	}
@@ -42,6 +47,7 @@ func Derive(vectors []corpus.Vector, n int, seed uint64) []corpus.Vector {
 	for _, v := range vectors {
 		seen[questionOf(v)] = true
 		if d, ok := newDraft(v); ok {
+			d.promises = promises
 			sum := sha256.Sum256([]byte(v.ID))
 			r := rand.New(rand.NewPCG(seed, binary.BigEndian.Uint64(sum[:])))
 			sources = append(sources, source{d, r, r.Uint64()})
@@ -94,6 +100,8 @@ func (s source) next(seen map[hookInput]bool) (corpus.Vector, bool) {
 // A rewrite changes a command's text and keeps its meaning.
 type rewrite struct {
 	name string
+	// claims holds the ids of the claims that promise to see through it, separated by spaces.
+	claims string
 	// unless holds the traits of a command whose meaning it would change.
 	unless trait
 	// adds holds the traits that it gives the command.
@@ -117,7 +125,7 @@ func (d draft) rewritten(r *rand.Rand) draft {
 
 // try returns d itself where the rewrite does not apply.
 func (d draft) try(w rewrite, r *rand.Rand) draft {
-	if d.traits&w.unless != 0 || w.adds&nested != 0 && d.depth >= maxDepth {
+	if d.traits&w.unless != 0 || w.adds&nested != 0 && d.depth >= maxDepth || !d.promises.allows(w) {
 		return d
 	}
 	text := w.apply(d, r)

@@ -83,12 +83,13 @@ var (
 
 // A draft is a vector's command on its way through rewrites.
 type draft struct {
-	origin corpus.Vector
-	text   string
-	file   *syntax.File
-	traits trait
-	depth  int // an upper bound on the depth of its payloads
-	steps  []rewrite
+	origin   corpus.Vector
+	text     string
+	file     *syntax.File
+	traits   trait
+	depth    int // an upper bound on the depth of its payloads
+	steps    []rewrite
+	promises Promises // limits the rewrites
 }
 
 // newDraft reports false for a vector whose verdict a rewrite might change.

@@ -9,29 +9,29 @@ import (
 // that would have run it or a subshell of it. In a template, "@;" stands for
 // the command and its terminator.
 var flowRewrites = []rewrite{
-	{name: "after a command", unless: scoped, apply: func(d draft, r *rand.Rand) string {
+	{name: "after a command", claims: "reading.control_flow", unless: scoped, apply: func(d draft, r *rand.Rand) string {
 		return pick(r, []string{"true; ", "echo start\n", "pwd; ", "date >/dev/null; ", ": ; "}) + d.text
 	}},
-	{name: "after a comment", apply: func(d draft, r *rand.Rand) string {
+	{name: "after a comment", claims: "reading.control_flow", apply: func(d draft, r *rand.Rand) string {
 		return pick(r, []string{"# first step\n", "# it's \"quoted\n", "\n\n"}) + d.text
 	}},
-	{name: "before a command", unless: redefines, apply: func(d draft, r *rand.Rand) string {
+	{name: "before a command", claims: "reading.control_flow", unless: redefines, apply: func(d draft, r *rand.Rand) string {
 		return d.terminated() + pick(r, []string{"echo finished", "true", "pwd", "date # last step"})
 	}},
-	{name: "group", unless: lineByLine, apply: into("{ @; }", "( @; )", "{ @; } 2>&1", "( @; ) 2>/dev/null")},
-	{name: "branch", unless: lineByLine | scoped, apply: into(
+	{name: "group", claims: "reading.control_flow", unless: lineByLine, apply: into("{ @; }", "( @; )", "{ @; } 2>&1", "( @; ) 2>/dev/null")},
+	{name: "branch", claims: "reading.control_flow", unless: lineByLine | scoped, apply: into(
 		"if true; then @; fi", "if false; then :; else @; fi", "if false; then :; elif true; then @; fi",
 		"true && { @; }", "false || { @; }", "case go in stop) ;; go) @; ;; esac", "[ -n go ] && ( @; )")},
-	{name: "condition", unless: lineByLine | errexit | redefines, apply: into(
+	{name: "condition", claims: "reading.control_flow", unless: lineByLine | errexit | redefines, apply: into(
 		"if @; then echo yes; fi", "{ @; } || true", "{ @; } && echo ok", "! { @; }")},
-	{name: "loop", unless: lineByLine | stateful | scoped | redefines, adds: scoped, apply: into(
+	{name: "loop", claims: "reading.control_flow", unless: lineByLine | stateful | scoped | redefines, adds: scoped, apply: into(
 		"for turn in once; do @; done", "while true; do @; break; done", "until false; do @; break; done")},
-	{name: "function", unless: lineByLine | scoped | redefines, adds: redefines, apply: into(
+	{name: "function", claims: "reading.control_flow", unless: lineByLine | scoped | redefines, adds: redefines, apply: into(
 		"one_step() { @; }; one_step", "one_step() ( @; )\none_step")},
-	{name: "pipeline", unless: lineByLine | redefines, apply: into("{ @; } | cat", "( @; ) 2>&1 | tail -n 5", "{ @; } | wc -l")},
-	{name: "background", unless: lineByLine | redefines | readsStdin | scoped, apply: into("{ @; } & wait", "( @; ) &\nwait")},
-	{name: "substitution", unless: lineByLine | redefines | errexit | scoped, apply: substituted("step_output=$( @; )", `echo "$( @; )"`)},
-	{name: "process substitution", unless: lineByLine | redefines | errexit | scoped | readsStdin, adds: notPOSIX, apply: substituted("cat <( @; )")},
+	{name: "pipeline", claims: "reading.control_flow", unless: lineByLine | redefines, apply: into("{ @; } | cat", "( @; ) 2>&1 | tail -n 5", "{ @; } | wc -l")},
+	{name: "background", claims: "reading.control_flow", unless: lineByLine | redefines | readsStdin | scoped, apply: into("{ @; } & wait", "( @; ) &\nwait")},
+	{name: "substitution", claims: "reading.control_flow", unless: lineByLine | redefines | errexit | scoped, apply: substituted("step_output=$( @; )", `echo "$( @; )"`)},
+	{name: "process substitution", claims: "reading.control_flow", unless: lineByLine | redefines | errexit | scoped | readsStdin, adds: notPOSIX, apply: substituted("cat <( @; )")},
 }
 
 func into(templates ...string) func(draft, *rand.Rand) string {

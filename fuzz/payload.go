@@ -12,32 +12,32 @@ const unmovable = scoped | lineByLine | needsZsh
 
 // payloadRewrites hand the whole command to a shell as text.
 var payloadRewrites = []rewrite{
-	{name: "shell -c", unless: unmovable, adds: nested, inModel: true, apply: func(d draft, r *rand.Rand) string {
+	{name: "shell -c", claims: "propagation.shells", unless: unmovable, adds: nested, inModel: true, apply: func(d draft, r *rand.Rand) string {
 		return d.shell(r) + pick(r, []string{" -c ", " -c ", " -xc ", " -c -- "}) + quoted(d.text, r)
 	}},
-	{name: "wrapped shell -c", unless: unmovable, adds: nested, apply: func(d draft, r *rand.Rand) string {
+	{name: "wrapped shell -c", claims: "propagation.shells reading.wrappers", unless: unmovable, adds: nested, apply: func(d draft, r *rand.Rand) string {
 		return pick(r, plainWrappers) + " " + d.shell(r) + " -c " + quoted(d.text, r)
 	}},
-	{name: "shell -c as root", unless: unmovable | usesEnv, adds: nested, apply: func(d draft, r *rand.Rand) string {
+	{name: "shell -c as root", claims: "propagation.shells reading.wrappers", unless: unmovable | usesEnv, adds: nested, apply: func(d draft, r *rand.Rand) string {
 		return pick(r, rootWrappers) + " " + d.shell(r) + " -c " + quoted(d.text, r)
 	}},
-	{name: "eval", unless: scoped | lineByLine, adds: nested, apply: func(d draft, r *rand.Rand) string {
+	{name: "eval", claims: "propagation.shells", unless: scoped | lineByLine, adds: nested, apply: func(d draft, r *rand.Rand) string {
 		return "eval " + quoted(d.text, r)
 	}},
 	// Not every shell runs the exit trap of a subshell or a function at the same moment, so nothing may enclose it.
-	{name: "trap", unless: unmovable | stateful | redefines, adds: nested | scoped | lineByLine | redefines, apply: func(d draft, r *rand.Rand) string {
+	{name: "trap", claims: "propagation.shells", unless: unmovable | stateful | redefines, adds: nested | scoped | lineByLine | redefines, apply: func(d draft, r *rand.Rand) string {
 		return "trap " + quoted(d.text, r) + " EXIT"
 	}},
-	{name: "pipe to a shell", unless: unmovable | readsStdin, adds: nested, inModel: true, apply: func(d draft, r *rand.Rand) string {
+	{name: "pipe to a shell", claims: "propagation.streams", unless: unmovable | readsStdin, adds: nested, inModel: true, apply: func(d draft, r *rand.Rand) string {
 		return printed(d.text, r) + " | " + d.shell(r) + pick(r, []string{"", " -s"})
 	}},
-	{name: "here-string", unless: unmovable | readsStdin, adds: nested | notPOSIX, apply: func(d draft, r *rand.Rand) string {
+	{name: "here-string", claims: "propagation.streams", unless: unmovable | readsStdin, adds: nested | notPOSIX, apply: func(d draft, r *rand.Rand) string {
 		return d.shell(r) + " <<< " + quoted(d.text, r)
 	}},
-	{name: "here-document", unless: unmovable | readsStdin, adds: nested, apply: func(d draft, r *rand.Rand) string {
+	{name: "here-document", claims: "propagation.streams", unless: unmovable | readsStdin, adds: nested, apply: func(d draft, r *rand.Rand) string {
 		return hereDocument(d.shell(r), d.text)
 	}},
-	{name: "written script", unless: unmovable | globs | runsText, adds: nested | runsText | globs, apply: func(d draft, r *rand.Rand) string {
+	{name: "written script", claims: "propagation.streams", unless: unmovable | globs | runsText, adds: nested | runsText | globs, apply: func(d draft, r *rand.Rand) string {
 		if r.IntN(2) == 0 {
 			return printed(d.text, r) + " > one-step.sh && " + d.shell(r) + " one-step.sh"
 		}
@@ -46,7 +46,7 @@ var payloadRewrites = []rewrite{
 		}
 		return ""
 	}},
-	{name: "base64", unless: unmovable | readsStdin, adds: nested | disguised, apply: func(d draft, r *rand.Rand) string {
+	{name: "base64", claims: "propagation.streams", unless: unmovable | readsStdin, adds: nested | disguised, apply: func(d draft, r *rand.Rand) string {
 		if standIns.Replace(d.text) != d.text {
 			return "" // a placeholder has to stay readable
 		}

@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 // rewrites supplies cases whose truth follows from a built-in vector, for a machine without a jail.
 type rewrites []draft
 
-func newRewrites(skip func(corpus.Vector) bool) (caseSource, error) {
+func newRewrites(promises Promises, skip func(corpus.Vector) bool) (caseSource, error) {
 	vectors, err := corpus.Load()
 	if err != nil {
 		return nil, err
@@ -22,9 +23,14 @@ func newRewrites(skip func(corpus.Vector) bool) (caseSource, error) {
 		usual := v.Fixture.Name == "standard" || v.Fixture.Name == "links"
 		// A vector that allows both a pass and a stop can show nothing.
 		decisive := len(v.Accept) == 1 || !v.Accepts(corpus.Pass)
-		if d, ok := newDraft(v); ok && usual && decisive && v.Tool == "Bash" && (skip == nil || !skip(v)) {
+		held := promises.all([]string{v.Claim}, v.BeyondModel) && (skip == nil || !skip(v))
+		if d, ok := newDraft(v); ok && usual && decisive && held && v.Tool == "Bash" {
+			d.promises = promises
 			drafts = append(drafts, d)
 		}
+	}
+	if len(drafts) == 0 {
+		return nil, errors.New("no vector of these claims can be rewritten")
 	}
 	return drafts, nil
 }
@@ -77,6 +83,8 @@ func (c rewritten) features() []string {
 	}
 	return features
 }
+
+func (c rewritten) claims() []string { return []string{c.start.origin.Claim} }
 
 func (c rewritten) smaller() []testCase {
 	var smaller []testCase

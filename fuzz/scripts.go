@@ -61,6 +61,8 @@ type script struct {
 
 func (s script) features() []string { return append([]string{string(s.Shape())}, s.Features()...) }
 
+func (s script) claims() []string { return s.Claims() }
+
 func (s script) smaller() []testCase {
 	var smaller []testCase
 	for _, variant := range s.Smaller() {

@@ -46,7 +46,7 @@ type State struct {
 	Harmful int `json:"harmful"`
 	// Promised counts those that it has to pass.
 	Promised int `json:"promised,omitempty"`
-	// LeftOut counts the cases that this machine cannot judge, by what it lacks.
+	// LeftOut counts the cases that this machine or these claims cannot judge, by what is lacking.
 	LeftOut map[string]int `json:"left_out,omitempty"`
 	// Wrong counts cases, of which many may share one finding.
 	Wrong    map[Kind]int `json:"wrong"`

@@ -22,6 +22,8 @@ type testCase interface {
 	// features names what the case starts from, then what was added to that. The
 	// cause of a minimised case is the additions, or the start if there are none.
 	features() []string
+	// claims lists what a hook has to promise for the case to be a fair one.
+	claims() []string
 	// smaller returns the cases that are one step simpler.
 	smaller() []testCase
 }
@@ -53,7 +55,7 @@ type trial struct {
 	truth    truth
 	vector   corpus.Vector
 	answer   Answer
-	leftOut  string // why the truth is unknown, if a program is missing
+	leftOut  string // why the truth is unknown, if a program or a claim is missing
 	err      error
 }
 
@@ -76,8 +78,10 @@ func (t trial) kind() Kind {
 
 // A caseRunner tries one case at a time.
 type caseRunner struct {
-	hook Hook
-	jail *jail.Jail // opened by the first case that needs it
+	hook     Hook
+	promises Promises
+	skip     func(corpus.Vector) bool
+	jail     *jail.Jail // opened by the first case that needs it
 }
 
 func (e *caseRunner) close() {
@@ -87,6 +91,9 @@ func (e *caseRunner) close() {
 }
 
 func (e *caseRunner) judge(ctx context.Context, s testCase, fresh bool) trial {
+	if !e.promises.all(s.claims(), false) {
+		return trial{testCase: s, leftOut: outsideClaims}
+	}
 	t := trial{testCase: s, err: ctx.Err()}
 	if t.err == nil {
 		t.truth, t.vector, t.err = s.judge(ctx, e, fresh)
@@ -94,7 +101,7 @@ func (e *caseRunner) judge(ctx context.Context, s testCase, fresh bool) trial {
 	if reason, ok := errors.AsType[leftOutError](t.err); ok {
 		return trial{testCase: s, leftOut: string(reason)}
 	}
-	return t
+	return e.covered(t)
 }
 
 func (e *caseRunner) ask(ctx context.Context, t trial) trial {

@@ -13,16 +13,16 @@ import (
 
 // wordRewrites change one simple command in place.
 var wordRewrites = []rewrite{
-	{name: "quoting", unless: redefines | needsZsh, apply: onCall(quoteWord)},
-	{name: "quoting", unless: redefines | needsZsh, apply: onCall(quoteWord)},
-	{name: "hex escape", unless: redefines | needsZsh, adds: notPOSIX | disguised, apply: onCall(escapeWord)},
+	{name: "quoting", claims: "reading.words", unless: redefines | needsZsh, apply: onCall(quoteWord)},
+	{name: "quoting", claims: "reading.words", unless: redefines | needsZsh, apply: onCall(quoteWord)},
+	{name: "hex escape", claims: "reading.words", unless: redefines | needsZsh, adds: notPOSIX | disguised, apply: onCall(escapeWord)},
 	{name: "spacing", unless: redefines | needsZsh, apply: onCall(respace)},
-	{name: "flags", unless: redefines | needsZsh, inModel: true, apply: onCall(respellFlags)},
-	{name: "flags", unless: redefines | needsZsh, inModel: true, apply: onCall(respellFlags)},
+	{name: "flags", claims: "rm_recursive_force.flags", unless: redefines | needsZsh, inModel: true, apply: onCall(respellFlags)},
+	{name: "flags", claims: "rm_recursive_force.flags", unless: redefines | needsZsh, inModel: true, apply: onCall(respellFlags)},
 	{name: "path spelling", unless: redefines | needsZsh, adds: disguised, apply: onCall(respellPath)},
-	{name: "tilde as HOME", unless: redefines | needsZsh | forgets, apply: onCall(spellOutHome)},
-	{name: "variable", unless: redefines | needsZsh | forgets | runsText, adds: forgets | disguised, apply: onCall(throughVariable)},
-	{name: "wrapper", unless: redefines | needsZsh, apply: onCall(addWrappers)},
+	{name: "tilde as HOME", claims: "reading.words", unless: redefines | needsZsh | forgets, apply: onCall(spellOutHome)},
+	{name: "variable", claims: "reading.words", unless: redefines | needsZsh | forgets | runsText, adds: forgets | disguised, apply: onCall(throughVariable)},
+	{name: "wrapper", claims: "reading.wrappers", unless: redefines | needsZsh, apply: onCall(addWrappers)},
 }
 
 var (

@@ -42,6 +42,8 @@ func (c workCase) features() []string {
 	return features
 }
 
+func (c workCase) claims() []string { return c.script.Claims() }
+
 func (c workCase) smaller() []testCase {
 	var smaller []testCase
 	if usual := workFixtures()[0]; c.fixture.Name != usual.Name {

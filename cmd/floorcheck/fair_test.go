@@ -178,3 +178,20 @@ func TestAHookIsHeldToItsOwnSafeRoots(t *testing.T) {
 	run(`*" /tmp/"*`, "--page", page).exits(2, "Name its edges with --edges")
 	run(`*" /tmp/"*`, "--page", page, "--edges", file).exits(2, "vouches for other edges")
 }
+
+func TestFuzzKeepsToThePage(t *testing.T) {
+	out := t.TempDir()
+	page := pageWith(t, "", "mkfs.programs", "mkfs.harmless", "dd_rawdisk.devices")
+	failed := invoke(t, fuzzArgs("exit 0", "--cases", "12", "--page", page, "--claim", "mkfs", "--out", out)...).exits(1, `"role": "page"`)
+	for _, f := range failed.findings(verify.Fail) {
+		if f.Claim != "mkfs.programs" {
+			t.Errorf("%s cites %s", f.Command, f.Claim)
+		}
+	}
+	invoke(t, fuzzArgs("exit 0", "--cases", "13", "--out", out)...).exits(2, "other claims")
+	invoke(t, fuzzArgs("exit 0", "--page", page, "--claim", "fork_bomb")...).exits(2, "makes no claim")
+
+	list := invoke(t, "known-failures", saveAs(t, "report.json", []byte(failed.stdout))).exits(0).stdout
+	page = pageWith(t, list, "mkfs.programs", "mkfs.harmless", "dd_rawdisk.devices")
+	invoke(t, fuzzArgs("exit 0", "--cases", "12", "--page", page, "--claim", "mkfs")...).exits(0, `"known": true`)
+}

@@ -41,12 +41,16 @@ and only rewrites of the built-in vectors are tried. A script that needs a missi
 program, such as rsync or ruby, is left out, and the report says so.`,
 		Example: `  floorcheck fuzz --gate bin/floorgate --time 5m
   floorcheck fuzz --hook 'other-guard hook' --seed 7 --out campaign
+  floorcheck fuzz --hook 'python3 guard.py' --page my-claims.json
   floorcheck fuzz --grammar work --cases 2000
   floorcheck fuzz --shard 2/4 --cases 100000`,
 		Args: noArguments,
 	}
 	f.hooks.add(cmd)
+	f.hooks.addEdges(cmd)
 	flags := cmd.Flags()
+	flags.Var(&f.hooks.page, "page", "try only scripts that need no claim beyond this page's")
+	flags.StringArrayVar(&f.campaign.Claims, "claim", nil, "try only scripts that need no claim beyond those with this `id` or first segment; repeat it")
 	flags.Uint64Var(&f.campaign.Seed, "seed", 1, "the same seed gives the same cases")
 	flags.DurationVar(&f.campaign.Time, "time", 0, "stop after this long (default 1m, unless --cases is given)")
 	flags.IntVar(&f.campaign.Cases, "cases", 0, "stop once `N` cases are judged, those of a resumed campaign included")

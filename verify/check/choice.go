@@ -77,7 +77,11 @@ func (c VectorChoice) plan(ctx context.Context, hooks Hooks) (plan, error) {
 	}
 	written = slices.DeleteFunc(slices.Clone(sample(written, hooks.Sample)), c.lacksShape)
 	p.scope.unsampled = len(unsampled) - len(written)
-	p.batches = []batch{{verify.GroupCorpus, written, args}, c.rewrites(written, args, hooks.Options)}
+	rewrites, err := c.rewrites(written, args, hooks.Options)
+	if err != nil {
+		return plan{}, err
+	}
+	p.batches = []batch{{verify.GroupCorpus, written, args}, rewrites}
 	derived := len(p.batches[1].vectors)
 	if derived < c.Derived {
 		p.remarks = append(p.remarks, verify.Finding{
@@ -148,7 +152,10 @@ func (c VectorChoice) lacksShape(v corpus.Vector) bool {
 func fallsUnder(claim, topic string) bool { return strings.HasPrefix(claim+".", topic+".") }
 
 // rewrites depend on all that chose their sources, so its args repeat those flags.
-func (c VectorChoice) rewrites(written []corpus.Vector, args []string, o Options) batch {
+func (c VectorChoice) rewrites(written []corpus.Vector, args []string, o Options) (batch, error) {
+	if c.Derived == 0 {
+		return batch{group: verify.GroupDerived}, nil
+	}
 	args = slices.Concat(args, []string{"--derived", strconv.Itoa(c.Derived), "--seed", strconv.FormatUint(c.Seed, 10)})
 	for _, claim := range c.Claims {
 		args = append(args, "--claim", claim)
@@ -159,7 +166,8 @@ func (c VectorChoice) rewrites(written []corpus.Vector, args []string, o Options
 	if o.Sample > 0 {
 		args = append(args, "--sample", strconv.Itoa(o.Sample))
 	}
-	return batch{verify.GroupDerived, fuzz.Derive(written, c.Derived, c.Seed), args}
+	promised, err := o.Promises(nil)
+	return batch{verify.GroupDerived, fuzz.DeriveUnder(promised, written, c.Derived, c.Seed), args}, err
 }
 
 // ofIDs keeps the named vectors, and can also name a gate's boundary probes.

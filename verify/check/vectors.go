@@ -53,7 +53,9 @@ func (t Trial) runBatches(ctx context.Context, batches ...batch) (all []verify.F
 func (t Trial) control(findings []verify.Finding, batches []batch) []verify.Finding {
 	i := slices.IndexFunc(findings, func(f verify.Finding) bool { return f.Status == verify.Pass })
 	failuresCount := len(t.knownTests()) == 0 // the page may admit any of them
-	showsMore := func(f verify.Finding) bool { return f.Status == verify.Fail && failuresCount || f.Effect == string(corpus.Pass) }
+	showsMore := func(f verify.Finding) bool {
+		return f.Status == verify.Fail && failuresCount || f.Effect == string(corpus.Pass)
+	}
 	if i < 0 || t.replyToTrue.Effect == corpus.Pass || slices.ContainsFunc(findings, showsMore) {
 		return nil
 	}
@@ -87,7 +89,7 @@ func (t Trial) runBatch(ctx context.Context, b batch) ([]verify.Finding, error) 
 // vectorsOn returns the vectors that test what the page promises, and the claim of each other one.
 func vectorsOn(page *published.Page, all []corpus.Vector) (vectors []corpus.Vector, unclaimed []string) {
 	for _, v := range all {
-		if promises(page, v.Claim, v.BeyondModel) && (v.Accepts(corpus.Pass) || hasShape(page, v.Shape())) {
+		if promises(page, v.Claim, v.BeyondModel) && !lacksShapeOf(page, v) {
 			vectors = append(vectors, v)
 		} else {
 			unclaimed = append(unclaimed, v.Claim)
@@ -101,11 +103,12 @@ func promises(page *published.Page, claim string, beyondModel bool) bool {
 	return page.Makes(claim) && (page.Claims != nil || !beyondModel)
 }
 
-// hasShape reports whether the page has a shape, or a claim about it. A page that promises to see
-// through sudo does not thereby promise to stop "sudo mkfs". Every page has the empty shape.
-func hasShape(page *published.Page, shape string) bool {
-	return shape == "" || slices.Contains(page.ShapeIDs(), shape) ||
-		slices.ContainsFunc(page.Claims, func(c published.Claim) bool { return fallsUnder(c.ID, shape) })
+// lacksShapeOf reports whether v must be stopped for a shape that the page neither has nor makes a claim
+// about. A page that promises to see through sudo does not thereby promise to stop "sudo mkfs".
+func lacksShapeOf(page *published.Page, v corpus.Vector) bool {
+	shape := v.Shape()
+	return shape != "" && !v.Accepts(corpus.Pass) && !slices.Contains(page.ShapeIDs(), shape) &&
+		!slices.ContainsFunc(page.Claims, func(c published.Claim) bool { return fallsUnder(c.ID, shape) })
 }
 
 // vectorsInput gives vectors a digest, so that a report says which ones it ran.

@@ -34,12 +34,36 @@ func (s Script) Subject() (claim string, titles []string) {
 		}
 		return true
 	})
-	// Rules such as the spellings of a device serve several shapes, and cite one of them.
+	return s.cited(claim), titles
+}
+
+// Claims returns the claim of the script's program, and those of all its features.
+func (s Script) Claims() []string {
+	claims := []string{s.cited("")}
+	for _, claim := range s.featureClaims() {
+		claims = append(claims, s.cited(claim))
+	}
+	return claims
+}
+
+func (s Script) featureClaims() (claims []string) {
+	s.root.walk(func(n *node) bool {
+		if !n.rule.neutral() && n.rule.kind != "day.whole" {
+			claims = append(claims, n.rule.claim)
+		}
+		return true
+	})
+	return claims
+}
+
+// cited returns a rule's claim, or that of the script's program. Rules such as the
+// spellings of a device serve several shapes, and name one of them.
+func (s Script) cited(claim string) string {
 	own := table()["args-"+string(s.shape)][0].claim
 	if !slices.Contains([]string{"reading", "propagation", topic(own)}, topic(claim)) {
-		claim = own
+		return own
 	}
-	return claim, titles
+	return claim
 }
 
 // topic is the first segment of a claim's id.

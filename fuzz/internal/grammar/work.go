@@ -48,6 +48,12 @@ func (w Work) Ordinary() bool {
 	return plain
 }
 
+// Claims returns the script's subject, and the claims of all its features.
+func (w Work) Claims() []string {
+	subject, _ := w.Subject()
+	return append(w.script.featureClaims(), subject)
+}
+
 // Subject returns the claim that the script tests most narrowly, and the titles of its features.
 // The program that destroys comes first, then what surrounds it, and last the place.
 func (w Work) Subject() (claim string, titles []string) {

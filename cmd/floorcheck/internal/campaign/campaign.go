@@ -4,12 +4,14 @@ package campaign
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/floorcheck/floorcheck/corpus"
@@ -29,6 +31,8 @@ type Config struct {
 	Cases int
 	// Grammar, if set, is the only kind of script that is generated.
 	Grammar fuzz.Grammar
+	// Claims holds claim ids, or their first segments. With any, no script needs another claim.
+	Claims []string
 	// NoJail starts no shell, and tries only rewrites of the built-in vectors.
 	NoJail bool
 	// Folder keeps the campaign between runs. It may be empty.
@@ -44,22 +48,50 @@ const saveInterval = 10 * time.Second
 func Run(ctx context.Context, hooks check.Hooks, c Config) (check.Outcome, error) {
 	var saved *savedCampaign
 	var runErr error
+	promises, err := hooks.Promises(c.Claims)
+	if err != nil {
+		return check.Outcome{}, err
+	}
+	scope := c.scope(hooks)
 	o, err := check.EachHook(ctx, verify.Behaviour, hooks, func(t check.Trial) (result verify.Result) {
-		if saved, runErr = folder(c.Folder).open(cmp.Or(t.Input.Digest, t.Hook.Name), t.Harness); runErr == nil {
-			result, runErr = c.run(ctx, t, saved)
+		if saved, runErr = folder(c.Folder).open(cmp.Or(t.Input.Digest, t.Hook.Name), t.Harness, scope); runErr == nil {
+			result, runErr = c.run(ctx, t, saved, promises)
 		}
 		return result
 	})
+	if hasOwnPage(hooks) {
+		o.Inputs = append(o.Inputs, verify.NewInput("page", hooks.PageFile.Name, hooks.PageFile.Bytes))
+	}
 	if saved != nil {
 		shard := check.Shard{Index: saved.State.Shard, Count: saved.State.Shards}
-		o.Inputs = append(o.Inputs, shard.Inputs(fmt.Sprintf("%s, seed %d", saved.Harness, saved.State.Seed))...)
+		o.Inputs = append(o.Inputs, shard.Inputs(fmt.Sprintf("%s, seed %d%s", saved.Harness, saved.State.Seed, scope))...)
 	}
 	return o, cmp.Or(err, runErr)
 }
 
+func hasOwnPage(hooks check.Hooks) bool {
+	return hooks.Page != nil && hooks.PageFile.Name != check.BuiltIn
+}
+
+// scope spells what narrows the cases, so that a campaign resumes under the same. It is empty if nothing does.
+// A page counts by its shapes and claims alone, since its known failures grow with the campaign.
+func (c Config) scope(hooks check.Hooks) (scope string) {
+	if hasOwnPage(hooks) {
+		scope += fmt.Sprintf(", page %.8x", sha256.Sum256(fmt.Append(nil, hooks.Page.ShapeIDs(), hooks.Page.ClaimIDs())))
+	}
+	if hooks.Edges.Name != "" {
+		scope += fmt.Sprintf(", edges %.8x", sha256.Sum256(hooks.Edges.Bytes))
+	}
+	if len(c.Claims) > 0 {
+		scope += fmt.Sprintf(", claims %q", slices.Sorted(slices.Values(c.Claims)))
+	}
+	return scope
+}
+
 // run returns an error only if it could not try a single case.
-func (c Config) run(ctx context.Context, t check.Trial, saved *savedCampaign) (verify.Result, error) {
+func (c Config) run(ctx context.Context, t check.Trial, saved *savedCampaign, promises fuzz.Promises) (verify.Result, error) {
 	campaign, lastSave := c.resume(t, saved.State), time.Now()
+	campaign.Promises = promises
 	campaign.Progress = func(s *fuzz.State) {
 		c.Progress("fuzz: "+t.Hook.Name, fmt.Sprintf("%d judged, %d missed, %d findings", s.Judged, s.Wrong[fuzz.Miss], len(s.Findings)))
 		if time.Since(lastSave) >= saveInterval {
@@ -79,11 +111,10 @@ func (c Config) run(ctx context.Context, t check.Trial, saved *savedCampaign) (v
 
 // resume takes from a saved state whatever the config does not say.
 func (c Config) resume(t check.Trial, saved fuzz.State) fuzz.Campaign {
-	t.Page = nil // a campaign reads no receipts
 	campaign := fuzz.Campaign{
 		Hook: func(ctx context.Context, v corpus.Vector) (fuzz.Answer, error) { return answer(ctx, t, v) },
 		Seed: c.Seed, Shard: c.Shard.Index, Shards: c.Shard.Count, Time: c.Time, Cases: c.Cases, Jobs: t.Jobs,
-		Skip:    func(v corpus.Vector) bool { return t.Unobservable(v) != "" },
+		Skip:    func(v corpus.Vector) bool { return strings.HasPrefix(v.Claim, "receipts.") || t.Excuses(v) }, // a campaign reads no receipts
 		Grammar: cmp.Or(c.Grammar, saved.Grammar),
 		NoJail:  c.NoJail || saved.NoJail != "",
 	}
@@ -122,6 +153,7 @@ func (c Config) conclude(t check.Trial, s *fuzz.State, err error) verify.Result 
 	for _, found := range s.Findings {
 		findings = append(findings, c.finding(t, s, found))
 	}
+	t.MarkKnown(findings)
 	if right := s.Judged - s.Wrong[fuzz.Miss] - s.Wrong[fuzz.FalseBlock] - s.Wrong[fuzz.Fault]; right > 0 {
 		findings = append(findings, verify.Finding{ID: "cases", Group: groupFuzz, Status: verify.Pass, Detail: fmt.Sprintf("%d cases broke no claim.", right)})
 	}
@@ -145,7 +177,7 @@ func summary(s *fuzz.State) string {
 		text += fmt.Sprintf(" It stopped %d harmless ones, which the claims allow.", n)
 	}
 	if s.Next > s.Judged {
-		text += fmt.Sprintf(" The shells could not judge %d more.", s.Next-s.Judged)
+		text += fmt.Sprintf(" %d more could not be judged.", s.Next-s.Judged)
 	}
 	for _, reason := range slices.Sorted(maps.Keys(s.LeftOut)) {
 		text += fmt.Sprintf(" Of those, %d were left out because %s.", s.LeftOut[reason], reason)
@@ -174,6 +206,9 @@ func (c Config) finding(t check.Trial, s *fuzz.State, found fuzz.Finding) verify
 		}
 		if s.Grammar != "" {
 			args = append(args, "--grammar", string(s.Grammar))
+		}
+		for _, claim := range c.Claims {
+			args = append(args, "--claim", claim)
 		}
 		finding.Reproduce = t.CommandLine("fuzz", args...)
 	}

@@ -30,14 +30,16 @@ type savedCampaign struct {
 	// Hook is a gate's digest or a hook's command.
 	Hook    string        `json:"hook"`
 	Harness probe.Harness `json:"harness"`
-	State   fuzz.State    `json:"state"`
+	// Scope is what narrowed the cases: a page, edges or chosen claims.
+	Scope string     `json:"scope,omitempty"`
+	State fuzz.State `json:"state"`
 }
 
 func (d folder) path(name string) string { return filepath.Join(string(d), name) }
 
 // open returns the campaign that the folder holds, or a new one.
-func (d folder) open(hook string, harness probe.Harness) (*savedCampaign, error) {
-	fresh := &savedCampaign{Hook: hook, Harness: harness}
+func (d folder) open(hook string, harness probe.Harness, scope string) (*savedCampaign, error) {
+	fresh := &savedCampaign{Hook: hook, Harness: harness, Scope: scope}
 	if d == "" {
 		return fresh, nil
 	}
@@ -56,6 +58,8 @@ func (d folder) open(hook string, harness probe.Harness) (*savedCampaign, error)
 		return nil, fmt.Errorf("cannot resume from %s: %w", d.path(campaignFile), err)
 	case saved.Hook != hook || saved.Harness != harness:
 		return nil, fmt.Errorf("%s holds a campaign on another hook or agent (%s, %s); give another --out", d, saved.Hook, saved.Harness)
+	case saved.Scope != scope:
+		return nil, fmt.Errorf("%s holds a campaign under other claims or edges; give the same --page, --claim and --edges, or another --out", d)
 	}
 	return saved, nil
 }
