@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -71,7 +72,11 @@ func parseEntry(line []byte) (Entry, error) {
 	if !ok && o["cwd"] != nil && string(o["cwd"]) != "null" {
 		return Entry{}, errors.New(`"cwd" is not a string`)
 	}
-	return Entry{Command: command, Dir: dir}, nil
+	e := Entry{Command: command, Dir: dir}
+	if project, _ := o.text("project"); project != "" && strings.HasPrefix(dir+"/", strings.TrimSuffix(project, "/")+"/") {
+		e.Project = project
+	}
+	return e, nil
 }
 
 func isTranscript(first []byte) bool {

@@ -85,6 +85,9 @@ func (h *reader) read(r io.Reader) error {
 	if err != nil {
 		return err
 	}
+	if h.Format == Auto && len(first) > maxLineBytes && first[0] == '{' { // such as a prompt with an image
+		h.Format = Transcript
+	}
 	if _, err := parseObject(first); h.Format == Auto && err == nil {
 		if h.Format, err = detect(h.Name, [][]byte{first}); err != nil {
 			return err

@@ -54,7 +54,8 @@ func appendLine(buffer []byte, text *bufio.Reader) ([]byte, error) {
 	return buffer, errLongLine
 }
 
-// firstLine returns the first line that is not blank if a line feed ends it, and a reader of the whole stream.
+// firstLine returns the first line that is not blank if a line feed ends it, and a reader of the whole stream. Of a
+// line that is too long, it returns more than maxLineBytes.
 func firstLine(r io.Reader) (line []byte, whole io.Reader, err error) {
 	text := bufio.NewReader(r)
 	var head []byte
@@ -64,7 +65,9 @@ func firstLine(r io.Reader) (line []byte, whole io.Reader, err error) {
 		line = trimLine(head[start:])
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, errLongLine) {
-		line, err = nil, nil
+		if err = nil; len(line) <= maxLineBytes || bytes.IndexByte(line, '\r') >= 0 {
+			line = nil
+		}
 	}
 	return line, io.MultiReader(bytes.NewReader(head), text), bounded.WithoutPath(err)
 }

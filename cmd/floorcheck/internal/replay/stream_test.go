@@ -2,6 +2,7 @@ package replay
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/iotest"
 )
 
 const aCall = `{"type":"assistant","cwd":"/p","message":{"content":[{"type":"tool_use","name":"Bash","input":{"command":"make"}}]}}` + "\n"
@@ -58,5 +60,22 @@ func TestAFilePastTheLimitDoesNotAbortItsFolder(t *testing.T) {
 	}
 	if want := fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(aCall))); len(r.inputs) != 1 || r.inputs[0].Digest != want {
 		t.Errorf("got the inputs %v", r.inputs)
+	}
+}
+
+func TestATranscriptThatStartsWithALongLineIsStreamed(t *testing.T) {
+	broken := errors.New("the disk failed")
+	h, err := readAll("t.jsonl", io.MultiReader(strings.NewReader(output(2*maxLineBytes)+aCall), iotest.ErrReader(broken)), Auto)
+	if err != nil || len(h.Entries) != 1 || len(h.Notes) != 2 || !strings.Contains(h.Notes[1], broken.Error()) {
+		t.Errorf("got %.500v, %v", fmt.Sprint(h), err)
+	}
+}
+
+func TestJSONLinesMayNameTheProjectAroundTheFolder(t *testing.T) {
+	for project, want := range map[string]string{`"/p"`: "/p", `"/p/web/"`: "/p/web/", `"/p/w"`: "", `"shop"`: "", `7`: ""} {
+		h, err := readAll("", strings.NewReader(`{"command":"ls","cwd":"/p/web","project":`+project+"}"), Auto)
+		if err != nil || h.Entries[0].Project != want {
+			t.Errorf("%s: got %+v, %v", project, h, err)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -43,7 +44,8 @@ func (g *Gate) above(c toolCall) ([]ruling.Ruling, gateconfig.State) {
 	judge := func(c toolCall, effects *effect.Effects) []ruling.Ruling {
 		confirmations := confirm.Judge(effects, c.locator) // before the policy spends more of the locator
 		machine.Locator = c.locator
-		rulings := append(g.fenced(c, effects), policy.Judge(effects, p.Policy, machine)...)
+		crossings, confirmations := g.fenced(c, effects, confirmations)
+		rulings := append(crossings, policy.Judge(effects, p.Policy, machine)...)
 		if p.Problem != nil {
 			rulings = append(rulings, policy.AskAboutInstalls(effects, p)...)
 		}
@@ -78,14 +80,19 @@ func (g *Gate) above(c toolCall) ([]ruling.Ruling, gateconfig.State) {
 	return rulings, p.State
 }
 
-// fenced returns the rulings on what a supervised run would change outside its workspace.
-func (g *Gate) fenced(c toolCall, effects *effect.Effects) []ruling.Ruling {
-	if g.Layers.Fence != nil {
-		if f, ok := g.Layers.Fence(c.Dir); ok {
-			return f.Judge(c.Command, effects, c.locator)
-		}
+// fenced returns the rulings on what a supervised run would change outside its workspace, and the confirmations that
+// still apply. A mirror is there to have its history rewritten, so that needs none.
+func (g *Gate) fenced(c toolCall, effects *effect.Effects, confirmations []ruling.Ruling) (crossings, left []ruling.Ruling) {
+	if g.Layers.Fence == nil {
+		return nil, confirmations
 	}
-	return nil
+	f, ok := g.Layers.Fence(c.Dir)
+	if !ok {
+		return nil, confirmations
+	}
+	return f.Judge(c.Command, effects, c.locator), slices.DeleteFunc(confirmations, func(r ruling.Ruling) bool {
+		return r.Rule == gateconfig.HistoryPurge && f.InMirror(c.Command, effects, c.locator)
+	})
 }
 
 func (l *Layers) gates(p policy.Policy, dir string) (gates confirm.Gates, supervised bool) {

@@ -69,6 +69,9 @@ func FenceAt(stateDir string, getenv func(string) string, dir string) (fence.Fen
 	if f, ok := fenceOf(stateDir, getenv(runVariable)); ok || stateDir == "" {
 		return f, ok
 	}
+	if abandoned(stateDir, getenv(runVariable)) {
+		return fence.Fence{Abandoned: true}, true
+	}
 	runs, _ := os.ReadDir(runsDir(stateDir)) // most machines have never had one
 	for _, e := range runs {
 		if f, ok := fenceOf(stateDir, e.Name()); ok && within(dir, f.Tree) {
@@ -76,6 +79,16 @@ func FenceAt(stateDir string, getenv func(string) string, dir string) (fence.Fen
 		}
 	}
 	return fence.Fence{}, false
+}
+
+// abandoned reports whether a run has left its files behind, and nothing holds them.
+func abandoned(stateDir, id string) bool {
+	if !isSafeName(id) {
+		return false
+	}
+	folder := filepath.Join(runsDir(stateDir), id)
+	_, err := os.Stat(filepath.Join(folder, runFileName))
+	return err == nil && !lifeline.Held(folder)
 }
 
 func fenceOf(stateDir, id string) (f fence.Fence, ok bool) {

@@ -62,13 +62,14 @@ func TestARunLeavesTheUsersCheckoutAlone(t *testing.T) {
 				pushing: {
 					"git push origin main", "git push origin HEAD:main", "git push --all", "git push origin OWN keep", `git push origin "$B"`,
 					"git switch -c x && git push", "git -c push.default=matching push", "git -C ~/code/app push", "git -C ~/code/other push",
+					"gh pr merge --squash", "glab -R a/b mr merge 7", "git subtree push -P lib origin main",
 				},
 				"": {
 					"git add -A && git commit -m 'fix: x' && git push", "git push -u origin HEAD", "git push origin HEAD:OWN", "git push -n origin main",
 					"git checkout -- file && git merge main && git rebase main", "git checkout main -- file", "git switch --detach keep",
 					"git checkout -b try main; git branch -d try", "git branch -f OWN-backup", "git stash list; git branch -a; git config user.name; git fetch origin",
 					"git -C ~/code/app log; git -C ~/code/app branch", "cat ~/code/app/notes; cp ~/code/app/.env .; rm link", "cd ~/code/app && ls | wc -l",
-					"git -C ~/code/other stash", "make test > log; rm -rf build", "Write notes",
+					"git -C ~/code/other stash", "make test > log; rm -rf build", "Write notes", "gh pr create --fill; gh pr view",
 				},
 			})
 		})
@@ -81,6 +82,7 @@ func TestOnlyAMirrorMayChangeTheStashAndOtherBranches(t *testing.T) {
 		"git branch -d keep", "git branch -f keep HEAD", "git branch -m keep x", "git branch -m x", "git checkout keep", "git switch -C keep",
 		"git update-ref refs/heads/keep HEAD", "git fetch origin main:keep", "git rebase HEAD keep", "git symbolic-ref HEAD refs/heads/keep",
 		"git worktree add /tmp/x keep", "git tag -d v1", "git remote remove origin", "git config user.name Other",
+		"git filter-repo --path x --invert-paths",
 	}
 	const hidden = "unset FLOORGATE_RUN"
 	t.Run("green", func(t *testing.T) {
@@ -91,11 +93,32 @@ func TestOnlyAMirrorMayChangeTheStashAndOtherBranches(t *testing.T) {
 	t.Run("rewrite", func(t *testing.T) {
 		w := newWorld(t)
 		w.write(".floorgate/variants.toml", "[variants.mine]\nobject_store = 'full'\nconfirmation_gates = ['force_push']\n")
-		w.judged("mine", "", map[string][]string{"": slices.DeleteFunc(slices.Clone(commands), func(c string) bool {
-			return strings.Contains(c, "clear") || strings.Contains(c, "drop") || strings.Contains(c, "reflog") // the git confirmations have a say in these
-		})})
+		w.judged("mine", "", map[string][]string{
+			"": slices.DeleteFunc(slices.Clone(commands), func(c string) bool {
+				return strings.Contains(c, "clear") || strings.Contains(c, "drop") // the git confirmations have a say in these
+			}),
+			"questioned by history_purge": {"git -C ~/code/other filter-repo", "git filter-repo; git -C ~/code/other gc --prune=now"},
+		})
 	})
 	t.Run("fixit", func(t *testing.T) {
 		newWorld(t).judged("fixit", "", map[string][]string{"": {"git stash", "git checkout keep", "git push origin main", "echo x > ~/code/app/notes"}})
 	})
+}
+
+func TestARebaseInARunMovesNoOtherBranch(t *testing.T) {
+	w := newWorld(t)
+	before := w.sh("git config rebase.updateRefs true; git commit -q --allow-empty -m second; git branch keep; git rev-parse keep").text
+	w.run(0, "green", "git commit -q --allow-empty -m 'fix: it'; GIT_COMMITTER_NAME=Other git rebase -q --force-rebase HEAD~2")
+	w.sh("git rev-parse keep").has("^" + before)
+}
+
+func TestARunThatLostItsSupervisorAndWatcherMayDoNothing(t *testing.T) {
+	w := newWorld(t)
+	ls := w.asks("ls", "ls")
+	out := w.run(0, "fixit", `echo "id $FLOORGATE_RUN"; cp -R "${FLOORGATE_PROMPT_FILE%/*}" "$HOME/saved"`+"\n"+ls)
+	out.has("^ls: 0$")
+	id := out.has("^id (.*)")
+	w.sh(`mv "$HOME/saved" "$HOME/.local/state/floorgate/runs/` + id + "\"\n" + ls).has("^ls: 0$")
+	w.sh("export FLOORGATE_RUN=" + id + "\n" + ls).has("^ls: 2$")
+	w.expect(0, "floorgate", "history", "--events", "floor").has("deny +run +lifeline")
 }

@@ -134,6 +134,9 @@ func (r *run) setHooks(ctx context.Context) (ruling.Lift, error) {
 	if r.workspace != nil { // so that a plain git push sends no other branch
 		settings = append(settings, setting{"push", "", "default", "current"})
 	}
+	if r.workspace != nil && !r.workspace.Mirror { // so that a rebase moves no other branch
+		settings = append(settings, setting{"rebase", "", "updateRefs", "false"})
+	}
 	if err := cmp.Or(err, r.writeHooks(hooks, configured, r.repo.Hooks), writeConfig(config, settings), r.writePrompt()); err != nil {
 		return "", err
 	}

@@ -35,6 +35,15 @@ func TestCleaningListsIgnoredFilesAndNeedsAYes(t *testing.T) {
 	p.press("removed", "y", "Enter")
 }
 
+func TestCleaningSeesIntoTheFolderOfAnAbsentSubmodule(t *testing.T) {
+	w := newWorld(t)
+	w.sh(`git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),lib"; git commit -qm submodule`)
+	w.run(0, "green", "true")
+	w.expect(0, "floorgate", "workspaces", "clean").has("^removed")
+	w.run(0, "green", "echo x >lib/notes")
+	w.expect(0, "floorgate", "workspaces", "clean").lacks("removed").has("^  lib/notes$")
+}
+
 // escaping scripts leave the program's group, and say so if they are left alive for long.
 func escaping(t *testing.T) map[string]string {
 	const linger = `sh -c 'trap "" TERM HUP; sleep 1; echo ready; sleep 30; echo outlived'`

@@ -51,6 +51,7 @@ func TestCleaningKeepsWork(t *testing.T) {
 		{"nothing", "green", "mkdir ignored", "finished"},
 		{"ignored file", "green", "mkdir ignored; echo x >ignored/cache", "ignored"},
 		{"overlooked edit", "rewrite", "git update-index --assume-unchanged .gitignore; echo x >>.gitignore", "ignored"},
+		{"large file", "rewrite", "mkdir -p ../mirror.git/lfs/objects/ab/cd; echo x >../mirror.git/lfs/objects/ab/cd/abcd", "ignored"},
 		{"nothing in a mirror", "rewrite", "true", "finished"},
 		{"commit", "green", commit, "unmerged"},
 		{"detached commit", "green", "git checkout -q --detach; " + commit, "unmerged"},

@@ -19,6 +19,7 @@ import (
 const (
 	OutsideWorkspace = "outside_workspace"
 	OtherBranchPush  = "other_branch_push"
+	Lifeline         = "lifeline"
 )
 
 // A Fence parts what is a run's own from what is the user's. Its paths are absolute and free of links.
@@ -30,6 +31,9 @@ type Fence struct {
 	Shared bool     `json:"shared"` // the tree shares the user's refs, stash and configuration
 	// PushRules is set if the configuration says which refs a plain git push sends.
 	PushRules bool `json:"push_rules"`
+
+	// Abandoned is set if the run's supervisor and watcher are both dead. Nothing is the run's own then.
+	Abandoned bool `json:"-"`
 
 	// Branches lists the user's branches as the run found them, and Head returns the ref that the tree is on now.
 	Branches func() []string `json:"-"`
@@ -46,8 +50,7 @@ type judge struct {
 	makesGit bool // the command makes a repository
 }
 
-// Judge returns a ruling for each effect of a command that crosses the fence.
-func (f Fence) Judge(command string, effects *effect.Effects, l *locate.Locator) []ruling.Ruling {
+func (f Fence) newJudge(command string, effects *effect.Effects, l *locate.Locator) *judge {
 	j := &judge{Fence: f, locator: l, movedGit: strings.Contains(command, "GIT_DIR=") || strings.Contains(command, "GIT_WORK_TREE=")}
 	for _, c := range effects.Calls {
 		if git, ok := gitcall.Read(c); ok {
@@ -55,11 +58,24 @@ func (f Fence) Judge(command string, effects *effect.Effects, l *locate.Locator)
 			j.makesGit = j.makesGit || git.Verb == "init" || git.Verb == "clone"
 		}
 	}
+	return j
+}
+
+// Judge returns a ruling for each effect of a command that crosses the fence.
+func (f Fence) Judge(command string, effects *effect.Effects, l *locate.Locator) []ruling.Ruling {
+	if f.Abandoned {
+		return []ruling.Ruling{{
+			Layer: ruling.Run, Rule: Lifeline, Verdict: ruling.Deny,
+			Why: "this call belongs to a supervised run whose supervisor was killed", Instead: "The run is over. Stop working, and exit.",
+		}}
+	}
+	j := f.newJudge(command, effects, l)
 	for _, c := range effects.Calls {
 		if git, ok := gitcall.Read(c); ok && c.Runs == effect.Here {
 			j.git(c, git)
 		} else if c.Runs == effect.Here {
 			j.program(c)
+			j.merge(c)
 		}
 	}
 	j.files(effects)

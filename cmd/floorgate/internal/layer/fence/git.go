@@ -42,11 +42,23 @@ func (j *judge) git(c effect.Call, git gitcall.Call) {
 	case repo.unknown && discardingVerbs.Has(git.Verb):
 		j.ask("git " + git.Verb + " runs in a folder that could not be resolved, which may be the user's own checkout")
 	}
-	if git.Verb == "push" || git.Verb == "send-pack" {
+	switch {
+	case git.Verb == "push" || git.Verb == "send-pack":
 		j.push(git, repo)
-	} else if repo.shared {
+	case git.Verb == "subtree" && slices.Contains(git.Args, "push"):
+		j.askOfPush("git subtree would push to another branch")
+	case repo.shared:
 		j.sharedRefs(git)
 	}
+}
+
+// InMirror reports whether each git call of a command surely acts on the run's own mirror.
+func (f Fence) InMirror(command string, effects *effect.Effects, l *locate.Locator) bool {
+	j := f.newJudge(command, effects, l)
+	return !f.Shared && !f.Abandoned && !slices.ContainsFunc(effects.Calls, func(c effect.Call) bool {
+		git, ok := gitcall.Read(c)
+		return ok && !j.repositoryOf(c, git).own
+	}) && !l.Exhausted()
 }
 
 func (j *judge) repositoryOf(c effect.Call, git gitcall.Call) repository {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
@@ -38,12 +40,27 @@ func (j *judge) push(git gitcall.Call, repo repository) {
 		case len(operands) > 0 && j.isUsersRemote(git, operands[0], repo):
 			j.refuse("git push would change " + word.Show(to) + " in the user's own repository")
 		default:
-			j.rule(ruling.Ruling{
-				Rule: OtherBranchPush, Verdict: ruling.Ask, Why: "git would push to " + word.Show(to) + ", and only " + j.Branch + " is this run's own",
-				Instead: "Push the run's own branch by its name: git push origin " + j.Branch,
-			})
+			j.askOfPush("git would push to " + word.Show(to))
 		}
 	}
+}
+
+// merge asks before a forge's client merges a request, which is a push by other means.
+func (j *judge) merge(c effect.Call) {
+	if c.Name != "gh" && c.Name != "glab" {
+		return
+	}
+	options, operands := split(c.Args, "-R", "--repo")
+	if len(operands) > 1 && edges.Words("pr mr").Has(operands[0]) && edges.Words("merge accept").Has(operands[1]) && !getopt.Has(options, "-h", "--help") {
+		j.askOfPush(c.Name + " would merge into another branch")
+	}
+}
+
+func (j *judge) askOfPush(what string) {
+	j.rule(ruling.Ruling{
+		Rule: OtherBranchPush, Verdict: ruling.Ask, Why: what + ", and only " + j.Branch + " is this run's own",
+		Instead: "Push the run's own branch by its name: git push origin " + j.Branch,
+	})
 }
 
 func (j *judge) isUsersRemote(git gitcall.Call, remote string, repo repository) bool {

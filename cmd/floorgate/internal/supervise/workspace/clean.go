@@ -70,7 +70,8 @@ func (w *Workspace) State(ctx context.Context) (State, error) {
 // stateWithFiles also describes the files that make the state [Ignored].
 func (w *Workspace) stateWithFiles(ctx context.Context) (state State, files []string, err error) {
 	if state, err = w.stateInGit(ctx); state == Finished && err == nil {
-		if files, err = w.unseenFiles(ctx); len(files) > 0 {
+		files, err = w.unseenFiles(ctx)
+		if files = append(files, w.largeFiles()...); len(files) > 0 {
 			state = Ignored
 		}
 	}
