@@ -14,7 +14,16 @@ import (
 )
 
 // An object keeps its keys as written; a struct would match them in any letter case.
-type object map[string]json.RawMessage
+type object map[string]value
+
+// A value is a part of the line that is being read, and lasts only as long. A json.RawMessage would copy megabytes at
+// each level of an object.
+type value []byte
+
+func (v *value) UnmarshalJSON(data []byte) error {
+	*v = data
+	return nil
+}
 
 func parseObject(line []byte) (object, error) {
 	if !utf8.Valid(line) {

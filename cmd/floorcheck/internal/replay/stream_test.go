@@ -20,7 +20,7 @@ func output(size int) string {
 }
 
 func TestATranscriptIsNeverHeldWhole(t *testing.T) {
-	turn := aCall + output(1<<20)
+	turn := strings.Replace(aCall, `"command"`, `"description":"`+strings.Repeat("x", 1<<19)+`","command"`, 1) + output(1<<19)
 	var parts []io.Reader
 	for range 48 {
 		parts = append(parts, strings.NewReader(turn))
