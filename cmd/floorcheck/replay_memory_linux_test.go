@@ -48,8 +48,9 @@ func writeTranscript(b *testing.B, path string, distinct, written, output int) {
 	const (
 		call = `{"type":"assistant","cwd":"/home/dev/code/app","message":{"content":[{"type":"tool_use","id":"toolu_%024d","name":"Bash","input":` +
 			`{"command":"cd /home/dev/code/app && go test ./internal/parser/... -run TestCase%d -count=1 2>&1 | tail -n 40"}},` +
-			`{"type":"tool_use","name":"Write","input":{"content":"%s"}}]}}` + "\n"
-		result = `{"type":"user","cwd":"/home/dev/code/app","message":{"content":[{"type":"tool_result","content":"%s"}]}}` + "\n"
+			`{"type":"tool_use","name":"Write","input":{"content":"`
+		result = `"}}]}}` + "\n" + `{"type":"user","cwd":"/home/dev/code/app","message":{"content":[{"type":"tool_result","content":"`
+		end    = `"}]}}` + "\n"
 	)
 	file, err := os.Create(path)
 	if err != nil {
@@ -57,9 +58,11 @@ func writeTranscript(b *testing.B, path string, distinct, written, output int) {
 	}
 	w, text := bufio.NewWriter(file), strings.Repeat("x", max(written, output))
 	for turn, size := 0, 0; size < 250e6 && err == nil; turn++ {
-		var n int
-		n, err = fmt.Fprintf(w, call+result, turn, turn%distinct, text[:written], text[:output])
-		size += n
+		// No long line is built in memory, since Linux counts this process's peak towards its child's.
+		for _, part := range []string{fmt.Sprintf(call, turn, turn%distinct), text[:written], result, text[:output], end} {
+			_, err = w.WriteString(part) // an error stays
+			size += len(part)
+		}
 	}
 	if err := errors.Join(err, w.Flush(), file.Close()); err != nil {
 		b.Fatal(err)
