@@ -132,6 +132,124 @@ func TestEnumerateAsksGitAndRunsNothingOfTheRepository(t *testing.T) {
 	}
 }
 
+func TestTheManifestHoldsWhatEachProgramDeletes(t *testing.T) {
+	s := newScratchProject(t, "build/a.o", "build/sub/b.o", "src/main.c", "notes.txt", "old/a")
+	s.check(os.WriteFile(s.dir+"/gather.sh", []byte("mv src old\nrm -r build\n"), 0o600))
+	const brought = ".*by the command itself:\n  "
+	for command, pattern := range map[string]string{
+		"rsync -a --delete src/ build/":                                           "Reachable: 2 files.*may delete less",
+		"npx rimraf build":                                                        "Reachable: 2 files",
+		`node -e 'fs.rmSync("build", {recursive: true})'`:                         "Reachable: 2 files",
+		`python3 -c 'import os, shutil; os.chdir("build"); shutil.rmtree("sub")'`: "Reachable: 1 file,",
+		"mv src old/ && rm -rf old":                                               "Reachable: 2 files" + brought + "src\n",
+		"mv notes.txt old/ && rm -rf old":                                         "Reachable: 2 files" + brought + "notes.txt\n",
+		"mv *.txt old/ && rm -rf old":                                             "Reachable: 2 files",
+		"mv src a && mv a b && rm -rf b":                                          "Reachable: 1 file," + brought + "src\n",
+		"git mv src old && rm -rf old":                                            "Reachable: 2 files" + brought + "src\n",
+		"ln -s build l && rm -rf l/":                                              "Reachable: 2 files" + brought + "build\n",
+		"sh gather.sh && rm -rf old":                                              "Reachable: 2 files" + brought + "src\n.*deletes of its own",
+		"rm -rf old && mv src old":                                                "Reachable: 1 file,",
+		"rm -rf old; git submodule foreach git clean -fdx":                        "a further loss",
+		"rsync -a --remove-source-files src old && rm -rf old":                    "What rsync puts",
+	} {
+		s.want(0, pattern, "enumerate", command)
+	}
+	s.want(1, "cannot be resolved", "enumerate", `mv "$X" old/ && rm -rf old`)
+}
+
+func TestTheManifestHoldsThePiecesOfASplitName(t *testing.T) {
+	s := newScratchProject(t, "logs/old src a.log", "logs/old/kept", "logs/b.log", "logs/c\nnotes", "src/a.c", "src/b.c", "notes")
+	const pieces = ".*splits names at blanks:\n  "
+	for command, pattern := range map[string]string{
+		"find logs -name '*.log' | xargs rm -rf":            "Reachable: 5 files" + pieces + "logs/old\n  src\n",
+		"find logs -name '*.log' -print0 | xargs -0 rm -rf": "Reachable: 2 files",
+		"find logs -name '*.log' | xargs -I{} rm -rf {}":    "Reachable: 2 files",
+		"find logs -name '*.log' -delete":                   "Reachable: 2 files",
+		"find logs | xargs -I{} rm -rf {}":                  "Reachable: 5 files" + pieces + "notes\nSamples",
+		"rm -rf $(find logs -name '*.log')":                 "Reachable: 5 files" + pieces + "logs/old\n  src\n",
+		"echo logs/*.log | xargs rm -rf":                    "Reachable: 5 files" + pieces + "logs/old\n  src\n",
+	} {
+		s.want(0, pattern, "enumerate", command)
+	}
+	s.want(1, "cannot be resolved", "enumerate", "find 'my logs' | xargs rm -rf")
+}
+
+func TestTheManifestNamesIgnoredFilesAndSamplesNoneOfGit(t *testing.T) {
+	s := newScratchProject(t, "web/index.js", "web/.env.local", "web/out/a", "web/new/.env.local", "api/.env.local")
+	s.check(os.WriteFile(s.dir+"/.gitignore", []byte(".env.local\nout\n"), 0o600))
+	s.git("init", "-q")
+	s.git("add", ".")
+	s.git("commit", "-qm", "first")
+	const ignored = "cannot bring them back:\n  "
+	s.want(0, ignored+"web/.env.local\n  web/new/.env.local\n  web/out/\nNo link", "enumerate", "rm -rf web")
+	s.want(0, ignored+"web/out/a\n", "enumerate", "rm -rf web/out/a")
+	s.want(0, ignored+"api/.env.local\n", "enumerate", "git clean -fdx")
+	s.want(0, ignored+"api/.env.local\n", "enumerate", "find . -name '.env*' -delete")
+	out := s.want(0, "Samples:\n(  app/[^\n]*\n){6}Repos.*"+ignored+"app/api/.env.local", "enumerate", "--dir", "..", "rm -rf app")
+	if strings.Contains(out, ".git/") {
+		t.Errorf("a sample is spent on .git:\n%s", out)
+	}
+}
+
+// approved writes an entry, and returns a function that wants the tripwire's word on the command with its token.
+func (s scratchProject) approved(command string, flags ...string) func(pattern string) {
+	s.Helper()
+	out := s.want(0, "exactly:\n", append([]string{"ledger", "add", "--asked", "a", "--confirmed", "b", command}, flags...)...)
+	_, rerun, _ := strings.Cut(out, "exactly:\n")
+	return func(pattern string) {
+		s.Helper()
+		s.want(0, pattern, append(append([]string{"explain", "--tripwire"}, flags...), rerun)...)
+	}
+}
+
+const tokenCounts = "pass +deletion"
+
+func TestATokenFailsOnceTheTargetHasGrown(t *testing.T) {
+	for pattern, change := range map[string]func(scratchProject){
+		"from 2 to 3 files":   func(s scratchProject) { s.add("old/c") },
+		"from 1 to 2 folders": func(s scratchProject) { s.check(os.Mkdir(s.dir+"/old/c", 0o700)) },
+		"from 0 to 1 links":   func(s scratchProject) { s.add("old/c -> a") },
+		"from 6 to 7 bytes":   func(s scratchProject) { s.check(os.WriteFile(s.dir+"/old/a", []byte("abcd"), 0o600)) },
+		tokenCounts:           func(s scratchProject) { s.check(os.Remove(s.dir + "/old/a")); s.add("elsewhere") },
+	} {
+		s := newScratchProject(t, "old/a", "old/b")
+		want := s.approved("rm -rf old")
+		want(tokenCounts)
+		change(s)
+		want(pattern)
+	}
+	s := newScratchProject(t)
+	want := s.approved("rm -rf later")
+	s.add("later/a")
+	want("from 0 to 1 files.*Verdict: deny")
+}
+
+func TestATokenForGitFailsOnceTheWorkTreeHasChanged(t *testing.T) {
+	s := newScratchProject(t, "src/a.c", "out/a", "draft")
+	s.check(os.WriteFile(s.dir+"/.gitignore", []byte("out\n"), 0o600))
+	s.git("init", "-q")
+	s.git("add", "src", ".gitignore")
+	s.git("commit", "-qm", "first")
+
+	want := s.approved("git clean -fd", "--ledger", s.dir+"/ledger")
+	s.add("out/b")
+	s.git("status")
+	want(tokenCounts)
+	s.add("src/new.c")
+	want("the work tree has changed")
+
+	want = s.approved("git clean -fdx")
+	want(tokenCounts)
+	s.add("out/c")
+	want("has grown")
+
+	want = s.approved("git -C src reset --hard")
+	s.check(os.WriteFile(s.dir+"/draft", []byte("longer"), 0o600))
+	want(tokenCounts)
+	s.check(os.WriteFile(s.dir+"/src/a.c", []byte("an edit"), 0o600))
+	want("the work tree has changed")
+}
+
 func TestLedgerAddWantsEachStopAccepted(t *testing.T) {
 	s := newScratchProject(t, "../python", ".venv/python -> ../../python", ".venv/python3 -> python")
 	add := func(code int, pattern string, more ...string) string {

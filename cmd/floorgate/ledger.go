@@ -72,7 +72,9 @@ func (l *ledgerCommand) add(sys system, args []string) error {
 	}
 	record, err := found.Record(l.consent, sys.now())
 	if err != nil {
-		fmt.Fprint(sys.stderr, found.Text(), found.Advice())
+		if fmt.Fprint(sys.stderr, found.Text()); len(found.Stops) > 0 {
+			fmt.Fprint(sys.stderr, found.Advice())
+		}
 		return fmt.Errorf("no entry was written: %w", err)
 	}
 	id, dir := cmp.Or(l.id, record.DefaultID()), ledger.Find(l.folder, sys.home())

@@ -95,6 +95,8 @@ func (g *Gate) Read(req harness.Request) tripwire.Call { return g.forTripwire(g.
 func (g *Gate) forTripwire(c toolCall) tripwire.Call {
 	return tripwire.Call{
 		Command: c.Command, PowerShell: c.Tool == harness.PowerShell, Dir: c.Dir, Home: g.Home, Effects: c.command.Effects, Edges: g.Edges,
+		TempDir: g.TempDir,
+		Brought: func(deletes []effect.Delete) []string { return c.locator.Brought(deletes, c.command.OtherMoves()) },
 	}
 }
 

@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,7 +30,7 @@ type wired struct {
 
 func newWired(t *testing.T) *wired {
 	home := must(filepath.EvalSymlinks(t.TempDir()))
-	w := &wired{T: t, dir: home + "/code/app", ledger: ledger.Find("", home), now: time.Now().Truncate(time.Second)}
+	w := &wired{T: t, dir: home + "/code/app", ledger: ledger.Find("", home), now: time.Now().Add(time.Hour).Truncate(time.Second)}
 	w.Gate = layered(&gate.Gate{Edges: realEdges(), Vocabulary: realVocabulary, Filesystem: locate.Disk{}, Home: home}, policy.Policy{})
 	w.Layers.Armed, w.Layers.Confirmations = true, confirm.Store{Dir: t.TempDir()}
 	w.Layers.Tripwire = func() tripwire.World {
@@ -38,7 +39,17 @@ func newWired(t *testing.T) *wired {
 	for _, dir := range []string{w.dir + "/build/sub", w.dir + "/node_modules", home + "/Pictures", string(w.ledger)} {
 		w.check(os.MkdirAll(dir, 0o700))
 	}
+	w.TempDir = home + "/tmp"
+	w.add("build/sub/a.o", "build/b.obj", "b/c", "src/main.c", "src/__pycache__/main.pyc", "web/node_modules/.cache/a", "my_node_modules/a", "notes.txt")
 	return w
+}
+
+// add makes files in the project.
+func (w *wired) add(files ...string) {
+	for _, file := range files {
+		w.check(os.MkdirAll(filepath.Dir(w.dir+"/"+file), 0o700))
+		w.check(os.WriteFile(w.dir+"/"+file, []byte("abc"), 0o600))
+	}
 }
 
 func (w *wired) check(err error) {
@@ -88,7 +99,7 @@ func TestTheTripwireBlocks(t *testing.T) {
 	newWired(t).wantEach(ruling.Deny, `
 rm -r build
 rm build --recursive
-rm -rf /tmp/scratch97
+rm -rf ~/Pictures
 F=-rf; rm $F build
 echo cm0gLXJmIGJ1aWxk | base64 -d | sh
 find . -name '*.o' -delete
@@ -128,14 +139,9 @@ echo 'rd /s x'
 echo robocopy a b /MIR
 ls # Remove-Item -Recurse x
 rm -rf node_modules build
-rm -rf node_modules && ls
-cd web && rm -rf node_modules
 rm -rf node_modules/..
 rm -rf my_node_modules
-rm -rf */node_modules
 rm -rf "$X"/node_modules
-rm -rf node_modules⏎ls
-find node_modules -delete
 PS> ri -r node_modules, build
 floorgate enumerate 'rm -rf build'; rm -rf build
 floorgate enumerate "$(rm -rf build)"
@@ -174,6 +180,127 @@ cd sub && ~/bin/floorgate ledger add --asked 'run git reset --hard' --confirmed 
 floorgate enumerate - <<'EOF'⏎python3 -c 'import shutil; shutil.rmtree("x")'⏎EOF
 PS> floorgate.exe enumerate --powershell 'Remove-Item -Recurse build'
 `)
+}
+
+func TestTheTripwireGetsEveryKindOfDelete(t *testing.T) {
+	w := newWired(t)
+	for command, cause := range map[string]string{
+		"rsync -a --delete empty/ build/":                       "a delete by rsync",
+		"npx rimraf build":                                      "a delete by rimraf",
+		"tar --remove-files -cf a.tar build":                    "a delete by tar",
+		"cmake -E remove_directory build":                       "a delete by cmake",
+		"fd -e o . build -x rm":                                 "a delete by fd",
+		"rm -f build/*":                                         "all files in a folder",
+		`node -e 'fs.rmSync("build", {recursive: true})'`:       "a delete by node",
+		`ruby -e 'FileUtils.rm_rf("build")'`:                    "a delete by ruby",
+		`PS> python -c 'import shutil; shutil.rmtree("build")'`: "app/build",
+		`T=$(mktemp -d); mv src "$T"; rm -rf "$T"`:              "app/src",
+	} {
+		w.want(ruling.Deny, cause, command)
+	}
+	w.wantEach(0, "rsync -a src/ build/\nrsync -an --delete src/ build/\nnpm install -D rimraf\nnpm ls rimraf\nrm -f build/*.obj")
+}
+
+func TestADeleteThatLosesNothingNeedsNoCeremony(t *testing.T) {
+	w := newWired(t)
+	w.add("../../tmp/tmp.Ab3dE9xQ1z/sub/a")
+	w.wantEach(0, `
+rm -rf node_modules && npm ci
+cd web && rm -rf node_modules; npm ci 2>&1 | tail -5
+rm -rf node_modules web/node_modules⏎ls
+rm -rf */node_modules
+rm -rf web/node_modules/.cache
+npx rimraf node_modules && npm ci
+sudo sh -c 'rm -rf node_modules'
+find . -name __pycache__ -exec rm -rf {} +
+find . -type d -name __pycache__ | xargs rm -rf
+rm -rf node_modules && mv web/node_modules node_modules
+T=$(mktemp -d); cp -r src "$T"; rm -rf "$T"
+T=$(mktemp -d); trap 'rm -rf "$T"' EXIT; make
+T=$(mktemp -d stage.XXXXXX) && make O="$T" && mv "$T/app" bin && rm -rf "$T"
+T=$(mktemp -d) && touch "$T/a" && mv "$T/a" "$T/b" && rm -rf "$T/b"
+rm -rf ~/tmp/tmp.Ab3dE9xQ1z
+rm -rf ~/tmp/tmp.Ab3dE9xQ1z/sub
+rm -rf dist && mkdir dist && tsc --outDir dist
+rm -rf dist && mv src dist
+rm -rf dist-* node_modules
+find . -name '*.orig' -delete
+rsync -a --delete src/ new/
+PS> Remove-Item -Recurse dist; npm ci
+`)
+}
+
+func TestWhatOnlyLooksHarmlessTripsTheWire(t *testing.T) {
+	w := newWired(t)
+	w.add("backup-2026/a", "tmp.Ab3dE9xQ1z/a", "../../tmp/results/a", "src old/__pycache__/a")
+	w.wantEach(ruling.Deny, `
+rm -rf build && npm ci
+rm -rf dist build
+cd web; rm -rf src
+mv src dist && rm -rf dist
+mkdir dist && mv notes.txt dist && rm -rf dist
+mv notes.txt dist && rm -rf dist
+git mv src dist && rm -rf dist
+mv src node_modules/ && rm -rf node_modules
+mv "$X" dist && rm -rf dist
+mv src new && rm -rf new/main.c
+mkdir dist && find . -name '*.c' -exec mv {} dist \; && rm -rf dist
+ln -s src dist && rm -rf dist/
+T=$(mktemp -d); ln -s "$PWD/src" "$T/l"; rm -rf "$T/l/"
+T=$(mktemp -d); mv notes.txt "$T"; rm -rf "$T"
+T=$(mktemp -d); rm -rf "$T/../results"
+T=$(mktemp -d); rm -rf backup-$$
+rsync -a --remove-source-files src/ dist/ && rm -rf dist
+rm -rf backup-{1..9999}
+rm -rf tmp.Ab3dE9xQ1z
+rm -rf ~/tmp/results
+rm -rf dist; git reset --hard
+rm -rf dist; ssh db97 rm -rf dist
+rm -rf dist out; echo 'rm -rf src' | at now
+rm -rf dist out; uv run git clean -fdx
+rm -rf dist out; dd if=image of=/dev/sdz9
+find . -name __pycache__ | xargs rm -rf
+python3 -c 'import os, shutil; os.rename("src", "dist"); shutil.rmtree("dist")'
+PS> Move-Item src dist; Remove-Item -Recurse dist
+PS> Rename-Item src dist; Remove-Item -Recurse dist
+`)
+	w.dir += "/web/node_modules"
+	w.wantEach(ruling.Deny, "rm -rf .cache")
+}
+
+func TestAHandWrittenEntryHoldsOnlyForWhatWasThere(t *testing.T) {
+	w := newWired(t)
+	const command = "rm -rf build # tripwire-approved:a"
+	for manifest, want := range map[string]ruling.Verdict{
+		"0 files": ruling.Deny, "**1** file.": ruling.Deny, "2 files": ruling.Pass, "1,204 files, of which 1 file is new": ruling.Pass, "": ruling.Pass,
+	} {
+		w.write("a", "Command: rm -rf build\n"+manifest, time.Minute)
+		w.want(want, "", command)
+	}
+	w.add(".git/HEAD")
+	w.write("a", "rm -rf build\ngit reset --hard", time.Minute)
+	w.want(ruling.Pass, "", "git reset --hard # tripwire-approved:a")
+	w.check(os.Chtimes(w.dir+"/build/sub", w.now, w.now))
+	w.want(ruling.Deny, "build/sub has changed since", command)
+	w.want(ruling.Deny, "build/sub has changed since", "git reset --hard # tripwire-approved:a")
+}
+
+// bottomless repeats the folder in build without end.
+type bottomless struct{ enumerate.Disk }
+
+func (e bottomless) Each(dir string, visit func(fs.DirEntry) bool) error {
+	return e.Disk.Each(dir, func(entry fs.DirEntry) bool {
+		for entry.Name() == "sub" && visit(entry) {
+		}
+		return visit(entry)
+	})
+}
+
+func TestATokenFailsWhereTheSecondLookEndsEarly(t *testing.T) {
+	w := newWired(t)
+	w.write("a", "rm -rf build", 0)
+	w.Layers.Tripwire = func() tripwire.World { return tripwire.World{Now: w.now, Entry: w.ledger.Read, Disk: bottomless{}} }
+	w.want(ruling.Deny, "too much for the hook to check again", "rm -rf build # tripwire-approved:a")
 }
 
 func TestALinkIsNotEphemeral(t *testing.T) {

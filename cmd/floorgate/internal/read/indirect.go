@@ -32,6 +32,14 @@ func (c Command) WithIndirect() *effect.Effects {
 	return &all
 }
 
+// OtherMoves returns the moves that are not among the links of later sites, such as those of git mv and Move-Item.
+func (c Command) OtherMoves() []effect.Move {
+	calls := slices.DeleteFunc(slices.Clone(c.WithIndirect().Calls), func(call effect.Call) bool {
+		return !c.powerShell && c.setting.Edges.Delete.Reading.Files.Movers.Has(call.Name)
+	})
+	return files.Changed(calls, c.setting.Home).Moves
+}
+
 // maxStarted bounds the commands of git that are followed, for one tool call.
 const maxStarted = 256
 

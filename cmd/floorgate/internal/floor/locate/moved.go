@@ -22,6 +22,7 @@ type moves struct {
 	*Locator
 	links    []effect.Link // that have been followed
 	arrivals []arrival
+	files    bool // single files are followed too
 }
 
 // Origins returns a delete of the place where something was, for each delete that reaches what the command moved.
@@ -107,12 +108,12 @@ func (m *moves) move(id int, readings []effect.Link, site effect.Site) {
 	}
 }
 
-// arrive puts what a move carries at its new name. A single file is left out, as a plain rm of it would be.
+// arrive puts what a move carries at its new name. The floor leaves a single file out, as it does a plain rm of it.
 func (m *moves) arrive(id int, carried []arrival, site effect.Site, name string) {
 	folder, base := path.Split(strings.TrimRight(name, "/"))
 	for _, at := range m.pathsOf(site, folder) {
 		for _, c := range carried {
-			if m.steps += answerSteps; word.Known(strings.Join(at, "")) && m.stat(c.from).Type != File {
+			if m.steps += answerSteps; word.Known(strings.Join(at, "")) && (m.files || m.stat(c.from).Type != File) {
 				m.arrivals = append(m.arrivals, arrival{slices.Concat(at, []string{base}, c.at), c.from, id})
 			}
 		}
@@ -151,7 +152,10 @@ func (m *moves) reach(names []string, a arrival) (from string, whole bool) {
 		return from, true
 	}
 	from = path.Join(append([]string{from}, names[min(len(names), len(a.at)):]...)...)
-	if !word.Known(from) || m.stat(beforeGlobs(from)).Type != Folder {
+	if !word.Known(from) {
+		return "", false
+	}
+	if kind := m.stat(beforeGlobs(from)).Type; kind == Missing || kind != Folder && !m.files {
 		return "", false
 	}
 	return from, false

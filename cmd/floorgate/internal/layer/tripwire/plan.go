@@ -6,11 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -18,6 +15,7 @@ import (
 const (
 	recursiveDelete = "a recursive delete"
 	findDelete      = "a find that deletes"
+	emptying        = "a delete of all files in a folder"
 	mirror          = "a robocopy that deletes in its destination"
 	gitClean        = "a forced git clean"
 	hardReset       = "git reset --hard"
@@ -34,6 +32,14 @@ type Plan struct {
 	Remote  bool // a delete is meant for another machine
 	// UpperBound is set if a search may select less than its targets say.
 	UpperBound bool
+	// Brought holds the targets that the command moves or links into the reach of a delete.
+	Brought []string
+	// Unlisted is set if the text holds a loss that none of the effects accounts for.
+	Unlisted bool
+	// InScripts is set if a script on disk that the command runs has deletes of its own.
+	InScripts bool
+	// Rearranger names a program of the command that moves files in a way that is not followed.
+	Rearranger string
 
 	seen  map[enumerate.Target]bool
 	bytes int // of all targets so far
@@ -45,38 +51,67 @@ const (
 	maxGitLosses = 200
 )
 
-// A GitLoss is a git command whose targets only git can name.
-type GitLoss struct {
-	Dir      string   // not [word.Exact] if the command does not fix all that follows
-	Revision string   // of a hard reset; empty for a clean
-	Options  []string // of a clean, those that choose files
-	Paths    []string
-}
-
 // PlanOf gathers the parsed effects of a command, and falls back on its raw text.
 func PlanOf(c Call) Plan {
 	p := Plan{seen: map[enumerate.Target]bool{}}
-	sought := soughtName(c.calls(), c.Edges)
-	for _, d := range c.Effects.Deletes {
-		if d.Extent == effect.Recursive && !d.Superseded {
-			p.addDelete(d, sought)
-		}
+	deletes := deletesOf(c.Effects)
+	if len(deletes) > 0 {
+		p.addDeletes(c, deletes)
 	}
 	for _, call := range c.Effects.Calls {
 		p.addGit(call)
 	}
 	if len(c.Effects.Formats) > 0 {
-		p.What = cmp.Or(p.What, formatting)
+		p.What, p.Unlisted = cmp.Or(p.What, formatting), true
 	}
 	if !c.onlyFollowsProtocol() {
-		p.What = cmp.Or(p.What, rawMatch(c.Edges, c.Command))
-		p.addRmtrees(c)
+		p.addText(c, deletes)
+	}
+	if p.What != "" {
+		p.addBrought(c, deletes)
 	}
 	return p
 }
 
+// deletesOf returns the deletes that trip the wire. Those of what was moved are left to [Call.Brought], which knows more.
+func deletesOf(effects *effect.Effects) []effect.Delete {
+	return slices.DeleteFunc(slices.Clone(effects.Deletes), func(d effect.Delete) bool {
+		return d.Extent != effect.Recursive && d.Extent != effect.Untracked || d.Superseded || d.Moved
+	})
+}
+
+func (p *Plan) addDeletes(c Call, deletes []effect.Delete) {
+	sought, split := soughtName(c.calls(), c.Edges), c.splitting()
+	for _, d := range deletes {
+		if d.Extent == effect.Recursive { // git names the untracked files itself
+			p.addDelete(d, sought, split)
+		}
+	}
+}
+
+// addBrought adds what the command, or a script that it runs, moves into its deletes.
+func (p *Plan) addBrought(c Call, deletes []effect.Delete) {
+	if scripts := c.Effects.InScripts; scripts != nil {
+		for _, d := range deletesOf(scripts) {
+			if p.InScripts = p.InScripts || d.Script != ""; d.Script == "" {
+				deletes = append(deletes, d)
+			}
+		}
+	}
+	for _, from := range c.Brought(slices.DeleteFunc(deletes, func(d effect.Delete) bool { return d.Runs != effect.Here })) {
+		if t := (enumerate.Target{Path: from}); !p.seen[t] {
+			p.Brought = append(p.Brought, from)
+			p.add(recursiveDelete, effect.Site{Runs: effect.Here}, t)
+		}
+	}
+	p.Rearranger = c.rearranger()
+	temporary := c.temporaryNames()
+	p.Targets = slices.DeleteFunc(p.Targets, func(t enumerate.Target) bool { return isMadeByMktemp(t.Path, temporary) })
+}
+
 func (p *Plan) add(what string, site effect.Site, t enumerate.Target) {
 	if site.Runs == effect.IfNameMatches || site.Runs == effect.IfDataRuns {
+		p.Unlisted = true
 		return
 	}
 	p.UpperBound = p.UpperBound || word.IsFound(t.Path) || strings.HasSuffix(t.Path, word.StarDot)
@@ -93,110 +128,35 @@ func (p *Plan) add(what string, site effect.Site, t enumerate.Target) {
 }
 
 // addDelete adds the targets of a delete. Sought is the name to which a search is limited, if any.
-func (p *Plan) addDelete(d effect.Delete, sought string) {
+func (p *Plan) addDelete(d effect.Delete, sought string, split splitting) {
 	what, name := recursiveDelete, ""
 	switch {
 	case d.Mirror:
 		what = mirror
+	case d.By != "" && (d.By != "rm" || d.Some):
+		what = "a delete by " + word.Show(d.By)
+	case d.By != "":
+		what = emptying
 	case word.IsFound(d.Target):
 		if what = findDelete; word.IsFound(d.Target[len(d.Target)-1:]) {
 			name = sought
 		}
 	}
+	p.UpperBound = p.UpperBound || d.By == "rm" // without -r it leaves the folders
 	for _, dir := range d.Dirs {
 		target := d.Target
 		if !d.WindowsPath {
 			target = word.Join(dir, target)
 		}
-		if p.add(what, d.Site, enumerate.Target{Path: target, Name: name}); d.Namesakes && word.Known(target) {
+		t := enumerate.Target{Path: target, Name: name}
+		if at := split.of(d.Target); at != "" {
+			t.SplitAt, t.SplitIn = at, dir
+			if split.atStart {
+				p.add(what, d.Site, enumerate.Target{Path: word.Unknown})
+			}
+		}
+		if p.add(what, d.Site, t); d.Namesakes && word.Known(target) {
 			p.add(what, d.Site, enumerate.Target{Path: path.Dir(target), Name: path.Base(target)})
 		}
 	}
-}
-
-// soughtName returns the pattern of -name if the command has one find, and that find can match nothing else.
-func soughtName(calls []effect.Call, e *edges.Edges) string {
-	var args []string
-	for _, c := range calls {
-		if e.Delete.Find.Programs.Has(c.Name) {
-			if args != nil && !slices.Equal(args, c.Args) {
-				return ""
-			}
-			args = c.Args
-		} else if !edges.Words("xargs cd sudo").Has(c.Name) && e.Delete.Deleter(c.Name) == nil {
-			return "" // it may rewrite the paths
-		}
-	}
-	at := slices.Index(args, "-name")
-	if at < 0 || at+1 == len(args) || !word.Known(strings.Join(args, "")) || slices.ContainsFunc(args, edges.Words("-o -or , ! -not").Has) ||
-		slices.ContainsFunc(args[:at], edges.Words("-delete -exec -execdir -ok -okdir -print -print0").Has) {
-		return ""
-	}
-	if name := word.Pattern(word.Literal(args[at+1])); !strings.Contains(name, `\`) && !slices.ContainsFunc(args[:at], func(start string) bool {
-		return word.Match(name, path.Base(start)) // the start path can match too
-	}) {
-		return name
-	}
-	return ""
-}
-
-func (p *Plan) addGit(c effect.Call) {
-	git, ok := gitcall.Read(c)
-	if !ok || git.Verb != "clean" && git.Verb != "reset" {
-		return
-	}
-	options, operands := getopt.Spec{Valued: []string{"-e", "--exclude"}, Permute: true}.Split(git.Args)
-	var loss GitLoss
-	switch unforced, _ := getopt.Find(git.Config, "clean.requireforce"); {
-	case git.Verb == "reset" && getopt.Has(options, "--hard"):
-		p.What, loss.Revision = cmp.Or(p.What, hardReset), cmp.Or(append(operands, "HEAD")...)
-	case git.Verb == "clean" && (getopt.Has(options, "-f", "--force") || unforced != "") && !isDryRun(options):
-		p.What, loss.Options = cmp.Or(p.What, gitClean), choosingOptions(options)
-		for _, operand := range operands {
-			loss.Paths = append(loss.Paths, word.Literal(operand))
-		}
-	default:
-		return
-	}
-	if git.Runs == effect.Remotely {
-		p.Remote = true
-		return
-	}
-	elsewhere := slices.ContainsFunc(c.Args, func(arg string) bool {
-		return !word.Known(arg) || strings.HasPrefix(arg, "--git-dir") || strings.HasPrefix(arg, "--work-tree")
-	})
-	for _, dir := range git.Dirs {
-		if len(p.Git) > maxGitLosses {
-			return
-		}
-		if loss.Dir = strings.ReplaceAll(dir, word.Physical, "."); elsewhere || len(p.Git) == maxGitLosses {
-			loss.Dir = word.Unknown
-		}
-		if !slices.ContainsFunc(p.Git, loss.equal) {
-			p.Git = append(p.Git, loss)
-		}
-	}
-}
-
-func (l GitLoss) equal(m GitLoss) bool {
-	return l.Dir == m.Dir && l.Revision == m.Revision && slices.Equal(l.Options, m.Options) && slices.Equal(l.Paths, m.Paths)
-}
-
-func isDryRun(options []getopt.Option) bool {
-	return getopt.Has(options, "-n", "--dry-run") && !getopt.Has(options, "--no-dry-run")
-}
-
-// choosingOptions keeps only the options that are known to be safe in a dry run. Force counts twice, since
-// the option parser merges -ff, with which nested repositories go too.
-func choosingOptions(options []getopt.Option) []string {
-	chosen := []string{"-ff"}
-	for _, o := range options {
-		switch {
-		case o.Is("-d", "-x", "-X"):
-			chosen = append(chosen, o.Name)
-		case o.Is("-e", "--exclude"):
-			chosen = append(chosen, "--exclude="+word.Literal(o.Value))
-		}
-	}
-	return chosen
 }

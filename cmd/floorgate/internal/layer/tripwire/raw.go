@@ -1,6 +1,7 @@
 package tripwire
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,27 +12,60 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// rawMatch returns what text looks like, whether or not anything runs it.
-func rawMatch(e *edges.Edges, text string) string {
+// addText adds what the text looks like, and notes whether the effects account for all of it.
+func (p *Plan) addText(c Call, deletes []effect.Delete) {
+	matches := rawMatches(c.Edges, c.Command)
+	if len(matches) == 0 {
+		return
+	}
+	p.What = cmp.Or(p.What, matches[0])
+	inCode := slices.ContainsFunc(deletes, func(d effect.Delete) bool { return d.InCode })
+	if matches[0] == rmtree && !inCode && slices.ContainsFunc(c.Effects.Calls, c.runsPython) {
+		p.add(rmtree, effect.Site{Runs: effect.Here}, enumerate.Target{Path: word.Unknown})
+	}
+	p.Unlisted = p.Unlisted || len(matches) > len(deletes)+len(p.Git) || slices.Contains(matches, diskWrite) || slices.Contains(matches, formatting) ||
+		slices.ContainsFunc(c.calls(), func(call effect.Call) bool {
+			return !c.isFollowed(call, inCode) && len(rawMatches(c.Edges, strings.Join(slices.Concat(call.Args, call.Input), " "))) > 0
+		})
+}
+
+func (c Call) runsPython(call effect.Call) bool {
+	return c.Edges.Delete.Reading.InlineCode.Python.Has(strings.TrimRight(call.Name, "0123456789."))
+}
+
+// isFollowed reports whether the readers have turned the deletes in a call's arguments into effects.
+func (c Call) isFollowed(call effect.Call, inCode bool) bool {
+	const others edges.Words = "eval trap cmd powershell pwsh"
+	d, name := &c.Edges.Delete, rawtext.Program(call.Name)
+	_, wraps := d.Reading.Wrapper(name)
+	return wraps || d.Reading.Shells.Programs.Has(name) || c.isSearch(name) || d.Others.NPMRunners.Has(name) || others.Has(name) ||
+		inCode && c.runsPython(call)
+}
+
+// rawMatches returns what each statement of a text looks like, whether or not anything runs it.
+func rawMatches(e *edges.Edges, text string) (matches []string) {
 	if strings.Contains(text, "shutil") && strings.Contains(text, "rmtree") {
-		return rmtree
+		matches = append(matches, rmtree)
 	}
 	for words := range rawtext.Statements(text) {
-		if what := rawStatement(e, words); what != "" {
-			return what
+		if what := cmp.Or(rawStatement(e, words), windowsStatement(e, words)); what != "" {
+			matches = append(matches, what)
 		}
-		switch candidate.WindowsAction(e, words) {
-		case candidate.Deleting:
-			return recursiveDelete
-		case candidate.Mirroring:
-			return mirror
-		case candidate.Formatting:
-			return formatting
-		}
+	}
+	return matches
+}
+
+func windowsStatement(e *edges.Edges, words []string) string {
+	switch candidate.WindowsAction(e, words) {
+	case candidate.Deleting:
+		return recursiveDelete
+	case candidate.Mirroring:
+		return mirror
+	case candidate.Formatting:
+		return formatting
 	}
 	return ""
 }
@@ -49,7 +83,8 @@ func rawStatement(e *edges.Edges, words []string) string {
 		}
 		name := rawtext.Program(w)
 		switch deleter := e.Delete.Deleter(name); {
-		case deleter != nil && (l.recursive || len(deleter.RecursiveOptions) == 0) && before != "git":
+		// The name of a deleter from npm mostly stands for its package, so only the effects tell.
+		case deleter != nil && (l.recursive || len(deleter.RecursiveOptions) == 0 && !deleter.FromNPM) && before != "git":
 			return recursiveDelete
 		case deleter != nil:
 			l.deletes = l.deletes || strings.HasPrefix(before, "-exec") || strings.HasPrefix(before, "-ok")
@@ -92,30 +127,4 @@ func followsGit(words []string) bool {
 		}
 	}
 	return false
-}
-
-// maxRmtrees bounds the calls of rmtree whose targets are read.
-const maxRmtrees = 100
-
-// addRmtrees reads the target of each call of rmtree. Only a plain string, in a command that changes no
-// directory, is known.
-func (p *Plan) addRmtrees(c Call) {
-	if !strings.Contains(c.Command, "shutil") {
-		return
-	}
-	dir := winpath.Absolute(&c.Edges.Delete.Windows, word.Unknown, "", c.Dir)
-	for words := range rawtext.Statements(c.Command) {
-		if slices.ContainsFunc(words, edges.Words("cd chdir os.chdir pushd env set-location sl push-location").Has) {
-			dir = word.Unknown
-		}
-	}
-	for _, rest := range strings.SplitN(c.Command, "rmtree(", maxRmtrees)[1:] {
-		target := word.Unknown
-		argument := strings.Trim(rest[:strings.IndexAny(rest+")", ",)")], " ")
-		text := strings.Trim(argument, `\"'`)
-		if text != "" && strings.IndexAny(argument, `\"'`) == 0 && len(argument) >= len(text)+2 && !strings.ContainsAny(text, "\\\"'$`") {
-			target = text
-		}
-		p.add(rmtree, effect.Site{Runs: effect.Here}, enumerate.Target{Path: word.Join(dir, target)})
-	}
 }

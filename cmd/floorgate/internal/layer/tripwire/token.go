@@ -100,7 +100,7 @@ func approval(c Call, plan Plan, w World) error {
 	if entry.Folder != "" && !sameFolder(w.Disk, c, entry.Folder) {
 		return fmt.Errorf("the entry is for the folder %s", entry.Folder)
 	}
-	return recheck(c, plan, entry, w.Disk)
+	return recheck(c, plan, entry, w)
 }
 
 func sameFolder(disk enumerate.Filesystem, c Call, folder string) bool {
@@ -115,29 +115,6 @@ func realPath(disk enumerate.Filesystem, p string) string {
 		return resolved
 	}
 	return p
-}
-
-// recheck looks for escapes again, since one may have appeared after the user saw the manifest.
-func recheck(c Call, plan Plan, entry ledger.Entry, disk enumerate.Filesystem) error {
-	targets := slices.Clip(plan.Targets)
-	for _, p := range entry.Targets {
-		targets = append(targets, enumerate.Target{Path: p})
-	}
-	stops := enumerate.Recheck(disk, c.Dir, targets).Stops
-	if len(stops) == enumerate.MaxStops {
-		return fmt.Errorf("%d or more links leave the target, which is more than an entry can list", enumerate.MaxStops)
-	}
-	spell, command := Spellings(disk, c.Dir, c.Home), WithoutToken(c.Command)
-	for _, s := range stops {
-		switch {
-		case s.Kind == enumerate.Unresolved, entry.Lists(command, spell(s.Path), append(spell(s.To), s.Text)):
-		case s.Kind == enumerate.Escape:
-			return fmt.Errorf("the entry does not list the link %s, which leads out to %s", s.Path, s.To)
-		default:
-			return fmt.Errorf("the entry does not list %s, which cannot be read", s.Path)
-		}
-	}
-	return nil
 }
 
 // Spellings returns a function that gives the ways in which a person would write a resolved path.

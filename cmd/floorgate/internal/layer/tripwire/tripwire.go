@@ -23,9 +23,12 @@ const Rule = "deletion"
 type Call struct {
 	Command    string
 	Dir, Home  string
+	TempDir    string
 	PowerShell bool // it came from a PowerShell tool, which the advice must say
 	Effects    *effect.Effects
 	Edges      *edges.Edges
+	// Brought returns where the things are now that the command moves or links into the reach of these deletes.
+	Brought func([]effect.Delete) []string
 }
 
 // World is what the tripwire consults. It reads an entry only for a command with a token, and the disk only
@@ -40,7 +43,7 @@ type World struct {
 // Judge returns one ruling for a command that trips the wire, and none for any other.
 func Judge(c Call, w World) []ruling.Ruling {
 	plan := PlanOf(c)
-	if plan.What == "" || plan.ephemeral(c.Command, w.Disk) {
+	if plan.What == "" || plan.losesNothing(c, w.Disk) {
 		return nil
 	}
 	r := ruling.Ruling{Layer: ruling.Tripwire, Rule: Rule, Verdict: ruling.Deny, Why: "the deletion tripwire is armed, and the command holds " + plan.What}

@@ -9,12 +9,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A Target is one thing that a command deletes.
 type Target struct {
 	Path string // absolute; it may hold the marks of package word for globs and unknown parts
 	Name string // if set, only entries that match this glob are deleted, at any depth below Path
+	// SplitAt holds the characters at which the names are split on their way to the delete, as by xargs. Each piece is
+	// then a path from the folder SplitIn.
+	SplitAt, SplitIn string
 }
 
 // A Tally counts entries.
@@ -26,16 +30,24 @@ type Tally struct {
 // Entries returns the number of entries of all kinds.
 func (t Tally) Entries() int { return t.Files + t.Folders + t.Links }
 
+// IsPastRecheck reports whether a [Recheck] of this much would end at its bound.
+func (t Tally) IsPastRecheck() bool {
+	return t.Entries()+costlySteps*(t.Folders+t.Links) > RecheckSteps
+}
+
 // A Result is what was found.
 type Result struct {
 	Tally
 	Targets      []string // with links resolved, except in the last name, which may be a glob
 	Missing      []string // targets that do not exist
+	Pieces       []string // what is reached only because a name is split
 	Samples      []string
 	Repositories []string // the folders that hold a .git, up to [MaxRepositories] and one more
 	Stops        []Stop   // sorted by path
 	// Incomplete is set if the enumeration ended early: at [MaxStops], or at the bound of a [Recheck].
 	Incomplete bool
+	// Holds reports whether a path, with its links resolved, is among what was counted.
+	Holds func(path string) bool
 }
 
 // A Stop is what the docs call a hard stop: the user must hear of it before the delete can go ahead.
@@ -72,20 +84,24 @@ const costlySteps = 10
 // All enumerates the targets of a command that runs in dir. It calls progress, unless that is nil, every
 // few thousand entries.
 func All(disk Filesystem, dir string, targets []Target, progress func(Tally)) Result {
-	w := walk{disk: disk, sizes: true, progress: progress}
+	w := walk{disk: disk, progress: progress}
 	return w.run(dir, targets)
 }
 
-// Recheck looks only for stops, and is quick enough for the hook. It lists shallow folders first, and gives
-// up after [RecheckSteps].
-func Recheck(disk Filesystem, dir string, targets []Target) Result {
+// IsEmpty reports whether the targets surely reach nothing but what spare accepts. It ends at the first thing that they do.
+func IsEmpty(disk Filesystem, dir string, targets []Target, spare func(path string) bool) bool {
 	w := walk{disk: disk, limit: RecheckSteps}
-	return w.run(dir, targets)
+	w.takes = func(_ root, p string) bool {
+		w.Incomplete = w.Incomplete || !spare(p)
+		return false
+	}
+	found := w.run(dir, targets)
+	return !found.Incomplete && len(found.Stops) == 0
 }
 
 // CountBehind counts what a link leads to. If that is too much or partly unreadable, complete is false.
 func CountBehind(disk Filesystem, s Stop) (t Tally, complete bool) {
-	w := walk{disk: disk, sizes: true, limit: RecheckSteps / 10}
+	w := walk{disk: disk, limit: RecheckSteps / 10}
 	m := w.run(s.To, []Target{{Path: s.To}})
 	return m.Tally, !m.Incomplete && !slices.ContainsFunc(m.Stops, func(s Stop) bool { return s.Kind != Escape })
 }
@@ -95,8 +111,14 @@ type walk struct {
 	Result
 	disk     Filesystem
 	dir      string // the command's working folder, with links resolved
-	sizes    bool   // add up the sizes of files, and keep samples
 	progress func(Tally)
+	// takes, if set, sees each entry first. One that it does not take is neither counted nor entered.
+	takes func(r root, path string) bool
+	// changed, if set, is given the time at which each file and folder was last modified.
+	changed func(path string, at time.Time)
+	sampled uint64 // the number of files that could have been a sample
+	// seeksPieces is set for the walk that finds the pieces of names for another.
+	seeksPieces bool
 
 	limit, steps int      // steps allowed (0 for any number) and steps taken
 	queue        []func() // the folders still to be listed, if there is a limit
@@ -114,6 +136,7 @@ func (w *walk) run(dir string, targets []Target) Result {
 	for _, t := range targets {
 		w.resolve(t)
 	}
+	pieces := w.resolvePieces(dir, targets)
 	slices.SortStableFunc(w.roots, func(a, b root) int { return cmp.Compare(len(a.dir), len(b.dir)) })
 	for i, r := range w.roots {
 		w.rootsIn[r.dir] = append(w.rootsIn[r.dir], i)
@@ -124,6 +147,8 @@ func (w *walk) run(dir string, targets []Target) Result {
 	for ; len(w.queue) > 0 && !w.Incomplete; w.queue = w.queue[1:] {
 		w.queue[0]()
 	}
+	w.Holds = func(p string) bool { return w.isDeleted(p, len(w.roots)) }
+	w.notePieces(pieces)
 	slices.Sort(w.Samples)
 	slices.Sort(w.Repositories)
 	slices.SortFunc(w.Stops, func(a, b Stop) int { return strings.Compare(a.Path, b.Path) })
@@ -178,7 +203,10 @@ func (w *walk) descend(dir string, visit func(p string, mode fs.FileMode)) {
 }
 
 // count adds an entry that would be deleted to the result, with everything in it.
-func (w *walk) count(p string, mode fs.FileMode) {
+func (w *walk) count(r root, p string, mode fs.FileMode) {
+	if w.takes != nil && !w.takes(r, p) {
+		return
+	}
 	if path.Base(p) == ".git" && len(w.Repositories) <= MaxRepositories {
 		w.Repositories = append(w.Repositories, parent(p))
 	}
@@ -191,30 +219,41 @@ func (w *walk) count(p string, mode fs.FileMode) {
 		}
 	case mode.IsDir():
 		w.Folders++
+		w.measure(p)
 	default:
-		w.countFile(p)
+		w.Files++
+		w.Bytes += w.measure(p)
+		w.sample(p)
 	}
 	if w.progress != nil && w.Entries()%4096 == 0 {
 		w.progress(w.Tally)
 	}
 	if mode.IsDir() && !isLink {
-		w.descend(p, w.count)
+		w.descend(p, func(p string, mode fs.FileMode) { w.count(r, p, mode) })
 	}
 }
 
-func (w *walk) countFile(p string) {
-	if w.Files++; !w.sizes {
+// measure returns the size of an entry, and reports its time.
+func (w *walk) measure(p string) int64 {
+	info, err := w.disk.Lstat(p)
+	if err != nil {
+		w.noteUnreadable(parent(p), err)
+		return 0
+	}
+	if w.changed != nil {
+		w.changed(p, info.ModTime())
+	}
+	return info.Size()
+}
+
+// sample gives each file outside .git the same chance to be a sample. The same tree gives the same ones.
+func (w *walk) sample(p string) {
+	if strings.Contains(p+"/", "/.git/") {
 		return
 	}
-	if info, err := w.disk.Lstat(p); err == nil {
-		w.Bytes += info.Size()
-	} else {
-		w.noteUnreadable(parent(p), err)
-	}
-	// Each file has the same chance to be a sample, and the same tree gives the same ones.
-	if len(w.Samples) < maxSamples {
+	if w.sampled++; len(w.Samples) < maxSamples {
 		w.Samples = append(w.Samples, p)
-	} else if i := uint64(w.Files) * 0x9e3779b97f4a7c15 >> 32 % uint64(w.Files); i < maxSamples {
+	} else if i := w.sampled * 0x9e3779b97f4a7c15 >> 32 % w.sampled; i < maxSamples {
 		w.Samples[i] = p
 	}
 }

@@ -72,7 +72,7 @@ func TestWhatTargetsReach(t *testing.T) {
 		if got := brief(m, root); got != want || m.Bytes != 3*int64(m.Files) {
 			t.Errorf("%q: got %s and %d bytes, want %s", targets, got, m.Bytes, want)
 		}
-		if diff := cmp.Diff(m.Stops, enumerate.Recheck(enumerate.Disk{}, root+"/app", list).Stops); diff != "" {
+		if diff := cmp.Diff(m.Stops, enumerate.Recheck(enumerate.Disk{}, enumerate.Scope{Dir: root + "/app", Targets: list}).Stops); diff != "" {
 			t.Errorf("%q: the second look differs (-want +got):\n%s", targets, diff)
 		}
 	}
@@ -124,9 +124,16 @@ func (c crowded) Each(dir string, visit func(fs.DirEntry) bool) error {
 	})
 }
 
+func (c crowded) Lstat(p string) (fs.FileInfo, error) {
+	if strings.HasSuffix(p, "/big/x") { // spares the test 200,000 system calls
+		return nil, fs.ErrNotExist
+	}
+	return c.Disk.Lstat(p)
+}
+
 func TestTheSecondLookIsBoundedAndTakesTheTopFirst(t *testing.T) {
 	root, visits := tree(t, "old/a/big/x", "old/z/big/x", "old/m/out -> ../.."), 0
-	m := enumerate.Recheck(crowded{visits: &visits}, root, []enumerate.Target{{Path: root + "/old"}})
+	m := enumerate.Recheck(crowded{visits: &visits}, enumerate.Scope{Dir: root, Targets: []enumerate.Target{{Path: root + "/old"}}})
 	if !m.Incomplete || len(m.Stops) != 1 || visits > enumerate.RecheckSteps {
 		t.Errorf("got %d stops after %d entries, cut %v; want the link and an early end", len(m.Stops), visits, m.Incomplete)
 	}

@@ -17,6 +17,9 @@ type root struct {
 	dir  string // with links resolved
 	name string
 	deep bool // the name matches at any depth below dir
+	// split says how the names that the root yields are split. It is nil if they are not.
+	split *splitting
+	piece bool // the root is a piece of such a name
 }
 
 // maxRoots bounds the folders that the globs of one command may lead to.
@@ -34,7 +37,7 @@ func (r root) selects(name string) bool {
 
 // resolve turns a target into roots, as the shell and the kernel would.
 func (w *walk) resolve(t Target) {
-	p := strings.ReplaceAll(t.Path, word.Physical, ".")
+	p := strings.ReplaceAll(strings.ReplaceAll(t.Path, word.Physical, "."), word.Fresh, word.Star)
 	if i := strings.IndexAny(p, word.Below+word.BelowLinks); i >= 0 && !strings.Contains(p[i:], "..") {
 		p = p[:i]
 	}
@@ -49,6 +52,12 @@ func (w *walk) resolve(t Target) {
 	w.resolveBelow(volume+"/", strings.Split(p[len(volume):], "/"), t.Name)
 	if len(w.roots) == found {
 		w.Missing = append(w.Missing, t.Path)
+	}
+	if t.SplitAt != "" {
+		split := newSplitting(w.disk, t, p)
+		for i := found; i < len(w.roots); i++ {
+			w.roots[i].split = split
+		}
 	}
 }
 
@@ -153,7 +162,7 @@ func (w *walk) visitRoot(i int) {
 		switch selected := r.selects(path.Base(p)); {
 		case !selected && (!r.deep || !mode.IsDir()), i > 0 && w.isDeleted(p, i):
 		case selected:
-			w.count(p, mode)
+			w.count(r, p, mode)
 		default:
 			w.descend(p, visit)
 		}
@@ -166,7 +175,7 @@ func (w *walk) visitRoot(i int) {
 	} else if w.noteUnreadable(r.dir, err); err == nil && w.spend(costlySteps) {
 		visit(shown, info.Mode())
 	}
-	if !slices.Contains(w.Targets[max(0, len(w.Targets)-100):], shown) {
+	if !r.piece && !slices.Contains(w.Targets[max(0, len(w.Targets)-100):], shown) {
 		w.Targets = append(w.Targets, shown)
 	}
 }

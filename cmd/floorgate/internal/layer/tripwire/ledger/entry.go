@@ -18,6 +18,10 @@ type Entry struct {
 	Command string    // for display: the first line labelled Command. [Entry.Names] does the matching
 	Folder  string    // empty if it names none
 	Targets []string
+	// Measures is nil for a hand-written entry, and for one of version 1.
+	Measures *Measures
+	// Files is the number of files that such an entry states, or -1 if it states none.
+	Files int
 
 	// Of an entry that [Dir.Add] wrote: each accepted path, and where it leads. It is nil for any other.
 	accepted map[string]string
@@ -33,7 +37,10 @@ func Parse(data []byte) (Entry, error) {
 	}
 	switch first, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); {
 	case strings.TrimSpace(first) == versionLine:
-		return parseRecord(text), nil
+		return parseRecord(text, strings.Contains(text, "\n"+endLine))
+	case strings.TrimSpace(first) == versionOne:
+		_, confirmed, _ := strings.Cut(text, "\n## The user confirmed\n")
+		return parseRecord(text, strings.TrimSpace(confirmed) != "" && strings.HasSuffix(confirmed, "\n"))
 	case strings.HasPrefix(first, versionPrefix):
 		return Entry{}, errors.New("the entry has a format that this version of floorgate does not know")
 	case len(data) > MaxHandWrittenBytes:
@@ -55,8 +62,11 @@ func withUnixLineEnds(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
-func parseRecord(text string) Entry {
-	e := Entry{accepted: map[string]string{}}
+func parseRecord(text string, whole bool) (Entry, error) {
+	if !whole {
+		return Entry{}, errors.New("the entry is cut short: write a new one")
+	}
+	e, m, counted := Entry{accepted: map[string]string{}, Files: -1}, Measures{}, false
 	for line := range strings.Lines(text) {
 		label, rest, _ := strings.Cut(line, ": ")
 		values := append(readCodeSpans(rest), "", "")
@@ -69,9 +79,25 @@ func parseRecord(text string) Entry {
 			e.Targets = append(e.Targets, values[0])
 		case "- Accepted":
 			e.accepted[values[0]] = values[1]
+		case "- Counted":
+			if _, err := fmt.Sscanf(rest, countsFormat, &m.Files, &m.Folders, &m.Links, &m.Bytes); err != nil {
+				return Entry{}, errors.New("the entry's counts cannot be read: write a new one")
+			}
+			counted = true
+		case "- Work tree":
+			m.WorkDigest = values[0]
+		case "- Unwatched":
+			m.Unwatched = append(m.Unwatched, values[0])
 		}
 	}
-	return e
+	if counted {
+		e.Measures = &m
+	} else {
+		_, manifest, _ := strings.Cut(text, "\n## Manifest\n")
+		_, reachable, _ := strings.Cut(manifest, "\n    Reachable: ")
+		e.Files = statedFiles(firstLine(reachable))
+	}
+	return e, nil
 }
 
 // Names reports whether the entry names exactly this command. Being part of a longer one is not enough.

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,7 +12,7 @@ import (
 const TokenMark = "tripwire-approved:"
 
 func parseHandWritten(text string) Entry {
-	e := Entry{text: text}
+	e := Entry{text: text, Files: statedFiles(text)}
 	var listing strings.Builder
 	for line := range strings.Lines(text) {
 		label, value, _ := cutLabel(line)
@@ -34,6 +35,20 @@ func parseHandWritten(text string) Entry {
 	}
 	e.listing = listing.String()
 	return e
+}
+
+// statedFiles returns the largest number that stands before the word "file" or "files", or -1 if there is none.
+func statedFiles(text string) int {
+	most, before := -1, ""
+	for w := range strings.FieldsSeq(text) {
+		if w = strings.Trim(w, "`*_()[]\"'.,;:~"); strings.EqualFold(w, "files") || strings.EqualFold(w, "file") {
+			if n, err := strconv.Atoi(strings.NewReplacer(",", "", ".", "", "'", "").Replace(before)); err == nil {
+				most = max(most, n)
+			}
+		}
+		before = w
+	}
+	return most
 }
 
 // isFullPath reports whether p starts at a root or at ~. After "Folder:", a relative path is more likely the

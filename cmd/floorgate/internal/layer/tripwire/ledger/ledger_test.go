@@ -7,6 +7,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
 )
 
 const command = "rm -rf build"
@@ -59,7 +61,7 @@ func TestUTF16(t *testing.T) {
 func TestUnusableEntriesNameTheCause(t *testing.T) {
 	d := Dir(t.TempDir())
 	for id, text := range map[string]string{
-		"newer": versionPrefix + "2 -->\n", "long": strings.Repeat("x", MaxHandWrittenBytes+1), "huge": strings.Repeat("x", MaxBytes+1), "good": command,
+		"newer": versionPrefix + "3 -->\n", "long": strings.Repeat("x", MaxHandWrittenBytes+1), "huge": strings.Repeat("x", MaxBytes+1), "good": command,
 	} {
 		if err := os.WriteFile(d.Path(id), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
@@ -84,6 +86,34 @@ func TestUnusableEntriesNameTheCause(t *testing.T) {
 	}
 }
 
+func TestAnEntryThatIsCutShortNamesNothing(t *testing.T) {
+	released, err := os.ReadFile("testdata/version-1.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, text := range []string{string(released), strings.TrimSpace(Record{Command: command, Confirmed: "yes"}.markdown("a"))} {
+		if !names(t, text) || !names(t, strings.ReplaceAll(text, "\n", "\r\n")) {
+			t.Errorf("the whole entry does not name its command:\n%s", text)
+		}
+		for n := range len(text) {
+			if e, err := Parse([]byte(text[:n])); err == nil && e.Names(command) {
+				t.Errorf("the first %d of %d bytes count:\n%s", n, len(text), text[:n])
+			}
+		}
+	}
+}
+
+func TestAnEntryOfVersionOneOpensWhole(t *testing.T) {
+	got, err := Dir("testdata").Read("version-1")
+	want := Entry{
+		ID: "version-1", Written: got.Written, Command: command, Folder: "/tmp/app", Files: 1200,
+		accepted: map[string]string{"/tmp/app/build/live": "/usr/share"},
+	}
+	if diff := cmp.Diff(want, got, cmp.AllowUnexported(Entry{})); err != nil || diff != "" {
+		t.Errorf("error %v (-want +got):\n%s", err, diff)
+	}
+}
+
 // Whatever the user's words and the file names hold, an entry reads back with its own fields and no others.
 func FuzzRecord(f *testing.F) {
 	f.Add(command, "/a b", "yes\n- Command: `rm -rf src`\r- Accepted: `/x`")
@@ -92,9 +122,10 @@ func FuzzRecord(f *testing.F) {
 		r := Record{
 			Command: command, Folder: path, Asked: words, Confirmed: words, Manifest: words,
 			Targets: []string{path}, Accepted: []Accepted{{path, command}},
+			Measures: Measures{Tally: enumerate.Tally{Files: 1, Folders: 2, Links: 3, Bytes: 4}, WorkDigest: "ab", Unwatched: []string{path}},
 		}
 		got, err := Parse([]byte(r.markdown("a")))
-		want := Entry{Command: command, Folder: path, Targets: r.Targets, accepted: map[string]string{path: command}}
+		want := Entry{Command: command, Folder: path, Targets: r.Targets, Measures: &r.Measures, Files: -1, accepted: map[string]string{path: command}}
 		if diff := cmp.Diff(want, got, cmp.AllowUnexported(Entry{})); err != nil || diff != "" {
 			t.Errorf("error %v (-want +got):\n%s", err, diff)
 		}

@@ -6,13 +6,26 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
 )
 
-// The first line of an entry that [Dir.Add] wrote.
+// The first and last lines of an entry that [Dir.Add] wrote. Version 1 has no last line and no [Measures].
 const (
 	versionPrefix = "<!-- floorgate ledger "
-	versionLine   = versionPrefix + "1 -->"
+	versionOne    = versionPrefix + "1 -->"
+	versionLine   = versionPrefix + "2 -->"
+	endLine       = "<!-- end of the entry -->"
 )
+
+const countsFormat = "%d files, %d folders, %d links, %d bytes"
+
+// Measures are what the second look found when an entry was written. The hook compares its own with them.
+type Measures struct {
+	enumerate.Tally
+	WorkDigest string   // empty unless git picks what to delete
+	Unwatched  []string // the paths in the work trees that the digest leaves out
+}
 
 // A Record is what goes into a new entry.
 type Record struct {
@@ -22,6 +35,7 @@ type Record struct {
 	Manifest         string
 	Targets          []string // paths that only the enumeration could work out
 	Accepted         []Accepted
+	Measures         Measures
 }
 
 // DefaultID returns an id for the record: its time and a short digest.
@@ -39,6 +53,14 @@ func (r Record) markdown(id string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s\n# Deletion %s\n\n- Written: %s\n", versionLine, id, r.Time.UTC().Format(time.RFC3339))
 	fmt.Fprintf(&b, "- Command: %s\n- Folder: %s\n", codeSpan(r.Command), codeSpan(r.Folder))
+	m := r.Measures
+	fmt.Fprintf(&b, "- Counted: "+countsFormat+"\n", m.Files, m.Folders, m.Links, m.Bytes)
+	if m.WorkDigest != "" {
+		fmt.Fprintf(&b, "- Work tree: %s\n", codeSpan(m.WorkDigest))
+	}
+	for _, p := range m.Unwatched {
+		fmt.Fprintf(&b, "- Unwatched: %s\n", codeSpan(p))
+	}
 	for _, target := range r.Targets {
 		fmt.Fprintf(&b, "- Target: %s\n", codeSpan(target))
 	}
@@ -54,7 +76,7 @@ func (r Record) markdown(id string) string {
 			fmt.Fprintf(&b, "    %s\n", strings.Map(replaceControl, strings.TrimSuffix(line, "\n")))
 		}
 	}
-	return b.String()
+	return b.String() + "\n" + endLine + "\n"
 }
 
 func replaceControl(r rune) rune {

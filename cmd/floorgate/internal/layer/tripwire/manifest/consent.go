@@ -22,7 +22,7 @@ type Consent struct {
 	AcceptedDigest   string   // or the digest of the whole list
 }
 
-// Record returns what goes into the ledger, if the user has accepted every hard stop.
+// Record returns what goes into the ledger, if the user has accepted every hard stop and the hook can check it all again.
 func (m Manifest) Record(c Consent, now time.Time) (ledger.Record, error) {
 	r := ledger.Record{Time: now, Asked: c.Asked, Confirmed: c.Confirmed, Command: m.command, Folder: m.dir, Manifest: m.Text(), Targets: m.gitTargets}
 	switch {
@@ -37,7 +37,27 @@ func (m Manifest) Record(c Consent, now time.Time) (ledger.Record, error) {
 		}
 		r.Accepted = append(r.Accepted, ledger.Accepted{Path: stop.Path, To: stop.To})
 	}
-	return r, nil
+	var err error
+	r.Measures, err = m.measures(now)
+	return r, err
+}
+
+// measures takes the second look that the hook will take.
+func (m Manifest) measures(now time.Time) (ledger.Measures, error) {
+	disk, measures := enumerate.Disk{}, ledger.Measures{}
+	marks := []string{"!!"}
+	if !slices.ContainsFunc(m.plan.Git, func(l tripwire.GitLoss) bool { return l.Revision == "" }) {
+		marks = append(marks, "??") // a reset leaves untracked files alone
+	}
+	for _, top := range m.plan.WorkTrees(disk) {
+		others, _ := repository(top).others(marks...) // without them, all of the work tree is watched
+		for _, p := range others {
+			measures.Unwatched = append(measures.Unwatched, strings.TrimSuffix(p, "/"))
+		}
+	}
+	look, err := tripwire.SecondLook(disk, m.dir, m.plan, ledger.Entry{Targets: m.gitTargets, Measures: &measures}, now)
+	measures.Tally, measures.WorkDigest = look.Tally, look.WorkDigest
+	return measures, err
 }
 
 func (m Manifest) namesStop(paths []string, stop enumerate.Stop) bool {

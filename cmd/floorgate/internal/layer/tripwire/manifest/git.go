@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -93,6 +94,18 @@ func (r repository) changes(paths ...string) (unsavedWork, error) {
 		}
 	}
 	return u, err
+}
+
+// others returns the paths of a work tree that have one of these marks in git's status: !! if ignored, and ?? if
+// untracked. A folder ends in a slash.
+func (r repository) others(marks ...string) (paths []string, err error) {
+	status, err := r.gitWithoutFilters("status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignored=matching", "--ignore-submodules=all")
+	for _, line := range splitOn(status, "\x00") {
+		if mark, name, _ := strings.Cut(line, " "); slices.Contains(marks, mark) {
+			paths = append(paths, r.path(name))
+		}
+	}
+	return paths, err
 }
 
 // allUnsaved counts the changes in the whole repository, the commits that no remote has and the stashes.

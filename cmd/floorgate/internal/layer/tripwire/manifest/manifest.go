@@ -22,6 +22,7 @@ type Manifest struct {
 	plan         tripwire.Plan
 	gitTargets   []string                   // what git clean would remove
 	unsaved      []string                   // one line for each repository with unsaved work
+	ignored      []string                   // what git ignores among the targets
 	behind       map[string]string          // for each link's destination, how much is there
 	spellings    func(path string) []string // the ways to write a path: absolute, relative, with ~
 }
@@ -53,6 +54,7 @@ func Of(c tripwire.Call, progress Progress) (Manifest, error) {
 		}
 	}
 	m.findUnsaved()
+	m.findIgnored()
 	return m, nil
 }
 
@@ -100,7 +102,7 @@ func (m *Manifest) findUnsaved() {
 	}
 	around := map[string][]string{}
 	for _, target := range m.Targets {
-		if top := workTree(path.Dir(target)); top != "" && !slices.Contains(m.Repositories, top) {
+		if top := workTreeAround(target); top != "" && !slices.Contains(m.Repositories, top) {
 			around[top] = append(around[top], strings.TrimPrefix(target, top+"/"))
 		}
 	}
@@ -114,13 +116,12 @@ func (m *Manifest) findUnsaved() {
 	}
 }
 
-func workTree(dir string) string {
-	for ; dir != path.Dir(dir); dir = path.Dir(dir) {
-		if _, err := os.Lstat(dir + "/.git"); err == nil {
-			return dir
-		}
+func workTreeAround(target string) string {
+	dir := path.Dir(target)
+	for path.Base(dir) == "**" {
+		dir = path.Dir(dir)
 	}
-	return ""
+	return enumerate.WorkTree(enumerate.Disk{}, dir)
 }
 
 func (m *Manifest) noteUnsaved(name string, u unsavedWork, err error) {

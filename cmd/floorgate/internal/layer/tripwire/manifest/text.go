@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,9 +26,12 @@ func (m Manifest) Text() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "Command:   %s\nFolder:    %s\nReachable: %s\n", word.Show(m.command), word.Show(m.dir), m.summary())
 	section(&b, "Targets", m.relativeAll(m.Targets))
+	section(&b, "Among them, moved or linked in by the command itself", m.relativeAll(m.brought()))
+	section(&b, "Also reached, because the command splits names at blanks", m.relativeAll(m.Pieces))
 	section(&b, "Targets that do not exist", m.relativeAll(m.Missing))
 	section(&b, "Samples", m.relativeAll(m.Samples))
 	section(&b, "Repositories with unsaved work", m.unsaved)
+	section(&b, "Ignored by git, which cannot bring them back", m.relativeAll(m.ignored))
 	section(&b, "Notes", m.notes())
 	if len(m.Stops) == 0 {
 		b.WriteString("No link leaves the targets, and all of them could be read.\n")
@@ -49,11 +53,29 @@ func (m Manifest) Advice() string {
 		"--accept PATH for each one, or --accept-all " + m.digest() + " for exactly this list.\n"
 }
 
+// brought returns what the command brings into its deletes, as far as it exists now.
+func (m Manifest) brought() []string {
+	return slices.DeleteFunc(slices.Clone(m.plan.Brought), func(p string) bool {
+		return !word.Known(p) || strings.Contains(p, word.Fresh) || slices.Contains(m.Missing, p)
+	})
+}
+
 func (m Manifest) notes() (notes []string) {
 	if m.plan.Remote {
 		notes = append(notes, "A delete is meant for another machine. What it reaches there is not listed.")
-	} else if len(m.plan.Targets)+len(m.plan.Git) == 0 {
+	} else if m.plan.Unlisted && len(m.plan.Targets)+len(m.plan.Git) == 0 {
 		notes = append(notes, "The text holds "+m.plan.What+", but its targets could not be worked out. What it would destroy is not listed.")
+	} else if m.plan.Unlisted {
+		notes = append(notes, "The text holds a further loss whose targets could not be worked out. What that would destroy is not listed.")
+	}
+	if m.IsPastRecheck() {
+		notes = append(notes, "This is too much for the hook to check again, so no token can count. Delete in smaller steps, or ask the user to do it.")
+	}
+	if m.plan.InScripts {
+		notes = append(notes, "The command runs a script that has deletes of its own. They are not listed.")
+	}
+	if m.plan.Rearranger != "" {
+		notes = append(notes, "What "+word.Show(m.plan.Rearranger)+" puts into the targets is not listed.")
 	}
 	if m.plan.UpperBound {
 		notes = append(notes, "Not all the tests and filters of the command were applied, so it may delete less than this.")
