@@ -166,11 +166,11 @@ func TestTheManifestHoldsThePiecesOfASplitName(t *testing.T) {
 		"find logs -name '*.log' | xargs -I{} rm -rf {}":    "Reachable: 2 files",
 		"find logs -name '*.log' -delete":                   "Reachable: 2 files",
 		"find logs | xargs -I{} rm -rf {}":                  "Reachable: 5 files" + pieces + "notes\nSamples",
-		"rm -rf $(find logs -name '*.log')":                 "Reachable: 5 files" + pieces + "logs/old\n  src\n",
 		"echo logs/*.log | xargs rm -rf":                    "Reachable: 5 files" + pieces + "logs/old\n  src\n",
 	} {
 		s.want(0, pattern, "enumerate", command)
 	}
+	s.want(1, pieces+"logs/old\n  src\n.*cannot be resolved", "enumerate", "rm -rf $(find logs -name '*.log')")
 	s.want(1, "cannot be resolved", "enumerate", "find 'my logs' | xargs rm -rf")
 }
 

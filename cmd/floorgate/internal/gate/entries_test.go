@@ -3,7 +3,9 @@ package gate_test
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"maps"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -19,6 +21,11 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
+// allFolders has a folder at every path, so that no delete is spared for want of a target.
+type allFolders struct{ enumerate.Disk }
+
+func (allFolders) Lstat(string) (fs.FileInfo, error) { return os.Lstat("/") }
+
 // underFile is [under] for the text of a policy file. In the home, ~/linked leads to ~/dotfiles/bin.
 func underFile(text, key, command string) (*gate.Gate, harness.Request) {
 	g, req := under(policy.Policy{}, command)
@@ -26,7 +33,7 @@ func underFile(text, key, command string) (*gate.Gate, harness.Request) {
 	g.Layers.Policy = func() gateconfig.Loaded {
 		return gateconfig.Load(read, gateconfig.Source{File: "p", Key: key}, time.Now())
 	}
-	g.Layers.Tripwire = func() tripwire.World { return tripwire.World{Now: time.Now(), Disk: enumerate.Disk{}} }
+	g.Layers.Tripwire = func() tripwire.World { return tripwire.World{Now: time.Now(), Disk: allFolders{}} }
 	disk := maps.Clone(g.Filesystem.(memory))
 	disk.add(g.Home+"/dotfiles/bin", locate.Entry{Type: locate.Folder})
 	disk.add(g.Home+"/linked", locate.Entry{Type: locate.Symlink, Target: "dotfiles/bin"})

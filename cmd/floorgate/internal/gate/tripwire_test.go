@@ -238,6 +238,7 @@ rm -rf build && npm ci
 rm -rf dist build
 cd web; rm -rf src
 mv src dist && rm -rf dist
+mkdir -p dist/a && rm -rf dist/a/../../src
 mkdir dist && mv notes.txt dist && rm -rf dist
 mv notes.txt dist && rm -rf dist
 git mv src dist && rm -rf dist
@@ -311,6 +312,7 @@ func TestALinkIsNotEphemeral(t *testing.T) {
 
 func TestATokenMustBeATrailingComment(t *testing.T) {
 	w := newWired(t)
+	w.add("build#/a", "build #/a")
 	w.write("a", "rm -rf build\nrm -rf build\\\nrm -rf build \"x\nri -r build\nrm -rf build <<EOF\nx\nEOF", 0)
 	w.check(os.WriteFile(filepath.Join(string(w.ledger), "..", "b.md"), []byte("rm -rf build"), 0o600))
 	w.wantEach(ruling.Pass, `

@@ -90,11 +90,21 @@ func (w *walk) resolveBelow(dir string, rest []string, searchName string) {
 				w.enter(p, mode, rest, searchName)
 			}
 		})
+		w.enterNew(join(dir, word.Literal(name)), rest, searchName)
 	default:
 		info, err := w.disk.Lstat(join(dir, name))
 		if w.noteUnreadable(dir, err); err == nil {
 			w.enter(join(dir, name), info.Mode(), rest, searchName)
+		} else if errors.Is(err, fs.ErrNotExist) {
+			w.enterNew(join(dir, name), rest, searchName)
 		}
+	}
+}
+
+// enterNew goes into a folder that the command may make first, if the path comes out of it again.
+func (w *walk) enterNew(dir string, rest []string, searchName string) {
+	if slices.Contains(rest, "..") {
+		w.resolveBelow(dir, rest, searchName)
 	}
 }
 
