@@ -222,6 +222,18 @@ func TestAuditReadsTheGatesRecords(t *testing.T) {
 	}
 }
 
+func TestAuditFailsForAPolicyThatWasMeantToBeThere(t *testing.T) {
+	l := newLaptop(t)
+	l.wire("copilot", gateHook+" --policy-key /etc/policy.pem")
+	l.audit().failsFor("policy.missing")
+
+	l = newLaptop(t)
+	l.wire("copilot", gateHook)
+	l.write("~/.config/keep", "")
+	l.link("~/.config/floorgate", "../dotfiles/floorgate")
+	l.audit().failsFor("policy.malformed")
+}
+
 func TestAuditNamesThePolicysState(t *testing.T) {
 	const file, text = "~/.config/floorgate/policy.toml", "mode = \"observe\"\n"
 	private := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/install"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/receipt"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
@@ -70,7 +70,7 @@ func policyOf(sys system, layers gateconfig.Layers) policyStatus {
 		return policyStatus{}
 	}
 	src := layers.PolicySource(sys.getenv)
-	l := gateconfig.Load(smallfile.Read, src, sys.now())
+	l := policy.Load(src, sys.now())
 	p := policyStatus{File: src.File, State: l.State, Observe: l.Observe, Tripwire: l.Tripwire || layers.Tripwire, Expires: l.Expires}
 	if l.Problem != nil {
 		p.Problem = l.Problem.Error()

@@ -15,6 +15,10 @@ const maxPolicyBytes = 1 << 20
 // is not there, the error is [fs.ErrNotExist] or ENOTDIR.
 type ReadFile func(path string, limit int) ([]byte, error)
 
+// ErrBrokenLink is what a [ReadFile] returns where the file, or its folder, is a link to nothing. Somebody meant a
+// policy to be there.
+var ErrBrokenLink = errors.New("the file is behind a link that leads nowhere")
+
 // State says what became of the policy file.
 type State string
 
@@ -41,7 +45,7 @@ func (s Source) SignatureFile() string { return s.File + ".sig" }
 type Loaded struct {
 	Policy
 	State   State
-	Problem error     // why a file that exists is not honoured; it may quote the file
+	Problem error     // why a file that exists, or that a pinned key calls for, is not honoured; it may quote the file
 	Expires time.Time // of a signature that verified
 	// StillProtected is what could be read of config_writes.also in a file that is not honoured. It can only add questions.
 	StillProtected []string
@@ -66,8 +70,10 @@ func (l Loaded) ProblemWithoutValues() string {
 // setting takes effect before the signature has been verified.
 func Load(read ReadFile, src Source, now time.Time) Loaded {
 	data, err := read(src.File, maxPolicyBytes)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+	switch absent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR); {
+	case absent && src.Key != "":
+		return Loaded{State: Missing, Problem: errors.New("a key is pinned for it, and the file is not there")}
+	case absent:
 		return Loaded{State: Missing}
 	case err != nil:
 		return Loaded{State: Malformed, Problem: err}

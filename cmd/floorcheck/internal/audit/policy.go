@@ -45,8 +45,15 @@ func (a *auditor) loadPolicy(source gateconfig.Source) gateconfig.Loaded {
 		if err == nil && p == source.File {
 			a.record("policy", at.Host, text)
 		}
+		if err != nil && (a.isBrokenLink(p) || a.isBrokenLink(path.Dir(p))) {
+			err = gateconfig.ErrBrokenLink
+		}
 		return text, err
 	}, source, a.options.Now)
+}
+
+func (a *auditor) isBrokenLink(p string) bool {
+	return !a.Exists(p) && a.Real(p) != path.Join(a.Real(path.Dir(p)), path.Base(p))
 }
 
 func (s *agentAudit) notePolicy(h *hook, file string, policy gateconfig.Loaded) {
@@ -54,8 +61,8 @@ func (s *agentAudit) notePolicy(h *hook, file string, policy gateconfig.Loaded) 
 	switch {
 	case policy.State.Honoured():
 		h.Notes.Add(agents.OK, "policy."+h.policy, file, "The policy is "+h.policy+", and the gate honours it.", "")
-	case policy.State == gateconfig.Missing:
-		h.Notes.Add(agents.Warning, "policy.missing", file, "There is no policy, so the gate's enforcing defaults apply.", policyFixes[policy.State])
+	case policy.Problem == nil:
+		h.Notes.Add(agents.Warning, "policy.missing", file, "There is no policy, so the gate's enforcing defaults apply.", "If the defaults are what you want, nothing needs doing.")
 	default:
 		s.policyFaults.Add(agents.Failed, "policy."+h.policy, file,
 			"The policy is "+h.policy+", so the gate does not honour it: "+policy.ProblemWithoutValues()+".", policyFixes[policy.State])
@@ -67,7 +74,7 @@ func (s *agentAudit) notePolicy(h *hook, file string, policy gateconfig.Loaded) 
 }
 
 var policyFixes = map[gateconfig.State]string{
-	gateconfig.Missing:   "If the defaults are what you want, nothing needs doing.",
+	gateconfig.Missing:   "Put the signed policy back, or run 'floorgate install --policy-key='.",
 	gateconfig.Malformed: "'floorgate policy show' names the line.",
 	gateconfig.Forged:    "Find out who changed it, and then run 'floorgate policy sign'.",
 	gateconfig.Stale:     "Run 'floorgate policy sign' again.",

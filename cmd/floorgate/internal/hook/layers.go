@@ -14,7 +14,6 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/ledger"
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/supervise"
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
@@ -30,7 +29,7 @@ func (p Process) Gate(flags gateconfig.Layers) *gate.Gate {
 
 func (p Process) layers(flags gateconfig.Layers) *gate.Layers {
 	return &gate.Layers{
-		Policy:        func() gateconfig.Loaded { return gateconfig.Load(smallfile.Read, flags.PolicySource(p.Env), p.Now()) },
+		Policy:        func() gateconfig.Loaded { return policy.Load(flags.PolicySource(p.Env), p.Now()) },
 		Own:           func() policy.Own { return p.ownFiles(flags) },
 		Getenv:        p.Env,
 		Now:           p.Now,

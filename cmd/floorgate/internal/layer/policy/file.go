@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/quote"
@@ -39,10 +40,29 @@ func SignFile(src gateconfig.Source, privateKeyFile string, expires time.Time) e
 	return smallfile.Replace(src.SignatureFile(), signature)
 }
 
+// Load reads the policy from this machine's disk.
+func Load(src gateconfig.Source, now time.Time) gateconfig.Loaded {
+	return gateconfig.Load(func(path string, limit int) ([]byte, error) {
+		data, err := smallfile.Read(path, limit)
+		if errors.Is(err, fs.ErrNotExist) && (isBrokenLink(path) || isBrokenLink(filepath.Dir(path))) {
+			return nil, gateconfig.ErrBrokenLink
+		}
+		return data, err
+	}, src, now)
+}
+
+func isBrokenLink(path string) bool {
+	if _, err := os.Readlink(path); err != nil {
+		return false
+	}
+	_, err := os.Stat(path)
+	return err != nil
+}
+
 // Show prints the settings in force as a policy file, with its state in comments. It returns why a file that
 // exists is not honoured.
 func Show(w io.Writer, src gateconfig.Source, now time.Time) error {
-	l := gateconfig.Load(smallfile.Read, src, now)
+	l := Load(src, now)
 	fmt.Fprintf(w, "# file: %s\n# state: %s\n", quote.Printable(src.File), l.State)
 	if !l.Expires.IsZero() {
 		fmt.Fprintf(w, "# expires: %s\n", l.Expires.Format(time.RFC3339))

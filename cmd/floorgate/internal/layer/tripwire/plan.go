@@ -93,7 +93,7 @@ func (p *Plan) addDeletes(c Call, deletes []effect.Delete) {
 func (p *Plan) addBrought(c Call, deletes []effect.Delete) {
 	if scripts := c.Effects.InScripts; scripts != nil {
 		for _, d := range deletesOf(scripts) {
-			if p.InScripts = p.InScripts || d.Script != ""; d.Script == "" {
+			if p.InScripts = p.InScripts || d.Script != nil; d.Script == nil {
 				deletes = append(deletes, d)
 			}
 		}
