@@ -96,7 +96,7 @@ func TestLoad(t *testing.T) {
 				now = expires
 			}
 			got, honoured := Load(readFile, src, now), tt.want == Signed || tt.want == Unsigned
-			if got.State != tt.want || got.Observe != honoured || (got.Problem == nil) != (honoured || tt.want == Missing) {
+			if got.State != tt.want || got.Observe != honoured || (got.Problem == nil) != honoured {
 				t.Errorf("got %+v, want %s", got, tt.want)
 			}
 		})
