@@ -236,7 +236,7 @@ func TestWhatOnlyLooksHarmlessTripsTheWire(t *testing.T) {
 	w.wantEach(ruling.Deny, `
 rm -rf build && npm ci
 rm -rf dist build
-cd web; rm -rf src
+cd gone; rm -rf src
 mv src dist && rm -rf dist
 mkdir -p dist/a && rm -rf dist/a/../../src
 mkdir dist && mv notes.txt dist && rm -rf dist

@@ -42,7 +42,7 @@ func (w *walk) resolve(t Target) {
 		p = p[:i]
 	}
 	if !word.Known(p) || word.IsFound(p) || !filepath.IsAbs(p) {
-		w.addStop(Stop{Kind: Unresolved, Path: word.Show(t.Path)})
+		w.addStop(UnresolvedStop(t.Path))
 		return
 	}
 	if t.Name != "" {
@@ -188,4 +188,12 @@ func (w *walk) visitRoot(i int) {
 	if !r.piece && !slices.Contains(w.Targets[max(0, len(w.Targets)-100):], shown) {
 		w.Targets = append(w.Targets, shown)
 	}
+}
+
+// UnresolvedStop returns the stop for a path that is not known. People type its name after --accept, so that is ASCII.
+func UnresolvedStop(p string) Stop {
+	for strings.Contains(p, word.Unknown+word.Unknown) {
+		p = strings.ReplaceAll(p, word.Unknown+word.Unknown, word.Unknown)
+	}
+	return Stop{Kind: Unresolved, Path: word.Show(strings.ReplaceAll(p, word.Unknown, "<unknown>"))}
 }

@@ -65,7 +65,7 @@ func (m *Manifest) askGit() (targets []enumerate.Target, failures []enumerate.St
 		var err error
 		switch repo := repository(loss.Dir); {
 		case !word.Exact(loss.Dir):
-			failures = append(failures, enumerate.Stop{Kind: enumerate.Unresolved, Path: word.Show(loss.Dir)})
+			failures = append(failures, enumerate.UnresolvedStop(loss.Dir))
 		case loss.Revision != "":
 			found, err = repo.resetTargets(loss.Revision)
 		default:
