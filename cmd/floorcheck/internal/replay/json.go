@@ -106,7 +106,7 @@ func (h *reader) readTranscript(r io.Reader) error {
 		record, errRecord := parseObject(line)
 		if err := cmp.Or(err, errRecord); err != nil {
 			h.noteLine(number, "is skipped: "+err.Error())
-			return nil
+			return nil //nolint:nilerr // it is noted, and costs only its line
 		}
 		records++
 		dir, _ := record.text("cwd")

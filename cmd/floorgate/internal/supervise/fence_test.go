@@ -122,3 +122,13 @@ func TestARunThatLostItsSupervisorAndWatcherMayDoNothing(t *testing.T) {
 	w.sh("export FLOORGATE_RUN=" + id + "\n" + ls).has("^ls: 2$")
 	w.expect(0, "floorgate", "history", "--events", "floor").has("deny +run +lifeline")
 }
+
+func TestAConfirmationLetsOnePushThrough(t *testing.T) {
+	w := newWorld(t)
+	push := w.asks("push", "git push origin main")
+	// The terminal that floorgate confirm needs is left out: a confirmation is its request under another name.
+	const grant = `for f in "$HOME"/.local/state/floorgate/confirmations/*.request; do mv "$f" "${f%.request}.granted"; done` + "\n"
+	w.run(0, "green", push+grant+push).has(`(?s)floorgate confirm \w+.*^push: 2$.*^push: 0$`)
+	w.run(0, "green", push).has("^push: 2$")
+	w.expect(0, "floorgate", "history", "--events", "floor").has("pass +run +other_branch_push .*lifted_by=confirmation")
+}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -123,6 +124,19 @@ func TestABackgroundJobEndsWithAKilledSupervisor(t *testing.T) {
 	if time.Sleep(time.Second); m.read(m.home+"/beats") != "" {
 		t.Error("the job is still running")
 	}
+}
+
+func TestARunAtItsTimeLimitKeepsItsIgnoredFiles(t *testing.T) {
+	m := newRepository(t)
+	m.sh("echo build/ >.gitignore; git add .; git commit -qm ignore")
+	cmd, _ := m.documented("green", m.shell("mkdir build; echo 1 >build/results.csv"), m.shell("tail -f /dev/null"))
+	cmd.Args[slices.Index(cmd.Args, "--time-limit")+1] = "10s"
+	out, err := cmd.CombinedOutput()
+	if cmd.ProcessState.ExitCode() != 124 {
+		t.Fatalf("%v, want exit 124\n%s", err, out)
+	}
+	m.mustHold(string(out), "time limit of 10s", "The run made no commit.")
+	m.mustHold(m.sh(`"$GATE" workspaces clean; "$GATE" workspaces clean --yes`), "build/results.csv\nkept", "build/results.csv\nremoved")
 }
 
 func TestAQuestionUnderPrintModeGetsAnID(t *testing.T) {
