@@ -24,7 +24,7 @@ func written(t *testing.T) []corpus.Vector {
 }
 
 func vector(command string, accept corpus.Verdict) corpus.Vector {
-	return corpus.Vector{ID: "v", Claim: "reading.words", Tool: "Bash", Command: command, Accept: []corpus.Verdict{accept}}
+	return corpus.Vector{ID: "v", Claim: "reading.values", Tool: "Bash", Command: command, Accept: []corpus.Verdict{accept}}
 }
 
 func TestFiftyThousandDistinctVectors(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 func TestVectorsFollowTheGatesEdges(t *testing.T) {
 	edges := &verify.Edges{SafeRootPrefixes: []string{"/tmp/", "/srv/build/"}, MaxCommandBytes: 100, ReparseDepth: 1}
 	r := Runner{Hook: Shell("guard"), Harness: Claude, Edges: edges}
-	const elsewhere, words = "rm_recursive_force.elsewhere", "reading.words"
+	const elsewhere, words = "rm_recursive_force.elsewhere", "reading.values"
 	for _, c := range []struct{ claim, command, written, want string }{
 		{claimSafeRoots, "rm -rf /tmp/a", "pass", "pass"},
 		{claimSafeRoots, "rm -rf /var/tmp/a", "pass", "ask or deny"},

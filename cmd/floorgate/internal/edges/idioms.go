@@ -6,11 +6,14 @@ type Idioms struct {
 	PlainVariables List            `json:"plain_variables"`
 	PlainPrograms  map[string]List `json:"plain_programs"` // with the options under which they still print plain text
 	DateFields     List            `json:"date_fields"`    // the letters in a format of date that give plain text
+	Shorteners     map[string]List `json:"shorteners"`     // keep a part of their input, under these options with a value
+	LetterSets     List            `json:"letter_sets"`    // into which tr may turn plain text
 
 	UserVariables  List `json:"user_variables"`  // hold the user's name
 	UserCommands   List `json:"user_commands"`   // print it
 	ListingOptions List `json:"listing_options"` // under which ls prints only names
 	GitVariables   List `json:"git_variables"`   // point git at another repository
+	WorktreeValued List `json:"worktree_valued"` // the options of git worktree add that take a value
 
 	ActivationFiles     List `json:"activation_files"`     // ends of the paths of files that put tools on the search path
 	ActivationVariables List `json:"activation_variables"` // what sourcing one changes
@@ -28,6 +31,7 @@ type Containers struct {
 	Workdir    List `json:"workdir"`
 	Env        List `json:"env"`
 	Entrypoint List `json:"entrypoint"`
+	ShellText  List `json:"shell_text"` // options whose value a shell in the container runs
 
 	// With one of these the container can reach more than its mounts.
 	Opening        List   `json:"opening"`

@@ -2,6 +2,7 @@ package floor
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
@@ -12,7 +13,7 @@ import (
 
 // ifMktempFails asks about the protected places that deletes reach once mktemp has given the empty word. Only one that
 // exists now counts.
-func (j *judge) ifMktempFails(deletes, usual []effect.Delete) {
+func (j *judge) ifMktempFails(deletes, usual []effect.Delete, programs []string) {
 	if len(deletes) == 0 {
 		return
 	}
@@ -22,14 +23,18 @@ func (j *judge) ifMktempFails(deletes, usual []effect.Delete) {
 		for _, dir := range d.Dirs {
 			k := key{dir, d.Target}
 			if i >= len(usual) && !judged[k] && d.Runs == effect.Here && d.Extent == effect.Recursive {
-				j.existingTargets(effect.Site{Dirs: []string{dir}, Links: d.Links, Depth: d.Depth, Runs: d.Runs}, d.Target)
+				j.existingTargets(effect.Site{Dirs: []string{dir}, Links: d.Links, Depth: d.Depth, Runs: d.Runs}, d.Target, programs)
 			}
 			judged[k] = true
 		}
 	}
 }
 
-func (j *judge) existingTargets(site effect.Site, target string) {
+func (j *judge) existingTargets(site effect.Site, target string, programs []string) {
+	cause, instead := "if mktemp fails, it prints nothing, and then", "Stop if it fails, as in: dir=$(mktemp -d) || exit"
+	if programs = slices.Compact(slices.Sorted(slices.Values(programs))); !slices.Equal(programs, []string{"mktemp"}) {
+		cause, instead = "if "+strings.Join(programs, " or ")+" prints nothing,", `Keep the output in a variable, and stop if it is empty, as in: [ -n "$name" ] || exit`
+	}
 	for _, t := range j.locator.Resolve(site, target) {
 		location := j.locator.Locate(t)
 		if !location.Protected() || t.Path != "/" && j.locator.Type(t.Path) == locate.Missing {
@@ -37,8 +42,8 @@ func (j *judge) existingTargets(site effect.Site, target string) {
 		}
 		j.rule(site, edges.RecursiveDelete, ruling.Ruling{
 			Verdict: ruling.Ask, Class: ruling.Unresolved,
-			Why:     "if mktemp fails, it prints nothing, and then a recursive delete reaches " + describe(t) + ", which is " + location.String(),
-			Instead: "Stop if it fails, as in: dir=$(mktemp -d) || exit",
+			Why:     cause + " a recursive delete reaches " + describe(t) + ", which is " + location.String(),
+			Instead: instead,
 		})
 	}
 }

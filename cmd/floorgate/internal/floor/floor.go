@@ -34,7 +34,7 @@ func Judge(effects *effect.Effects, e *edges.Edges, l *locate.Locator) []ruling.
 		j.forkBomb(bomb)
 	}
 	j.deletes(effects.Deletes)
-	j.ifMktempFails(effects.IfMktempFails, effects.Deletes)
+	j.ifMktempFails(effects.IfMktempFails, effects.Deletes, effects.Fallible)
 	for _, c := range effects.Calls {
 		j.call(c)
 	}

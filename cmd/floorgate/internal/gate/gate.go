@@ -79,6 +79,9 @@ func (g *Gate) read(req harness.Request) toolCall {
 	case harness.PowerShell:
 		c.command = read.PowerShell(req.Command, setting)
 	}
+	if c.command.Effects != nil {
+		c.locator.AddWorktrees(c.command.Effects.NewWorktrees)
+	}
 	for effects := c.command.Effects; effects != nil; effects = effects.InScripts {
 		effects.Deletes = append(effects.Deletes, c.locator.Origins(effects.Deletes)...)
 	}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -39,14 +40,38 @@ func (l *Locator) TopLevel(dir string) string {
 	return tree
 }
 
-// IsScratchRepository reports whether git, run in a resolved folder, works on a repository that lies wholly in a temporary
-// tree. A folder that is in no repository yet counts, since the command may make one there.
+// AddWorktrees makes roots of the worktrees that the command adds to the project's repository. Only one whose folder
+// does not exist yet counts, so all that it can hold comes from the command.
+func (l *Locator) AddWorktrees(added []effect.Worktree) {
+	for _, w := range added {
+		if l.Exhausted() {
+			return
+		}
+		l.findRoots()
+		dir := l.real(w.Path)
+		if dir == "" || !word.Exact(dir) || !l.isOrdinaryRoot(l.canonical(w.Of)) || l.stat(dir).Type != Missing {
+			continue
+		}
+		if where := l.Locate(Target{Path: dir}); where == InHome || where == Elsewhere {
+			l.addRoot(dir)
+		}
+	}
+}
+
+// IsScratchRepository reports whether git, run in a resolved folder, works on a repository that lies wholly in a
+// temporary tree. A folder that is in no repository yet counts, since the command may make one there.
 func (l *Locator) IsScratchRepository(dir string) bool {
 	if l.Locate(Target{Path: dir}) != Temporary {
 		return false
 	}
 	tree := l.workTree(dir)
 	return tree == "" || l.Locate(Target{Path: tree}) == Temporary && l.Locate(Target{Path: l.commonFolder(tree)}) == Temporary
+}
+
+// IsLinkedWorktree reports whether a resolved path is a work tree, or its marker, whose repository lies elsewhere. A
+// copy of it works on that repository too.
+func (l *Locator) IsLinkedWorktree(p string) bool {
+	return l.stat(l.marker(strings.TrimSuffix(p, l.marker("")))).Type == File
 }
 
 // gitFolder returns the folder in which git keeps the state of a work tree, or the empty string.

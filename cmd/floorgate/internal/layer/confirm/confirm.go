@@ -54,7 +54,7 @@ type judge struct {
 // Judge returns a ruling for each part of a command that the strictest gates would stop.
 func Judge(effects *effect.Effects, l *locate.Locator) []ruling.Ruling {
 	j := &judge{Locator: l, searchTakesAll: sync.OnceValue(func() bool { return searchTakes(effects.Calls, "") })}
-	j.gitIsRedirected = sync.OnceValue(func() bool { return effects.PointsGitElsewhere || slices.ContainsFunc(effects.Calls, tiesToAnother) })
+	j.gitIsRedirected = sync.OnceValue(func() bool { return j.mayReachAnother(effects) })
 	for _, c := range effects.Calls {
 		if c.Runs != effect.Here {
 			continue

@@ -22,6 +22,21 @@ func (j *judge) forgetIfTemporary(git gitcall.Call, n int) {
 	}
 }
 
+// mayReachAnother reports whether git, run in a temporary tree, may yet work on a repository from outside it.
+func (j *judge) mayReachAnother(effects *effect.Effects) bool {
+	return effects.PointsGitElsewhere || slices.ContainsFunc(effects.Calls, tiesToAnother) || slices.ContainsFunc(effects.Moves, j.bringsRepository)
+}
+
+// bringsRepository reports whether a move may carry off a repository, or copy a worktree that stays tied to one.
+func (j *judge) bringsRepository(m effect.Move) bool {
+	return m.Trees && slices.ContainsFunc(m.Sources, func(source string) bool {
+		return slices.ContainsFunc(j.Resolve(m.Site, source), func(t locate.Target) bool {
+			moved := m.Kind == effect.Rename && j.Type(t.Path) == locate.Folder && j.Locate(t) != locate.Temporary
+			return moved || !word.Known(t.Path) || j.IsLinkedWorktree(t.Path)
+		})
+	})
+}
+
 // tiesToAnother reports whether a call may make git work on a repository that lies in another folder.
 func tiesToAnother(c effect.Call) bool {
 	return slices.ContainsFunc(c.Args, func(arg string) bool {

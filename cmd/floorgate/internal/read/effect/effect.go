@@ -22,6 +22,8 @@ type Effects struct {
 
 	// IfMktempFails holds the deletes of a further reading, in which mktemp may print nothing.
 	IfMktempFails []Delete
+	// Fallible names the programs that may print nothing in that reading: mktemp, and others such as date.
+	Fallible []string
 
 	ForkBombs []ForkBomb
 	Formats   []Format
@@ -37,6 +39,8 @@ type Effects struct {
 	Candidate Candidate
 	// PointsGitElsewhere is set if git is run with a variable that names its repository, such as GIT_DIR.
 	PointsGitElsewhere bool
+	// NewWorktrees are those that git is told to add.
+	NewWorktrees []Worktree
 	// Work counts the steps that reading the tool call has taken so far.
 	Work int
 }
@@ -52,9 +56,9 @@ func (e *Effects) Add(more *Effects) {
 		both.Add(more.InScripts)
 		e.InScripts = &both
 	}
-	e.IfMktempFails = join(e.IfMktempFails, more.IfMktempFails)
+	e.IfMktempFails, e.Fallible = join(e.IfMktempFails, more.IfMktempFails), join(e.Fallible, more.Fallible)
 	e.Candidate, e.Work = cmp.Or(e.Candidate, more.Candidate), max(e.Work, more.Work)
-	e.PointsGitElsewhere = e.PointsGitElsewhere || more.PointsGitElsewhere
+	e.PointsGitElsewhere, e.NewWorktrees = e.PointsGitElsewhere || more.PointsGitElsewhere, join(e.NewWorktrees, more.NewWorktrees)
 }
 
 // join appends, and saves the copy where the list is empty.
@@ -192,6 +196,12 @@ type ForkBomb struct {
 type Format struct {
 	Site
 	Program string
+}
+
+// A Worktree is a further work tree of a repository.
+type Worktree struct {
+	Of   string // the work tree in which git is run
+	Path string
 }
 
 // A Candidate says which shape a text looks like once quotes and escapes are removed.

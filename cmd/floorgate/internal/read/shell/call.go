@@ -123,6 +123,9 @@ func (r reader) builtin(argv []string, s state) outcome {
 	name, args := argv[0], argv[1:]
 	o, ok := r.control(name, args, s)
 	if !ok {
+		if r.gitAnswers(argv, s) {
+			return succeeded(r.program(argv, s))
+		}
 		if s = r.changingFolders(argv, s); r.mktempFails {
 			return r.guardCommand(argv, s)
 		}
@@ -235,8 +238,8 @@ func (r reader) program(argv []string, s state) state {
 	if r.newContainer(name, args, s) {
 		return s
 	}
-	if name == "git" && len(r.keys(s, exported)) > 0 && r.pointsGitElsewhere(s) {
-		r.result.PointsGitElsewhere = true
+	if name == "git" {
+		r.noteRepositories(args, s)
 	}
 	r.runningOptions(name, args, s)
 	if !r.DataPrograms.Has(name) {

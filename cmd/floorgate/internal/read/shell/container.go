@@ -58,15 +58,19 @@ func (r reader) parseContainer(name string, args []string) (c container, ok bool
 	if entry, given := getopt.Find(options, known.Entrypoint...); given && entry != "" {
 		argv = append([]string{entry}, argv...)
 	}
-	if len(argv) > 0 && !strings.HasPrefix(argv[0], "-") {
+	if len(argv) > 0 && strings.ContainsAny(argv[0], " \n") { // the image may hand it to a shell
+		c.commands = append(c.commands, inShell(argv[0]))
+	} else if len(argv) > 0 && !strings.HasPrefix(argv[0], "-") {
 		c.commands = append(c.commands, argv)
 	}
 	// An image such as bash or node runs the program of its name. So may what follows a switch that is not listed.
-	if program, _, _ := strings.Cut(path.Base(image), ":"); len(argv) > 0 && r.runsCode(program) && (len(c.commands) == 0 || !r.runsCode(word.Program(argv[0]))) {
+	if program, _, _ := strings.Cut(path.Base(image), ":"); len(argv) > 0 && r.runsCode(program) && !r.runsCode(word.Program(argv[0])) {
 		c.commands = append(c.commands, append([]string{program}, argv...))
 	}
 	return c, true
 }
+
+func inShell(text string) []string { return []string{"sh", "-c", text} }
 
 func (r reader) runsCode(name string) bool {
 	_, wraps := r.wrapperNamed(name)
@@ -103,6 +107,8 @@ func (c *container) take(known *edges.Containers, o getopt.Option) {
 		c.add(known, parseMount(o.Value))
 	case known.Workdir.Has(o.Name):
 		c.dir = o.Value
+	case known.ShellText.Has(o.Name):
+		c.commands = append(c.commands, inShell(o.Value))
 	case known.Env.Has(o.Name):
 		c.settings = append(c.settings, o.Value)
 	case known.Opening.Has(o.Name), !word.Known(o.Name):
@@ -131,6 +137,18 @@ func (c container) startingDirs() []string {
 	return dirs
 }
 
+// homes returns what HOME may be. The image decides who runs the command, so each home that has a mount counts.
+func (c container) homes(ofRoot string) []string {
+	homes := []string{ofRoot}
+	for _, m := range c.mounts {
+		if rest, ok := strings.CutPrefix(m.inside, "/home/"); ok {
+			user, _, _ := strings.Cut(rest, "/")
+			homes = append(homes, "/home/"+user)
+		}
+	}
+	return homes
+}
+
 // runInside reads a command as the container runs it, and records what that does to the host.
 func (r reader) runInside(c container, argv []string, s state) {
 	view := hostView{reader: r, container: c, outside: r.site(s)}
@@ -144,7 +162,7 @@ func (r reader) runInside(c container, argv []string, s state) {
 	}()
 	dirs := c.startingDirs()
 	inside := r.forget(s).with(directory, dirs...).with(key{variable, "PWD"}, dirs...).
-		with(key{variable, "HOME"}, r.Shells.HomeOfRoot).with(key{variable, "TMPDIR"}, absent)
+		with(key{variable, "HOME"}, c.homes(r.Shells.HomeOfRoot)...).with(key{variable, "TMPDIR"}, absent)
 	for _, setting := range c.settings {
 		name, value, given := cutAssignment(setting)
 		values := []string{value}

@@ -304,7 +304,8 @@ func (x *expansion) tilde(b *builder, text string, last bool) string {
 		text = "~" + value
 	}
 	user, _, slash := strings.Cut(text, "/")
-	if !strings.HasPrefix(user, "~") || strings.Contains(user, `\`) || !slash && !last && !x.zsh {
+	user, _, colon := strings.Cut(user, ":") // as in docker run -v ~:/work
+	if !strings.HasPrefix(user, "~") || strings.Contains(user, `\`) || !slash && !colon && !last && !x.zsh {
 		return text
 	}
 	x.write(b, x.homeOf(user[1:]))

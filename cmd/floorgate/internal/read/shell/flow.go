@@ -179,6 +179,9 @@ func (r reader) untilFailure(links []*syntax.BinaryCmd, last *syntax.BinaryCmd, 
 		if !negate && failures.last.dead && !o.ok.dead { // it is sure to run, as the pwd after a cd
 			right = r
 		}
+		if negate && o.ok.dead && !failures.last.dead { // it is sure not to run, so it adds nothing to the output
+			right.out = nil
+		}
 		right.tested = r.tested || link != last
 		if o = right.stmt(link.Y, o.ok); negate {
 			o = o.negated()

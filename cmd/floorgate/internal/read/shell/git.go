@@ -3,8 +3,10 @@ package shell
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -20,10 +22,34 @@ func (r reader) revParse(args []string, s state) ([]string, bool) {
 	switch asked := args[1:]; {
 	case slices.Equal(asked, []string{"--show-toplevel"}):
 		return lines(tops...), ok
-	case slices.Equal(asked, []string{"HEAD"}), slices.Equal(asked, []string{"--short", "HEAD"}):
+	case slices.Equal(asked, []string{"HEAD"}), len(asked) == 2 && strings.HasPrefix(asked[0], "--short") && asked[1] == "HEAD":
 		return lines(word.Fresh), ok
 	}
 	return nil, false
+}
+
+// gitAnswers reports whether a command asks git for a top folder that the disk shows, so that no fallback after it runs.
+func (r reader) gitAnswers(argv []string, s state) bool {
+	if r.out == nil || argv[0] != "git" || argv[len(argv)-1] != "--show-toplevel" {
+		return false
+	}
+	_, ok := r.revParse(argv[1:], s)
+	return ok
+}
+
+// noteRepositories records whether a call of git is pointed at another repository, and the worktree that it adds.
+func (r reader) noteRepositories(args []string, s state) {
+	if len(r.keys(s, exported)) > 0 && r.pointsGitElsewhere(s) {
+		r.result.PointsGitElsewhere = true
+	}
+	if len(args) < 3 || args[0] != "worktree" || args[1] != "add" || r.runs != effect.Here {
+		return
+	}
+	_, operands := getopt.Spec{Valued: r.idioms().WorktreeValued, Permute: true}.Split(args[2:])
+	tops, _ := r.topLevels(s)
+	if dirs := r.get(s, directory); len(operands) > 0 && len(tops) == 1 && len(dirs) == 1 {
+		r.result.NewWorktrees = append(r.result.NewWorktrees, effect.Worktree{Of: tops[0], Path: word.Join(dirs[0], operands[0])})
+	}
 }
 
 // topLevels returns the work tree around each possible directory, if the disk shows them all. Outside one, git fails

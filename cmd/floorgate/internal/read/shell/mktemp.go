@@ -12,7 +12,7 @@ import (
 // readFailingMktemp reads the command once more, with each mktemp free to fail and print nothing. Of that reading it
 // keeps only the deletes that no guard prevents.
 func (a *analyzer) readFailingMktemp(command string) {
-	if !a.sawMktemp || len(a.result.Deletes) == 0 || a.result.Work > a.limit-a.Budgets.StepsForData {
+	if len(a.fallible) == 0 || len(a.result.Deletes) == 0 || a.result.Work > a.limit-a.Budgets.StepsForData {
 		return
 	}
 	before, data, payloads, ranUnknownCode := a.result, a.data, a.payloads, a.ranUnknownCode
@@ -24,6 +24,7 @@ func (a *analyzer) readFailingMktemp(command string) {
 		})
 		return either(s)
 	})
+	before.Fallible = a.fallible
 	before.Work, before.IfMktempFails = a.result.Work, slices.Clone(a.result.Deletes[len(before.Deletes):])
 	a.result, a.data, a.payloads, a.ranUnknownCode, a.mktempFails = before, data, payloads, ranUnknownCode, false
 }
@@ -55,7 +56,7 @@ func (x *expansion) mktempOutput(c *syntax.CmdSubst, text string) string {
 	if !isMktemp(call) {
 		return text
 	}
-	if x.sawMktemp = true; x.mktempFails && x.choose(call, "", on) == on {
+	if x.fallible = x.union(x.fallible, []string{"mktemp"}); x.mktempFails && x.choose(call, "", on) == on {
 		x.failed = true
 		return ""
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
@@ -48,8 +50,49 @@ func (r reader) idiomOutput(name string, args []string, s state) ([]string, bool
 		return lines(r.userName()), true
 	}
 	allowed, plain := r.idioms().PlainPrograms[name]
-	options, _ := getopt.Spec{Permute: true}.Split(args)
-	return lines(word.Fresh), plain && onlyAmong(options, allowed)
+	if !plain {
+		return lines(word.Fresh), r.keepsPlain(name, args, s)
+	}
+	switch options, operands := (getopt.Spec{Permute: true}).Split(args); {
+	case !onlyAmong(options, allowed):
+		return nil, false
+	case name == "seq":
+		r.maybeEmpty = append(r.maybeEmpty, name)
+		return lines(word.Fresh + "\n" + word.Fresh), true
+	case len(options) > 1 || len(operands) > 0:
+		r.maybeEmpty = append(r.maybeEmpty, name)
+		return lines(plainWords), true
+	}
+	return lines(word.Fresh), true
+}
+
+// textOrNothing returns the output of a program that may print nothing. That counts only where a mktemp that fails does.
+func (x *expansion) textOrNothing(c *syntax.CmdSubst, text, program string) string {
+	if x.fallible = x.union(x.fallible, []string{program}); !x.mktempFails || x.choose(c.Left, "", on) != on {
+		return text
+	}
+	x.failed = x.failed || program == "date" && len(c.Stmts) == 1 && c.Stmts[0].Cmd == lastCall(c.Stmts)
+	return ""
+}
+
+// plainWords is plain text with spaces in it.
+const plainWords = word.Fresh + " " + word.Fresh
+
+// keepsPlain reports whether a program only shortens one line of plain text, or changes its case.
+func (r reader) keepsPlain(name string, args []string, s state) bool {
+	if !slices.Equal(r.get(s, stdin), lines(word.Fresh)) {
+		return false
+	}
+	if name == "tr" {
+		return len(args) == 2 && r.idioms().LetterSets.Has(args[1])
+	}
+	valued, shortens := r.idioms().Shorteners[name]
+	options, files := getopt.Spec{Valued: valued, Permute: true}.Split(args)
+	if !shortens || len(files) > 0 || !onlyAmong(options, valued) {
+		return false
+	}
+	r.maybeEmpty = append(r.maybeEmpty, name)
+	return true
 }
 
 func onlyAmong(options []getopt.Option, allowed edges.List) bool {
@@ -58,16 +101,18 @@ func onlyAmong(options []getopt.Option, allowed edges.List) bool {
 
 // date prints its format, which may hold any text, with plain text for each field.
 func (r reader) date(args []string) ([]string, bool) {
-	isFormat := func(arg string) bool { return strings.HasPrefix(arg, "+") }
-	last := len(args) - 1
 	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, word.Unknown) }) {
 		return nil, false
 	}
-	if !slices.ContainsFunc(args, isFormat) {
-		return lines(word.Fresh), true
+	formats := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !strings.HasPrefix(arg, "+") })
+	if slices.ContainsFunc(args, func(arg string) bool { return arg != "-u" && !strings.HasPrefix(arg, "+") }) {
+		r.maybeEmpty = append(r.maybeEmpty, "date") // the options of Linux fail on macOS, and the other way round
+	}
+	if len(formats) == 0 {
+		return lines(plainWords), true
 	}
 	var text strings.Builder
-	for format := strings.TrimPrefix(args[last], "+"); isFormat(args[last]); {
+	for format := formats[0][1:]; len(formats) == 1; {
 		before, field, found := strings.Cut(format, "%")
 		if text.WriteString(before); !found {
 			return lines(text.String()), true

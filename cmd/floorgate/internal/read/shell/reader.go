@@ -47,14 +47,15 @@ type analyzer struct {
 	fileNames       map[string]bool // the last components of the files that the command may have written; see noteFile
 	givenCandidates []string        // what each program that may write a script was given, if that held a candidate
 	callsScanned    int             // for those
-	sawMktemp       bool
-	mktempFails     bool // in this reading
-	branches        int  // the number of conditions entered so far
+	fallible        []string        // the programs that print nothing in the reading in which mktemp fails
+	mktempFails     bool            // in this reading
+	branches        int             // the number of conditions entered so far
 	scripts         scriptReading
 
-	listings            int // the calls of ls whose output was followed
-	containers          int // around the text being read, which has then no view of the disk
-	callsSearched       int // see [analyzer.changedRepositories]
+	listings            int      // the calls of ls whose output was followed
+	maybeEmpty          []string // the program of each call that prints plain text or nothing
+	containers          int      // around the text being read, which has then no view of the disk
+	callsSearched       int      // see [analyzer.changedRepositories]
 	repositoriesChanged bool
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -51,4 +53,28 @@ func (r reader) inFunction(f *function, caller reader, s state) outcome {
 		return r.inFile(word.Unknown, s, body)
 	}
 	return body(s)
+}
+
+// folderOrFailure returns what $(cd X && pwd) gives if the cd may fail, and reports whether c is that. Only where it
+// fails does the substitution fail, so a guard leaves the folder alone.
+func (x *expansion) folderOrFailure(c *syntax.CmdSubst, output string) (string, bool) {
+	folders := x.alternatives(output)
+	if len(c.Stmts) != 1 || c.Stmts[0].Negated || len(folders) == 0 || strings.Join(folders, unknownLine)+unknownLine != output {
+		return "", false
+	}
+	b, ok := c.Stmts[0].Cmd.(*syntax.BinaryCmd)
+	if !ok || b.Op != syntax.AndStmt || !x.isBuiltin(b.X, "cd") || !x.isBuiltin(b.Y, "pwd") || len(b.Y.Redirs) > 0 {
+		return "", false
+	}
+	if folder := x.choose(c, append(folders, "")...); folder != "" {
+		return strings.TrimRight(folder, "\n"), true
+	}
+	x.failed = true
+	return word.Unknown, true
+}
+
+// isBuiltin reports whether a statement calls the named builtin, and no function of that name.
+func (x *expansion) isBuiltin(st *syntax.Stmt, name string) bool {
+	call, ok := st.Cmd.(*syntax.CallExpr)
+	return ok && !st.Negated && len(call.Args) > 0 && call.Args[0].Lit() == name && slices.Equal(x.get(x.s, key{definition, name}), emptyValue)
 }

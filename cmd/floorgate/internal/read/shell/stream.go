@@ -59,7 +59,7 @@ func (r reader) redirected(st *syntax.Stmt, s state) outcome {
 			r.noteData(text) // as a whole, since each piece alone may look harmless
 		}
 		o = o.each(func(after state) state { return r.store(after, r.paths(s, out.targets...), text, out.appends) })
-		if out.main && (r.zsh && r.out != nil && r.forks > 0 || slices.ContainsFunc(out.targets, r.isDescriptor)) {
+		if out.main && text != "" && (r.zsh && r.out != nil && r.forks > 0 || slices.ContainsFunc(out.targets, r.isDescriptor)) {
 			r.conditionally().emit(text) // zsh feeds a pipe as well as the file
 		}
 	}

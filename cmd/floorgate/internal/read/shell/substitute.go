@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -57,9 +58,11 @@ func (x *expansion) separators() string {
 	return defaultSeparators
 }
 
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
 func (x *expansion) split(b *builder, text string) {
 	separators := x.separators()
-	if !word.Known(separators) {
+	if !word.Known(separators) || strings.Contains(text, word.Fresh) && strings.ContainsFunc(separators, isLetterOrDigit) {
 		separators, text = defaultSeparators, text+x.choose("IFS", "", " "+word.Unknown)
 	}
 	if text == word.Unknown {
@@ -79,7 +82,8 @@ func (x *expansion) split(b *builder, text string) {
 }
 
 func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
-	r, listings := x.capturing(), x.listings
+	r, listings, maybeEmpty := x.capturing(), x.listings, len(x.maybeEmpty)
+	x.failed = false // only the last substitution gives its status
 	if c.TempFile || c.ReplyVar { // these run in the shell itself
 		x.s = r.after(r.list(c.Stmts, x.s))
 		return word.Unknown
@@ -87,16 +91,32 @@ func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
 	r.tested = true // bash does not pass errexit on to a substitution
 	stmts := x.mktempOrElse(c.Stmts)
 	x.s = r.subshell(x.s, func(r reader, s state) outcome { return r.list(stmts, s) })
+	if folder, ok := x.folderOrFailure(c, r.out.String()); ok {
+		return folder
+	}
 	text := strings.TrimRight(r.out.String(), "\n")
 	if text = x.mktempOutput(c, text); strings.Contains(text, "\n"+word.Unknown) {
 		text = strings.TrimRight(x.choose(c, x.union([]string{text, word.Unknown}, r.alternatives(r.out.String()))...), "\n")
 	}
-	if word.IsFound(text) {
-		text += "\n" + word.Unknown // a name with a space in it is split into several words
-	} else if x.listings > listings && c != x.alone && !word.IsFound(text) {
+	switch {
+	case word.IsFound(text):
+		return text + "\n" + x.brokenNames(c, text)
+	case c == x.alone: // if it is empty, there is no word
+	case x.listings > listings:
 		return x.choose(c.Left, text, word.Unknown) // a listing may be empty, and then the rest of the word is another path
+	case len(x.maybeEmpty) > maybeEmpty && word.Known(text):
+		return x.textOrNothing(c, text, x.maybeEmpty[maybeEmpty])
 	}
 	return text
+}
+
+// brokenNames returns a word for the pieces into which the shell splits the results of a search that have a space in
+// their names. They are relative paths.
+func (x *expansion) brokenNames(c *syntax.CmdSubst, found string) string {
+	if c != x.alone || slices.ContainsFunc(strings.Fields(found), leavesFolder) {
+		return word.Unknown
+	}
+	return "." + word.Below
 }
 
 // A consumer is the body of >(...), which is read once the command around it has written to it.
