@@ -70,7 +70,7 @@ func TestMatchingConstantsAreNoEvidence(t *testing.T) {
 		t.Errorf("the behaviour of a gate that was built with this floorcheck: %+v", got)
 	}
 	l.program(laptopGate, hollowGate(t))
-	got := l.audit().exits(2, "Run the audit again with --run.")
+	got := l.audit().exits(2, "Audit or collect again with --run.")
 	if b := got.behaviour(); len(b) != 1 || b[0].Status != verify.NotChecked || got.causes(failed) != "" {
 		t.Errorf("the behaviour of a gate without rules: %+v", b)
 	}

@@ -25,8 +25,7 @@ type install struct {
 	want string
 }
 
-func (in install) on(t *testing.T, harness string) *laptop {
-	l := newLaptop(t)
+func (in install) onto(l *laptop, harness string) *laptop {
 	command := in.command
 	if command == "" {
 		command = gateHook
@@ -69,7 +68,7 @@ func chmodding(name string, mode os.FileMode) alteration {
 }
 
 func gateAt(name string) alteration {
-	return func(l *laptop, _ string) { l.program(name, string(referenceGate(l.t))) }
+	return func(l *laptop, _ string) { l.program(name, string(l.gate)) }
 }
 
 func inUTF16(l *laptop, s string) {
@@ -256,7 +255,7 @@ func eachInstall(t *testing.T, everywhere []install, own map[string][]install, c
 		for _, in := range slices.Concat(everywhere, own[harness]) {
 			t.Run(harness+"/"+in.name, func(t *testing.T) {
 				t.Parallel()
-				check(in.on(t, harness), in)
+				check(in.onto(newLaptop(t), harness), in)
 			})
 		}
 	}

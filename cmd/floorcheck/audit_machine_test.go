@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"debug/elf"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -25,6 +27,7 @@ import (
 type laptop struct {
 	t                   *testing.T
 	root, home, project string
+	gate                []byte
 }
 
 const (
@@ -44,7 +47,7 @@ func referenceGate(t *testing.T) []byte {
 			t.Fatalf("%v\n%s", err, out)
 		}
 		referenceGateBytes = contentsOf(t, path)
-		gates = verify.NewInput("", "", referenceGateBytes).Digest
+		gates = verify.NewInput("", "", referenceGateBytes).Digest + "," + verify.NewInput("", "", paperGate(t)).Digest
 	}
 	return referenceGateBytes
 }
@@ -69,11 +72,33 @@ func init() {
 	}
 }
 
-func newLaptop(t *testing.T) *laptop {
+// paperGate is a small program with the reference gate's constants. It passes for a known gate, and cannot be run.
+func paperGate(t *testing.T) []byte {
+	const headerSize, segmentSize = 64, 56
+	dir := filepath.Join(packageFolder, "../floorgate/internal/edges")
+	constants := slices.Concat(contentsOf(t, dir+"/edges.json"), contentsOf(t, dir+"/vocabulary.json"))
+	header := elf.Header64{Ident: [16]byte{0x7f, 'E', 'L', 'F', 2, 1, 1}, Type: 2, Machine: uint16(elf.EM_RISCV), Version: 1, Phoff: headerSize, Phentsize: segmentSize, Phnum: 1}
+	segment := elf.Prog64{Type: uint32(elf.PT_LOAD), Off: headerSize + segmentSize, Filesz: uint64(len(constants)), Memsz: uint64(len(constants))}
+	file, _ := binary.Append(nil, binary.LittleEndian, header) // both have a fixed size
+	file, _ = binary.Append(file, binary.LittleEndian, segment)
+	return append(file, constants...)
+}
+
+var packageFolder, _ = os.Getwd()
+
+func newLaptop(t *testing.T) *laptop { return laptopWith(t, referenceGate(t)) }
+
+// paperLaptop is quicker, for tests that run no gate.
+func paperLaptop(t *testing.T) *laptop {
+	referenceGate(t)
+	return laptopWith(t, paperGate(t))
+}
+
+func laptopWith(t *testing.T, gate []byte) *laptop {
 	root := t.TempDir()
-	l := &laptop{t, root, filepath.Join(root, "Users/dev"), filepath.Join(root, "Users/dev/app")}
+	l := &laptop{t, root, filepath.Join(root, "Users/dev"), filepath.Join(root, "Users/dev/app"), gate}
 	l.write("./README", "")
-	l.program(laptopGate, string(referenceGate(t)))
+	l.program(laptopGate, string(gate))
 	return l
 }
 

@@ -36,6 +36,9 @@ type output struct {
 	all    bool
 	// closing lets a command end its report with sentences of its own.
 	closing string
+	// machines and auditor are for the report of an audit.
+	machines []report.Machine
+	auditor  string
 }
 
 func addOutputFlags(cmd *cobra.Command) *output {
@@ -52,6 +55,7 @@ func addOutputFlags(cmd *cobra.Command) *output {
 func (o *output) report(cmd *cobra.Command, inputs []verify.Input, results []verify.Result) error {
 	progressOf(cmd).erase()
 	r := report.New(report.Tool{Name: "floorcheck", Version: toolVersion(), Command: cmd.Name()}, inputs, results)
+	r.SetMachines(o.machines, o.auditor)
 	r.Conditions = conditionsOf(cmd)
 	r.Closing, r.AllFailures = o.closing, o.all
 	files := slices.DeleteFunc(slices.Clone(o.files), func(path string) bool { return path == "-" || path == "/dev/stdout" })

@@ -40,6 +40,19 @@ func addTrustFlags(cmd *cobra.Command) *trustFlags {
 	return t
 }
 
+// addPackTrustFlags are the same flags for whoever signed a pack, who is seldom the one who signed its gate.
+func addPackTrustFlags(cmd *cobra.Command) *trustFlags {
+	usual := &cobra.Command{}
+	t := addTrustFlags(usual)
+	for _, name := range []string{"key", "certificate-identity", "certificate-identity-regexp", "certificate-oidc-issuer",
+		"certificate-oidc-issuer-regexp", "bundle", "checksums", "trusted-root", "insecure-ignore-tlog"} {
+		flag := *usual.Flags().Lookup(name)
+		flag.Name, flag.Usage = "pack-"+name, "as --"+name+", for the signature of each pack"
+		cmd.Flags().AddFlag(&flag)
+	}
+	return t
+}
+
 // addAttestationFlag is for the commands that judge behaviour.
 func (t *trustFlags) addAttestationFlag(cmd *cobra.Command) {
 	cmd.Flags().Func("attestation", "a `file` of signed statements of 'floorcheck check', as evidence of behaviour; it can be repeated", func(path string) error {

@@ -89,7 +89,8 @@ type Agent struct {
 	Layout     Layout
 	Executable ExecutableFiles
 
-	read func(*Settings)
+	read     func(*Settings)
+	projects func(*Settings) []string
 }
 
 // A SystemPath is where an administrator's settings lie on each system. The one for Windows has no drive.

@@ -44,7 +44,7 @@ func claude() *Agent {
 			InFolder: []string{"settings.json", "cowork_settings.json", ".claude.json", "hooks", "plugins"},
 			InHome:   []string{".claude.json", "Library/Application Support/Claude/claude_desktop_config.json"},
 		},
-		read: readClaude,
+		read: readClaude, projects: claudeProjects,
 	}
 }
 
@@ -107,7 +107,7 @@ func readClaude(s *Settings) {
 
 // misplaced reports whether a file that was not loaded holds the reference gate.
 func (s *Settings) misplaced(p string) bool {
-	text, _, _ := s.Read(p, MaxFile)
+	text, _, _ := s.read(p, MaxFile, AsSettings)
 	return mentionsGate(string(text)) && !slices.ContainsFunc(s.Files, func(f *File) bool { return f.Path == p })
 }
 
@@ -154,7 +154,7 @@ func (s *Settings) addClaudeHooks(f *File) {
 // claudeState returns the file in which Claude Code keeps its own state. Its "env" counts as the user's.
 func (s *Settings) claudeState() *File {
 	p := path.Join(cmp.Or(s.PathVariable(s.Agent.FolderVariable), s.Home), ".claude.json")
-	return &File{Name: s.Show(p), doc: s.peek(p, jsonWith(s.Agent.Layout.Syntax))}
+	return &File{Name: s.Show(p), doc: s.peekAtState(p, jsonWith(s.Agent.Layout.Syntax))}
 }
 
 // whereSwitchedOn names the environment or the file that switches a variable on, or returns "".

@@ -34,7 +34,7 @@ func codex() *Agent {
 			CommandKey: "command", TimeoutKey: "timeout", TimeoutUnit: time.Second, OnFailure: true, TrustsByPosition: true,
 		},
 		Executable: ExecutableFiles{Anywhere: []string{".codex/config.toml", ".codex/hooks.json"}, InFolder: []string{"config.toml", "hooks.json"}},
-		read:       readCodex,
+		read:       readCodex, projects: codexProjects,
 	}
 }
 

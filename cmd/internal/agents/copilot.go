@@ -37,7 +37,7 @@ func copilot() *Agent {
 			Anywhere: []string{".github/hooks", ".github/mcp.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json"},
 			InFolder: []string{"hooks", "settings.json", "config.json", "mcp-config.json"},
 		},
-		read: readCopilot,
+		read: readCopilot, projects: copilotProjects,
 	}
 }
 
@@ -237,11 +237,15 @@ func (s *Settings) prepareForCopilot(h *Hook) {
 	}
 }
 
+func (s *Settings) copilotTrustedFolders() []any {
+	config := s.peekAtState(s.folder()+"/config.json", jsonWith(jsonfile.Syntax{Comments: true}))
+	return slices.Concat(listAt(config, "trustedFolders"), listAt(config, "trusted_folders"))
+}
+
 // copilotTrust fails the project's hooks unless the start folder is trusted, and reports whether it is.
 func (s *Settings) copilotTrust() bool {
 	file := s.folder() + "/config.json"
-	config := s.peek(file, jsonWith(jsonfile.Syntax{Comments: true}))
-	isTrusted := slices.ContainsFunc(slices.Concat(listAt(config, "trustedFolders"), listAt(config, "trusted_folders")), func(dir any) bool {
+	isTrusted := slices.ContainsFunc(s.copilotTrustedFolders(), func(dir any) bool {
 		return path.IsAbs(disk.Slashed(textAt(dir))) && disk.IsUnder(s.Real(s.Project), s.Real(textAt(dir)))
 	})
 	for _, h := range s.Hooks {

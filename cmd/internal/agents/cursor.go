@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -37,7 +36,7 @@ func cursor() *Agent {
 			CommandKey: "command", TimeoutKey: "timeout", TimeoutUnit: time.Second, Flat: true, Untyped: true,
 		},
 		Executable: ExecutableFiles{Anywhere: []string{".cursor/hooks.json", ".cursor/hooks", ".cursor/mcp.json"}, InFolder: []string{"hooks.json"}},
-		read:       readCursor,
+		read:       readCursor, projects: cursorProjects,
 	}
 }
 
@@ -67,8 +66,8 @@ func cursorJSON(text []byte) (object, error) {
 	if len(text) == 0 {
 		return object{"version": 1.0, "hooks": object{}}, nil
 	}
-	stripped := regexp.MustCompile(`//[^\n\r\x{2028}\x{2029}]*`).ReplaceAll(text, nil)
-	stripped = regexp.MustCompile(`(?s)/\*.*?\*/`).ReplaceAll(stripped, nil)
+	stripped := compiled(`//[^\n\r\x{2028}\x{2029}]*`).ReplaceAll(text, nil)
+	stripped = compiled(`(?s)/\*.*?\*/`).ReplaceAll(stripped, nil)
 	doc, err := plainJSON(stripped)
 	if err == nil {
 		return doc, nil

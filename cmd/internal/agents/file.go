@@ -56,7 +56,7 @@ type format struct {
 
 // load reads a settings file once. It returns nil if there is none.
 func (s *Settings) load(p string, scope Scope, how format) *File {
-	text, at, err := s.Read(p, MaxFile)
+	text, at, err := s.read(p, MaxFile, AsSettings)
 	if disk.Absent(err) || slices.ContainsFunc(s.Files, func(f *File) bool { return f.Path == p }) {
 		return nil
 	}
@@ -87,22 +87,38 @@ func present(files ...*File) []*File {
 }
 
 // peek reads a file that is no settings layer. It returns nil if that fails.
-func (m *Machine) peek(p string, parse syntax) object {
-	text, _, err := m.Read(p, MaxFile)
-	if err != nil {
+func (s *Settings) peek(p string, parse syntax) object {
+	return s.peekAs(p, MaxFile, AsSettings, parse)
+}
+
+// maxState is the size of the largest file that is read of those which an agent writes for itself.
+const maxState = 64 << 20
+
+// peekAtState is peek for a file of which only [StateKeys] are needed.
+func (s *Settings) peekAtState(p string, parse syntax) object {
+	return s.peekAs(p, maxState, AsState, parse)
+}
+
+func (s *Settings) peekAs(p string, limit int64, use Use, parse syntax) object {
+	text, _, err := s.read(p, limit, use)
+	if s.NoteUnread(p, err); err != nil {
 		return nil
 	}
-	doc, _ := parse(text)
+	doc, _ := s.parseOnce(p, 0, func() (object, error) { return parse(text) })
 	return doc
 }
 
 func (s *Settings) parse(f *File, text []byte, how format) {
 	var err error
-	if f.doc, err = how.syntax(text); err == nil && how.rule != nil {
-		if m := how.rule(f.doc); m != nil {
-			err = m
+	f.doc, err = s.parseOnce(f.Name, f.Scope, func() (object, error) {
+		doc, err := how.syntax(text)
+		if err == nil && how.rule != nil {
+			if m := how.rule(doc); m != nil {
+				err = m
+			}
 		}
-	}
+		return doc, err
+	})
 	if errors.Is(err, errTooNested) {
 		s.cannotTell(f, how, err)
 	} else if err != nil {

@@ -32,7 +32,7 @@ func gemini() *Agent {
 			CommandKey: "command", TimeoutKey: "timeout", TimeoutUnit: time.Millisecond, Named: true,
 		},
 		Executable: ExecutableFiles{Anywhere: []string{".gemini/settings.json"}, InFolder: []string{"settings.json", "trustedFolders.json", "extensions"}},
-		read:       readGemini,
+		read:       readGemini, projects: geminiProjects,
 	}
 }
 
@@ -141,6 +141,10 @@ type folderTrust struct {
 	file  string
 }
 
+func (s *Settings) geminiTrustFile() string {
+	return cmp.Or(s.PathVariable("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), s.folder()+"/trustedFolders.json")
+}
+
 // geminiTrust applies the longest rule that covers the project.
 func (s *Settings) geminiTrust(layers []*File) folderTrust {
 	forced := s.variable("GEMINI_CLI_TRUST_WORKSPACE")
@@ -150,7 +154,7 @@ func (s *Settings) geminiTrust(layers []*File) folderTrust {
 	if on, _ := last(layers, "security", "folderTrust", "enabled"); on == false || forced.value == "true" {
 		return folderTrust{level: trusted}
 	}
-	file := cmp.Or(s.PathVariable("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), s.folder()+"/trustedFolders.json")
+	file := s.geminiTrustFile()
 	levels := schema.Fields{"*": schema.OneOf("TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST")}.Rule()
 	rules := objectAt(s.load(file, UserScope, format{syntax: geminiFormat().syntax, rule: levels, fatal: true}).get())
 	trust, longest := folderTrust{undecided, s.Show(file)}, 0

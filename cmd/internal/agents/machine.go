@@ -3,8 +3,6 @@ package agents
 import (
 	"cmp"
 	"path"
-	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -20,17 +18,24 @@ type Machine struct {
 	Getenv func(string) string
 	// System is "darwin", "linux" and so on, or empty if the disk does not show it.
 	System string
+	// Processor is "amd64" and so on, or empty.
+	Processor string
 	// SystemRoot, if set, is a folder of the disk that stands for / in the paths of system-wide settings and programs.
 	SystemRoot string
+	// Readings, if not nil, gathers what each file was read as, by its real path.
+	Readings map[string]Reading
 
 	startup []startupLine
+	// asked holds the variables that were looked for in the start-up files.
+	asked  map[string]bool
+	parsed map[parsedKey]parsedFile
 }
 
 // NewMachine describes a disk. Call [Machine.ReadStartupFiles] unless getenv is exactly what the agent will get.
 func NewMachine(d *disk.Disk, getenv func(string) string) *Machine {
 	m := &Machine{Disk: d, Getenv: getenv}
 	if d.IsThisMachine() {
-		m.System = runtime.GOOS
+		m.System, m.Processor = runtime.GOOS, runtime.GOARCH
 	} else if d.Exists("/System/Library/CoreServices/SystemVersion.plist") {
 		m.System = "darwin"
 	}
@@ -76,7 +81,11 @@ func (a *Agent) MovedFolder(value string) string {
 func (m *Machine) Find(name string) string {
 	var dirs []string
 	if m.Getenv != nil {
-		dirs = filepath.SplitList(m.Getenv("PATH"))
+		// The agent finds nothing in a folder that its own user may not enter.
+		dirs = slices.DeleteFunc(m.searchPath(), func(dir string) bool {
+			_, err := m.Locate(path.Join(disk.Slashed(dir), name))
+			return err != nil && !disk.Absent(err)
+		})
 	}
 	for _, dir := range []string{".local/bin", "bin", "go/bin", ".cargo/bin", ".npm-global/bin", ".bun/bin", ".volta/bin"} {
 		dirs = append(dirs, path.Join(m.Home, dir))
@@ -97,12 +106,23 @@ func (m *Machine) Find(name string) string {
 	return ""
 }
 
-// Installed reports whether the agent is on the machine, or has been given a hook in the project.
-func (s *Settings) Installed() bool {
+func (m *Machine) searchPath() []string {
+	if m.System == "windows" {
+		return strings.Split(strings.ReplaceAll(m.Getenv("PATH"), `"`, ""), ";")
+	}
+	return strings.Split(m.Getenv("PATH"), ":")
+}
+
+// Used reports whether this user has settings of their own for the agent.
+func (s *Settings) Used() bool {
 	// The gate keeps its ledger in Claude Code's folder, whichever agent it serves.
 	folder := s.folder()
-	used := s.IsDir(folder) && !slices.Equal(s.Glob(folder, "*"), []string{folder + "/deletion-ledger"})
-	return used ||
+	return s.IsDir(folder) && !slices.Equal(s.Glob(folder, "*"), []string{folder + "/deletion-ledger"})
+}
+
+// Installed reports whether the agent is on the machine, or has been given a hook in the project.
+func (s *Settings) Installed() bool {
+	return s.Used() ||
 		slices.ContainsFunc(s.Agent.Programs, func(name string) bool { return s.Find(name) != "" }) ||
 		slices.ContainsFunc(s.Agent.Signs, func(p string) bool {
 			rest, inHome := strings.CutPrefix(p, "~")
@@ -118,7 +138,7 @@ func (s *Settings) Installed() bool {
 type version []int
 
 func parseVersion(text string) (v version) {
-	for _, part := range regexp.MustCompile(`(?:^|/)(\d+)\.(\d+)\.(\d+)(?:-\d+)?(?:/|$)`).FindStringSubmatch(text) {
+	for _, part := range compiled(`(?:^|/)(\d+)\.(\d+)\.(\d+)(?:-\d+)?(?:/|$)`).FindStringSubmatch(text) {
 		if n, err := strconv.Atoi(part); err == nil {
 			v = append(v, n)
 		}
@@ -137,6 +157,6 @@ func (s *Settings) version() version {
 	}
 	real := s.Real(program)
 	dir := path.Dir(real)
-	ofPackage := func(dir string) string { return textAt(s.peek(dir+"/package.json", plainJSON), "version") }
+	ofPackage := func(dir string) string { return textAt(s.peekAtState(dir+"/package.json", plainJSON), "version") }
 	return parseVersion(cmp.Or(ofPackage(dir), ofPackage(path.Dir(dir)), path.Base(dir)+"/"+path.Base(real)))
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A match says whether a matcher selects a tool.
@@ -26,6 +27,17 @@ func matchIf(selected bool) match {
 type matchRule func(matcher, tool string) match
 
 func matchesAll(matcher string) bool { return matcher == "" || matcher == "*" }
+
+// patterns holds this package's own expressions, each compiled when it is first used.
+var patterns sync.Map
+
+func compiled(expression string) *regexp.Regexp {
+	pattern, ok := patterns.Load(expression)
+	if !ok {
+		pattern, _ = patterns.LoadOrStore(expression, regexp.MustCompile(expression))
+	}
+	return pattern.(*regexp.Regexp)
+}
 
 // found searches text with a regular expression. One that does not compile finds nothing.
 func found(expression, text string) bool {

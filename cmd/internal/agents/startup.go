@@ -1,7 +1,9 @@
 package agents
 
 import (
+	"bytes"
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -15,6 +17,9 @@ type startupLine struct {
 	origin, text string
 	// defines names the alias or function that the line is part of, if any.
 	defines string
+	// number counts from zero. opens and closes say that a function starts or ends on the line.
+	number        int
+	opens, closes bool
 }
 
 // ReadStartupFiles adds the variables and aliases that the user's shells set. The files are searched and never run.
@@ -23,40 +28,84 @@ func (m *Machine) ReadStartupFiles() {
 	for _, name := range Names() {
 		names = append(names, string(name), strings.ToUpper(string(name)))
 	}
-	var (
-		relevant      = regexp.MustCompile(strings.Join(names, "|"))
-		comment       = regexp.MustCompile(`(^|\s)#.*`)
-		functionStart = regexp.MustCompile(`^(?:function\s+([\w.-]+)|([\w.-]+)\s*\(\s*\))`)
-		aliasStart    = regexp.MustCompile(`^\s*(?:alias|abbr)\s+(?:-\S+\s+)*([\w.-]+)[= ]`)
-	)
+	relevant := compiled(strings.Join(names, "|"))
+	m.asked = map[string]bool{}
 	for _, name := range []string{".profile", ".bash_profile", ".bashrc", ".bash_aliases", ".config/fish/config.fish", ".zshenv", ".zprofile", ".zshrc"} {
-		text, _, _ := m.Read(path.Join(m.Home, name), MaxFile) // most are absent
-		function := ""
-		for i, line := range strings.Split(strings.TrimPrefix(string(text), byteOrderMark), "\n") {
-			line = strings.TrimRight(comment.ReplaceAllString(line, ""), " \t\r")
-			if start := functionStart.FindStringSubmatch(line); start != nil {
-				function = start[1] + start[2]
-			}
-			if relevant.MatchString(line) {
-				kept := startupLine{fmt.Sprintf("~/%s line %d", name, i+1), strings.TrimSpace(line), function}
-				if alias := aliasStart.FindStringSubmatch(line); alias != nil {
-					kept.defines = alias[1]
-				}
-				m.startup = append(m.startup, kept)
-			}
-			if line == "end" || strings.HasSuffix(line, "}") && !strings.HasPrefix(line, " ") && !strings.HasPrefix(line, "\t") {
-				function = ""
+		p := path.Join(m.Home, name)
+		text, _, err := m.read(p, MaxFile, AsStartupFile)
+		m.NoteUnread(p, err)
+		for _, line := range startupLines(text) {
+			if relevant.MatchString(line.text) {
+				line.origin = fmt.Sprintf("%s line %d", m.Show(p), line.number+1)
+				m.startup = append(m.startup, line)
 			}
 		}
 	}
 }
+
+func startupLines(file []byte) (lines []startupLine) {
+	var (
+		comment       = compiled(`(^|\s)#.*`)
+		functionStart = compiled(`^(?:function\s+([\w.-]+)|([\w.-]+)\s*\(\s*\))`)
+		aliasStart    = compiled(`^\s*(?:alias|abbr)\s+(?:-\S+\s+)*([\w.-]+)[= ]`)
+	)
+	function := ""
+	for i, text := range strings.Split(strings.TrimPrefix(string(file), byteOrderMark), "\n") {
+		text = strings.TrimRight(comment.ReplaceAllString(text, ""), " \t\r")
+		start := functionStart.FindStringSubmatch(text)
+		if start != nil {
+			function = start[1] + start[2]
+		}
+		line := startupLine{text: strings.TrimSpace(text), defines: function, number: i, opens: start != nil}
+		if alias := aliasStart.FindStringSubmatch(text); alias != nil {
+			line.defines = alias[1]
+		}
+		if text == "end" || strings.HasSuffix(text, "}") && !strings.HasPrefix(text, " ") && !strings.HasPrefix(text, "\t") {
+			line.closes, function = function != "", ""
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// StartupOutline returns a start-up file that says the same to this package, line for line. It holds only the lines
+// that set one of the variables or that switch hooks off, each passed through hide.
+func StartupOutline(file []byte, variables []string, hide func(string) string) []byte {
+	var outline []byte
+	all := All()
+	for _, line := range startupLines(file) {
+		needed := line.defines != "" && slices.ContainsFunc(all, func(a *Agent) bool { return a.bypassIn(line) != "" })
+		for _, name := range variables {
+			_, assigns := line.assigns(name)
+			needed = needed || assigns && line.defines == ""
+		}
+		text := ""
+		switch {
+		case needed && line.defines != "" && !line.opens && !line.closes:
+			text = " " + hide(line.text)
+		case needed:
+			text = hide(line.text)
+		case line.opens && line.closes:
+			text = hide(line.defines) + "() { :; }"
+		case line.opens:
+			text = hide(line.defines) + "() {"
+		case line.closes:
+			text = "}"
+		}
+		outline = append(outline, text+"\n"...)
+	}
+	return append(bytes.TrimRight(outline, "\n"), '\n')
+}
+
+// AskedVariables lists the variables that the rules have looked for so far.
+func (m *Machine) AskedVariables() []string { return slices.Sorted(maps.Keys(m.asked)) }
 
 // assigns returns the value that the line gives a variable.
 func (l startupLine) assigns(name string) (string, bool) {
 	if !strings.Contains(l.text, name) {
 		return "", false
 	}
-	found := regexp.MustCompile(`(?:\b` + name + `=|^set\s+(?:-\w+\s+)+` + name + `\s+)((?:"[^"]*"|'[^']*'|[^\s;"'])*)`).FindStringSubmatch(l.text)
+	found := compiled(`(?:\b` + name + `=|^set\s+(?:-\w+\s+)+` + name + `\s+)((?:"[^"]*"|'[^']*'|[^\s;"'])*)`).FindStringSubmatch(l.text)
 	if found == nil {
 		return "", false
 	}
@@ -73,6 +122,9 @@ func (m *Machine) variable(name string) setting {
 	if name == "" {
 		return setting{}
 	}
+	if m.asked != nil {
+		m.asked[name] = true
+	}
 	if m.Getenv != nil && m.Getenv(name) != "" {
 		return setting{m.Getenv(name), environment}
 	}
@@ -87,9 +139,9 @@ func (m *Machine) variable(name string) setting {
 // PathVariable returns a variable that holds an absolute path, or "".
 func (m *Machine) PathVariable(name string) string {
 	var (
-		homePrefix   = regexp.MustCompile(`^(~|\$HOME|\$\{HOME\})(/|$)`)
-		defaulted    = regexp.MustCompile(`^\$\{\w+:?[-=]([^{}]*)\}`)
-		configPrefix = regexp.MustCompile(`^(\$XDG_CONFIG_HOME|\$\{XDG_CONFIG_HOME\})/`)
+		homePrefix   = compiled(`^(~|\$HOME|\$\{HOME\})(/|$)`)
+		defaulted    = compiled(`^\$\{\w+:?[-=]([^{}]*)\}`)
+		configPrefix = compiled(`^(\$XDG_CONFIG_HOME|\$\{XDG_CONFIG_HOME\})/`)
 	)
 	if value := disk.Slashed(m.variable(name).value); m.variable(name).origin == environment && path.IsAbs(value) {
 		return path.Clean(value)
@@ -155,7 +207,7 @@ func (a *Agent) bypassIn(line startupLine) string {
 // OffFlagIn returns a flag in a command line with which the agent skips the user's hooks, or "".
 func (a *Agent) OffFlagIn(commandLine string) string {
 	for _, flag := range a.OffFlags {
-		given := found(`(^|[\s='"{,])`+strings.ReplaceAll(regexp.QuoteMeta(flag), " ", "[ =]")+`($|[^\w-])`, commandLine)
+		given := compiled(`(^|[\s='"{,])` + strings.ReplaceAll(regexp.QuoteMeta(flag), " ", "[ =]") + `($|[^\w-])`).MatchString(commandLine)
 		if given && (flag != "--setting-sources" || !found(`--setting-sources[ =]['"]?[\w,]*\buser\b`, commandLine)) {
 			return flag
 		}

@@ -36,9 +36,14 @@ const maxBrackets = 50_000
 
 var errTooNested = errors.New("it has too many brackets")
 
+// TooNested reports whether a TOML file is not safe to parse.
+func TooNested(text []byte) bool {
+	return bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxBrackets
+}
+
 // plainTOML takes a byte order mark.
 func plainTOML(text []byte) (object, error) {
-	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxBrackets {
+	if TooNested(text) {
 		return nil, fmt.Errorf("%w, more than %d", errTooNested, maxBrackets)
 	}
 	doc := object{}

@@ -1,9 +1,27 @@
 package disk
 
-import (
-	"io/fs"
-	"os"
-)
+import "io/fs"
+
+// An Owner is a file's user and group. The Sys method of a replayed file returns one, if its machine had owners.
+type Owner struct {
+	User  uint32 `json:"uid"`
+	Group uint32 `json:"gid"`
+}
+
+// OwnerOf returns nil where files have no owners.
+func OwnerOf(info fs.FileInfo) *Owner {
+	if uid, gid, known := ownerOf(info); known {
+		return &Owner{uid, gid}
+	}
+	return nil
+}
+
+func ownerOf(info fs.FileInfo) (uid, gid uint32, known bool) {
+	if owner, ok := info.Sys().(Owner); ok {
+		return owner.User, owner.Group, true
+	}
+	return systemOwner(info)
+}
 
 // macAdminGroup owns Homebrew's folders and /Applications. Its members can become root anyway.
 const macAdminGroup = 80
@@ -44,8 +62,8 @@ func (d *Disk) Exposure(at Place) *Exposure {
 	user := d.user()
 	worst := exposed(at.Path, at.Info, user)
 	for _, dir := range at.folders {
-		info, err := os.Stat(d.Host(dir))
-		if err != nil || dir == "/" || worst != nil && worst.Certain {
+		info := d.entry(dir).Info
+		if info == nil || dir == "/" || worst != nil && worst.Certain {
 			continue
 		}
 		if e := exposed(dir, info, user); e != nil && (e.Certain || worst == nil) {

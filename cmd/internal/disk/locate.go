@@ -3,9 +3,7 @@ package disk
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"strings"
 	"syscall"
 )
@@ -18,12 +16,26 @@ type Place struct {
 	Path string      // free of links, as far as it exists
 	Host string      // on this machine
 	Info fs.FileInfo // nil with an error
+	// Original is the digest of the file on its machine, if what can be read here is not all of it.
+	Original string
 	// folders holds each folder in which a name was looked up.
 	folders []string
 }
 
 // Locate follows links as the machine itself would.
 func (d *Disk) Locate(p string) (Place, error) {
+	if d.snapshot == nil {
+		return d.locate(p)
+	}
+	found, ok := d.snapshot.places[p]
+	if !ok {
+		found.Place, found.err = d.locate(p)
+		d.snapshot.places[p] = found
+	}
+	return found.Place, found.err
+}
+
+func (d *Disk) locate(p string) (Place, error) {
 	var at Place
 	at.Path, p = d.enter("/", asFolder(Slashed(p)))
 	for links := 0; p != ""; {
@@ -49,17 +61,19 @@ func (d *Disk) Locate(p string) (Place, error) {
 		if err != nil {
 			at.Path = path.Join(next, p)
 			at.Host = d.Host(at.Path)
-			return at, withoutPath(err)
+			if d.snapshot != nil && d.entry(next).Err != nil && !strings.Contains(p, "..") {
+				d.snapshot.Beyond[at.Path] = err
+			}
+			return at, err
 		}
 		if links++; path.IsAbs(target) {
 			at.Path = "/"
 		}
 		at.Path, p = d.enter(at.Path, asFolder(target)+"/"+p)
 	}
-	at.Host = d.Host(at.Path)
-	var err error
-	at.Info, err = os.Stat(at.Host)
-	return at, withoutPath(err)
+	e := d.entry(at.Path)
+	at.Host, at.Info, at.Original = d.Host(at.Path), e.Info, e.Original
+	return at, e.Err
 }
 
 // asFolder keeps the meaning of a trailing slash, after which a file is not found.
@@ -74,11 +88,13 @@ func asFolder(p string) string {
 func (d *Disk) enter(dir, rest string) (string, string) {
 	full := strings.TrimSuffix(dir, "/") + "/" + strings.TrimLeft(rest, "/")
 	for _, m := range d.mounts {
-		if _, inside := cutFolder(dir, m.path); inside && dir != "/" {
+		if _, inside := cutFolder(dir, m.Path); inside && dir != "/" {
 			continue
 		}
-		if after, ok := cutFolder(full, m.name); ok {
-			return m.path, after
+		if after, ok := cutFolder(full, m.Name); ok && m.Outside {
+			return m.Path, after
+		} else if ok {
+			return "/", m.Path + after
 		}
 	}
 	return dir, rest
@@ -86,15 +102,9 @@ func (d *Disk) enter(dir, rest string) (string, string) {
 
 // linkTarget returns "" for anything but a link.
 func (d *Disk) linkTarget(p string, wantFolder bool) (string, error) {
-	info, err := os.Lstat(d.Host(p))
-	switch {
-	case err != nil:
-		return "", err
-	case info.Mode()&fs.ModeSymlink != 0:
-		target, err := os.Readlink(d.Host(p))
-		return filepath.ToSlash(Slashed(target)), err
-	case wantFolder && !info.IsDir():
+	e := d.entry(p)
+	if e.Err == nil && e.Target == "" && wantFolder && !e.Info.IsDir() {
 		return "", syscall.ENOTDIR
 	}
-	return "", nil
+	return e.Target, e.Err
 }

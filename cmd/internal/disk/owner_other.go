@@ -4,5 +4,5 @@ package disk
 
 import "io/fs"
 
-// ownerOf knows nothing where files have no Unix owners and modes.
-func ownerOf(fs.FileInfo) (uid, gid uint32, known bool) { return 0, 0, false }
+// systemOwner knows nothing where files have no Unix owners and modes.
+func systemOwner(fs.FileInfo) (uid, gid uint32, known bool) { return 0, 0, false }

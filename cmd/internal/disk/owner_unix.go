@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-func ownerOf(info fs.FileInfo) (uid, gid uint32, known bool) {
+func systemOwner(info fs.FileInfo) (uid, gid uint32, known bool) {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	if !ok {
 		return 0, 0, false

@@ -1,12 +1,9 @@
 package disk
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path"
 	"syscall"
 )
@@ -16,22 +13,26 @@ func Absent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG)
 }
 
-// Exists reports whether a path leads to anything.
-func (d *Disk) Exists(p string) bool {
-	_, err := d.Locate(p)
-	return err == nil
+// look returns nil if a path leads nowhere, or if that cannot be told.
+func (d *Disk) look(p string) fs.FileInfo {
+	at, err := d.Locate(p)
+	d.NoteUnread(p, err)
+	return at.Info
 }
+
+// Exists reports whether a path leads to anything.
+func (d *Disk) Exists(p string) bool { return d.look(p) != nil }
 
 // IsDir reports whether a path leads to a folder.
 func (d *Disk) IsDir(p string) bool {
-	at, err := d.Locate(p)
-	return err == nil && at.Info.IsDir()
+	info := d.look(p)
+	return info != nil && info.IsDir()
 }
 
 // IsFile reports whether a path leads to a regular file.
 func (d *Disk) IsFile(p string) bool {
-	at, err := d.Locate(p)
-	return err == nil && at.Info.Mode().IsRegular()
+	info := d.look(p)
+	return info != nil && info.Mode().IsRegular()
 }
 
 // Real returns the path without links, as far as it exists.
@@ -51,22 +52,11 @@ func (d *Disk) Read(p string, limit int64) ([]byte, Place, error) {
 		return nil, at, err
 	case !at.Info.Mode().IsRegular():
 		return nil, at, ErrIrregular
+	case at.Info.Size() > limit:
+		return nil, at, fmt.Errorf("it is larger than the limit of %d KiB", limit>>10)
 	}
-	contents, err := readAtMost(at.Host, at.Info.Size(), limit)
-	return contents, at, withoutPath(err)
-}
-
-func readAtMost(name string, size, limit int64) ([]byte, error) {
-	if size > limit {
-		return nil, fmt.Errorf("it is larger than the limit of %d KiB", limit>>10)
-	}
-	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	contents := make([]byte, size)
-	_, err = io.ReadFull(file, contents)
-	return contents, cmp.Or(err, file.Close())
+	e, err := d.open(at)
+	return e.Contents, at, err
 }
 
 // withoutPath leaves it to the caller to name the file, since an error holds its path on this machine.
@@ -78,12 +68,12 @@ func withoutPath(err error) error {
 }
 
 // maxEntries bounds what one folder adds to a search.
-const maxEntries = 1000
+const maxEntries = 10_000
 
 // Glob returns the paths under dir that match one pattern for each level, in order.
 func (d *Disk) Glob(dir string, patterns ...string) []string {
 	at, err := d.Locate(dir)
-	if err != nil {
+	if d.NoteUnread(dir, err); err != nil {
 		return nil
 	}
 	if len(patterns) == 0 {
@@ -92,12 +82,19 @@ func (d *Disk) Glob(dir string, patterns ...string) []string {
 	if !at.Info.IsDir() {
 		return nil
 	}
-	entries, _ := os.ReadDir(at.Host) // what could be listed
+	e, err := d.open(at)
+	d.NoteUnread(dir, err)
 	var found []string
-	for _, entry := range entries[:min(len(entries), maxEntries)] {
-		if ok, _ := path.Match(patterns[0], entry.Name()); ok {
-			found = append(found, d.Glob(path.Join(dir, entry.Name()), patterns[1:]...)...)
+	matched := 0
+	for _, name := range e.Names {
+		if ok, _ := path.Match(patterns[0], name); !ok {
+			continue
 		}
+		if matched++; matched > maxEntries {
+			d.NoteUnread(dir, fmt.Errorf("it has more than %d entries", maxEntries))
+			break
+		}
+		found = append(found, d.Glob(path.Join(dir, name), patterns[1:]...)...)
 	}
 	return found
 }

@@ -66,6 +66,14 @@ func (l Loaded) ProblemWithoutValues() string {
 	return fmt.Sprintf("the key %.80q on line %d is unknown or has a wrong value", mistake.key, mistake.line)
 }
 
+// Mistake returns the line of a mistake in the file, and its key unless the mistake is one of syntax.
+func (l Loaded) Mistake() (line int, key string) {
+	if mistake, ok := errors.AsType[*parseError](l.Problem); ok {
+		return mistake.line, mistake.key
+	}
+	return 0, ""
+}
+
 // Load reads a policy. Whatever is wrong with it, the defaults take its place. With a pinned key, no
 // setting takes effect before the signature has been verified.
 func Load(read ReadFile, src Source, now time.Time) Loaded {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/origin"
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/report"
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/probe"
@@ -14,13 +15,14 @@ import (
 // An agentAudit is the audit of one agent.
 type agentAudit struct {
 	*agents.Settings
-	all       *auditor
-	installed bool
+	all *auditor
+	// outside is the same agent's audit outside any project, if this one is of a project that was found.
+	outside  *agentAudit
+	projects projectFindings
 	// candidates are the hooks that the audit is about.
 	candidates []*hook
 	// policyFaults fail the agent, though its floor stands.
 	policyFaults agents.Notes
-	result       verify.Result
 }
 
 // A hook is one of an agent's hooks, with what the audit has learned of it.
@@ -54,12 +56,11 @@ func (s *agentAudit) installCommand() string {
 func (s *agentAudit) run(ctx context.Context) error {
 	for _, f := range s.Files {
 		if f.Text != nil {
-			s.all.record("settings", f.Place.Host, f.Text)
+			s.all.record("settings", f.Place, f.Text)
 		}
 	}
-	if s.installed = s.Installed(); !s.installed {
-		s.result = verify.Skipped(verify.Installation, string(s.Agent.Name), s.Agent.Title+" is not installed")
-		return nil
+	if s.all.gathered != nil {
+		s.all.gathered.settings = append(s.all.gathered.settings, s.Settings)
 	}
 	s.chooseCandidates()
 	for _, h := range s.candidates {
@@ -67,7 +68,6 @@ func (s *agentAudit) run(ctx context.Context) error {
 			return err
 		}
 	}
-	s.result = s.conclude()
 	return nil
 }
 
@@ -96,6 +96,8 @@ func (s *agentAudit) chooseCandidates() {
 		}
 	}
 }
+
+func (s *agentAudit) heard() []*hook { return keep(s.candidates, (*hook).isHeard) }
 
 func keep(hooks []*hook, test func(*hook) bool) []*hook {
 	return slices.DeleteFunc(slices.Clone(hooks), func(h *hook) bool { return !test(h) })
@@ -127,12 +129,18 @@ func (s *agentAudit) findEvidence(ctx context.Context, h *hook) error {
 		return nil
 	}
 	w.called, w.runsElsewhere = true, s.unrunnable(h) != ""
-	const addRun = "Run the audit again with --run."
-	switch {
-	case !origin.MayRun(w.origin):
+	if !origin.MayRun(w.origin) {
 		h.Note(agents.Inconclusive, "program.origin", "The program's origin is in doubt, so it is neither trusted nor run.", "See the result for its origin.")
-	case s.all.options.Run:
-		return s.try(ctx, h)
+		return nil
+	}
+	found, collected, err := s.answers(ctx, h)
+	if err != nil {
+		return err
+	}
+	addRun := s.all.howToRun()
+	switch w.howToRun = addRun; {
+	case found != nil:
+		s.weigh(h, found, collected)
 	case w.constants.Status != verify.Pass:
 		h.Note(agents.Unchecked, "evidence", "The hook is wired, but it has no matching edges, so nothing shows how it refuses a command.", addRun)
 	case !h.verdictArrives:
@@ -142,29 +150,26 @@ func (s *agentAudit) findEvidence(ctx context.Context, h *hook) error {
 	default:
 		h.evidence = "the gate's verdict reaches the agent"
 	}
-	return nil
+	return s.all.testGate(ctx, w, h.program, s.harness())
 }
 
-// try runs a hook. Canaries test the command around a gate with edges, which is then held to its whole page.
-// Of any other hook they are the whole test.
-func (s *agentAudit) try(ctx context.Context, h *hook) error {
-	found, err := s.sendCanaries(ctx, h)
-	if err != nil {
-		return err
+// weigh takes a hook's answers to the canaries. They test the command around a gate with edges, which is then held to
+// its whole page. Of any other hook they are the whole test.
+func (s *agentAudit) weigh(h *hook, found agents.Notes, collected bool) {
+	if h.evidence = "the canaries were stopped"; collected {
+		h.evidence += onCollectorsWord
+		h.Note(agents.Unchecked, report.CollectorsWord, "The canaries were sent on the audited machine, and the pack only records the answers. They are the word of whoever made the pack.", "")
 	}
-	h.evidence = "the canaries were stopped"
 	if h.program != nil && h.program.gate != nil {
 		h.Notes = append(h.Notes, found...)
-		if h.wired.runsElsewhere {
-			return nil
-		}
-		return s.all.holdToPage(ctx, h.wired, h.program, s.harness())
+		return
 	}
-	h.wired.trials = append(h.wired.trials, &trial{agent: s, hook: h, found: found})
+	if s.outside == nil || s.all.chosen {
+		h.wired.trials = append(h.wired.trials, &trial{agent: s, hook: h, found: found, collected: collected})
+	}
 	if found.Has(agents.Failed) {
 		h.Note(agents.Failed, "canary", "The hook failed these canaries: "+causes(found, agents.Failed)+".", "See the result for its behaviour.")
 	} else if !found.Clear() {
 		h.Notes = append(h.Notes, found...)
 	}
-	return nil
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func (a *auditor) readAttestations(ctx context.Context, w *wiredProgram, p *program) {
-	if !a.options.Trust.Attested() {
+	if !a.options.Trust.Attested() || p.place.Original != "" {
 		return
 	}
 	result, read := a.options.Trust.Behaviour(ctx, origin.File{Path: w.subject, Bytes: p.contents}, a.options.PageFile)

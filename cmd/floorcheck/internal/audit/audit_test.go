@@ -40,7 +40,7 @@ func FuzzSettings(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, r := range found.Results[:len(agents.Names())] {
+		for _, r := range found.Results[:len(found.Machine.Agents)] {
 			if r.Status == verify.Pass || !r.Status.Valid() {
 				t.Fatalf("%+v", r)
 			}

@@ -1,11 +1,13 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/origin"
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/pack"
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/check"
@@ -19,6 +21,8 @@ func (w *wiredProgram) unattestedBehaviour() verify.Result {
 	switch {
 	case w.pageResult != nil:
 		return *w.pageResult
+	case len(w.trials) > 0 && w.trials[0].collected:
+		return asCollectorsWord(w.canaryResult())
 	case len(w.trials) > 0:
 		return w.canaryResult()
 	case !origin.MayRun(w.origin):
@@ -43,9 +47,9 @@ func (w *wiredProgram) knownBytes(id, reason string) verify.Result {
 // nextStep is the one thing that would settle whether the program works.
 func (w *wiredProgram) nextStep() string {
 	if w.runsElsewhere {
-		return "Run 'floorcheck audit --run' on the audited machine itself."
+		return "Audit or collect with --run on the audited machine itself."
 	}
-	return "Run the audit again with --run."
+	return w.howToRun
 }
 
 // holdToPage runs a gate with edges against its whole page, once for each distinct file.
@@ -55,7 +59,13 @@ func (a *auditor) holdToPage(ctx context.Context, w *wiredProgram, p *program, h
 		same.Subject, w.pageResult = w.subject, &same
 		return nil
 	}
-	config := check.Config{Gate: check.File{Name: p.place.Host, Bytes: p.contents}}
+	shared := a.options.gates
+	if run, ok := shared.runs[w.digest]; ok {
+		result := conclusion(run, w.subject)
+		w.pageResult = &result
+		return nil
+	}
+	config := check.Config{Gate: check.File{Name: cmp.Or(p.place.Host, p.place.Path), Bytes: p.contents}}
 	if p.gate.Script {
 		config.Hook, config.Harness = p.scriptCommand(), harness
 	}
@@ -70,6 +80,11 @@ func (a *auditor) holdToPage(ctx context.Context, w *wiredProgram, p *program, h
 	}
 	result := outcome.Result(verify.Behaviour)
 	result.Subject, w.pageResult = w.subject, &result
+	if shared.runs == nil {
+		shared.runs = map[string]pack.GateRun{}
+	}
+	shared.runs[w.digest] = summarise(w.digest, result)
+	a.ran.Gates = append(a.ran.Gates, shared.runs[w.digest])
 	return nil
 }
 
@@ -90,6 +105,8 @@ type trial struct {
 	agent *agentAudit
 	hook  *hook
 	found agents.Notes
+	// collected says that the answers come from a pack.
+	collected bool
 }
 
 // isBystander reports whether the hook is a logger or the like, beside another hook that stops the canaries.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/internal/disk"
 )
 
 var (
@@ -67,7 +69,7 @@ func (t *trace) condition(args []string) {
 		p, form := t.resolve(t.hook, args[1])
 		at, err := t.Locate(p)
 		found := err == nil && p != t.gone && (args[0] != "-x" || t.Executable(at.Info)) && (args[0] != "-f" || at.Info.Mode().IsRegular())
-		if t.status, t.guessed = statusOf(found), t.guessed || form != absolute; !found {
+		if t.status, t.guessed = statusOf(found), t.guessed || form != absolute || err != nil && !disk.Absent(err); !found {
 			t.sought = args[1]
 		}
 	case len(args) == 3 && slices.Contains([]string{"=", "-eq", "!=", "-ne"}, args[1]):
@@ -140,11 +142,12 @@ func (t *trace) enter(c call) bool {
 	if !t.follow || namesGate(p) || len(t.scripts) == maxWrappers {
 		return false
 	}
-	text, _, err := t.Read(p, maxScript)
+	text, at, err := t.Read(p, maxScript)
 	shebang := shellShebang.FindSubmatch(text)
 	if err != nil || !isShell(c.interpreter) && (c.interpreter != "" || shebang == nil) {
 		return false
 	}
+	t.all.gather(at, asScript)
 	t.scripts = append(t.scripts, c)
 	t.child(string(text), c.argv[1:], c.vars, c.interpreter == "" && len(shebang[1]) > 0)
 	return true

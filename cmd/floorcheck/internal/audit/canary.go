@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -94,9 +93,9 @@ func (s *agentAudit) unrunnable(h *hook) string {
 	p := h.program
 	switch {
 	case p == nil:
-	case p.isBinaryGate() && !hasSliceFor(p.gate, runtime.GOOS, true):
+	case p.isBinaryGate() && !runsHere(p.gate):
 		return "the program is built for another system"
-	case p.path == "" && !s.IsThisMachine():
+	case p.path == "" && !s.IsThisMachine() && !s.IsReplay():
 		if local, _ := exec.LookPath(p.argv[0]); !standard(local, p.argv[0]) && !interpreter.MatchString(p.argv[0]) {
 			return "the program is not on the audited disk"
 		}

@@ -9,45 +9,53 @@ import (
 )
 
 // closing says in plain sentences who is protected, and what was left out.
-func (a *auditor) closing(audits []*agentAudit) string {
+func (v *survey) closing() string {
 	var sentences []string
-	installed := slices.DeleteFunc(slices.Clone(audits), func(s *agentAudit) bool { return !s.installed })
-	for _, s := range installed {
-		sentences = append(sentences, s.sentence())
+	installed := map[agents.Name]bool{}
+	for _, u := range v.users {
+		for _, s := range u.agents {
+			sentences, installed[s.Agent.Name] = append(sentences, s.sentence()), true
+		}
 	}
+	unread := slices.ContainsFunc(v.users, func(u *user) bool { return u.closed && !isRootsHome(u.home) || !u.closed && u.unread != nil })
 	switch {
+	case unread:
+		sentences = append(sentences, "Not every user's files could be read.")
 	case len(installed) == 0:
 		return "No agent was found, so nothing was checked."
-	case len(audits) < len(agents.Names()):
+	case len(v.options.Agents) < len(agents.Names()):
 		sentences = append(sentences, "No other agent was looked for.")
-	case len(installed) < len(audits):
+	case len(installed) < len(v.options.Agents):
 		sentences = append(sentences, "No other agent is installed.")
 	}
-	if len(a.wired) > 0 && !a.options.Trust.Asked() {
+	if len(v.wired) > 0 && !v.options.Trust.Asked() {
 		sentences = append(sentences, "The signature was not checked.")
 	}
-	if i := slices.IndexFunc(a.wired, func(w *wiredProgram) bool { return w.behaviour().Incomplete }); i >= 0 && !a.options.Run {
-		sentences = append(sentences, a.wired[i].nextStep())
+	if i := slices.IndexFunc(v.wired, func(w *wiredProgram) bool { return w.called && w.behaviour().Incomplete }); i >= 0 && !v.options.Run {
+		sentences = append(sentences, v.wired[i].nextStep())
 	}
-	return strings.Join(sentences, " ")
+	return strings.TrimSpace(strings.Join(sentences, " "))
 }
 
 func (s *agentAudit) sentence() string {
-	results := []verify.Result{s.result}
-	for _, h := range keep(s.candidates, (*hook).isHeard) {
-		results = append(results, h.wired.origin, h.wired.constants, h.wired.behaviour())
+	result, title := s.conclude(), s.Agent.Title+s.all.user.suffix
+	results := []verify.Result{result}
+	for _, w := range s.calls() {
+		results = append(results, w.origin, w.constants, w.behaviour())
 	}
 	switch code := verify.ExitCode(results); {
 	case code == verify.ExitHolds:
-		return s.Agent.Title + " is protected."
+		return title + " is protected."
 	case len(s.policyFaults) > 0 && len(results) > 1:
-		return s.Agent.Title + " calls a gate that does not honour its policy."
-	case s.result.Status == verify.Fail:
-		return s.Agent.Title + " is not protected."
+		return title + " calls a gate that does not honour its policy."
+	case s.projects.notes.Has(agents.Failed) && !s.notesOnWiring().Has(agents.Failed):
+		return title + " is not protected in " + unprotectedProjects(s.projects.notes.Distinct()) + "."
+	case result.Status == verify.Fail:
+		return title + " is not protected."
 	case code == verify.ExitFails:
-		return s.Agent.Title + " calls a gate that failed its check."
-	case s.result.Status == verify.Pass:
-		return s.Agent.Title + " calls a gate, but nothing shows that the gate works."
+		return title + " calls a gate that failed its check."
+	case result.Status == verify.Pass:
+		return title + " calls a gate, but nothing shows that the gate works."
 	}
-	return "Whether " + s.Agent.Title + " is protected could not be settled."
+	return "Whether " + title + " is protected could not be settled."
 }

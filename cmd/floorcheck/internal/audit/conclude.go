@@ -1,24 +1,28 @@
 package audit
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/report"
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/verify"
 )
 
 // conclude gives the agent's result. It passes only with evidence for a hook that nothing stands against.
 func (s *agentAudit) conclude() verify.Result {
-	heard := keep(s.candidates, (*hook).isHeard)
-	all := slices.Concat(s.Notes, s.notesOnHooks(len(heard) > 0), s.coverage(heard), s.unseen()).Distinct()
-	subject, findings := string(s.Agent.Name), findingsOf(slices.Concat(all, s.policyFaults))
+	heard := s.heard()
+	all := slices.Concat(s.notesOnWiring(), s.projects.notes, s.unseen(), s.projectsSeen()).Distinct()
+	subject, findings := string(s.Agent.Name)+s.all.user.suffix, findingsOf(slices.Concat(all, s.policyFaults))
 	switch {
 	case len(s.policyFaults) > 0 && !all.Has(agents.Failed):
 		return verify.Conclude(verify.Installation, subject, "the gate does not honour its policy: "+causes(s.policyFaults, agents.Failed), findings)
+	case s.projects.notes.Has(agents.Failed) && !s.notesOnWiring().Has(agents.Failed):
+		return verify.Conclude(verify.Installation, subject, "no working gate in "+unprotectedProjects(all)+": "+causes(all, agents.Failed), findings)
 	case all.Has(agents.Failed):
 		return verify.Conclude(verify.Installation, subject, "no working gate: "+causes(all, agents.Failed), findings)
-	case s.Notes.Has(agents.Inconclusive) || len(heard) == 0 && all.Has(agents.Inconclusive):
+	case s.Notes.Has(agents.Inconclusive) || s.projects.notes.Has(agents.Inconclusive) || len(heard) == 0 && all.Has(agents.Inconclusive):
 		return verify.Unfinished(verify.Installation, subject, "cannot be settled: "+causes(all, agents.Inconclusive), findings)
 	case len(heard) == 0:
 		return verify.Unfinished(verify.Installation, subject, "a hook is wired, but nothing shows that its refusals reach the agent; --run sends it canaries", findings)
@@ -28,6 +32,24 @@ func (s *agentAudit) conclude() verify.Result {
 		summary += "; policy: " + heard[0].policy
 	}
 	return verify.Conclude(verify.Installation, subject, summary, findings)
+}
+
+func (s *agentAudit) notesOnWiring() agents.Notes {
+	heard := s.heard()
+	return slices.Concat(s.Notes, s.notesOnHooks(len(heard) > 0), s.coverage(heard))
+}
+
+// allNotes leaves out the projects.
+func (s *agentAudit) allNotes() agents.Notes {
+	return slices.Concat(s.notesOnWiring(), s.policyFaults).Distinct()
+}
+
+func unprotectedProjects(notes agents.Notes) string {
+	notes = slices.DeleteFunc(slices.Clone(notes), func(n agents.Note) bool { return n.ID != report.UnprotectedProject })
+	if len(notes) == 1 {
+		return notes[0].Subject
+	}
+	return fmt.Sprintf("%d projects", len(notes))
 }
 
 // notesOnHooks gathers what was found about each hook and each ignored entry. Beside a gate that is heard, or may
@@ -76,9 +98,6 @@ func (s *agentAudit) coverage(heard []*hook) (n agents.Notes) {
 // unseen lists what no disk shows.
 func (s *agentAudit) unseen() (n agents.Notes) {
 	n.Add(agents.Unchecked, "unseen", "", "No disk shows these: flags and variables given at launch, "+s.Agent.Unseen+".", "")
-	if s.Project == "" {
-		n.Add(agents.Unchecked, "project", "", "No project was read. A project's settings can switch the user's hooks off.", "Name one with --project.")
-	}
 	return n
 }
 

@@ -35,7 +35,7 @@ func (s *agentAudit) inspect(h *hook) {
 		for _, script := range refusal.scripts {
 			wrapper := s.programOf(h, script, false)
 			s.checkFile(h, wrapper)
-			s.all.record("wrapper", wrapper.place.Host, wrapper.contents)
+			s.all.record("wrapper", wrapper.place, wrapper.contents)
 			refusal.guessed = refusal.guessed || wrapper.form != absolute
 		}
 	}
@@ -144,6 +144,13 @@ func hookFlags(p *program) (gateconfig.Hook, error) {
 		return gateconfig.Hook{}, errNotHook
 	}
 	return gateconfig.ParseHook(p.argv[2:])
+}
+
+func gateFlagNames() (names []string) {
+	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
+	new(gateconfig.Hook).Declare(flags)
+	flags.VisitAll(func(f *flag.Flag) { names = append(names, f.Name) })
+	return names
 }
 
 // checkFailure warns if a command runs when the program is missing or crashes.

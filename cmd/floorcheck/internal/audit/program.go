@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"regexp"
@@ -22,6 +23,7 @@ func namesGate(p string) bool { return referenceFile.MatchString(path.Base(disk.
 type programFile struct {
 	place    disk.Place
 	contents []byte
+	digest   string
 	// gate is nil if err says why it carries no edges.
 	gate *verify.Gate
 	err  error
@@ -36,7 +38,9 @@ func (a *auditor) programFile(p string) *programFile {
 	if f.contents, f.place, f.err = a.Read(p, verify.MaxBinary); f.err != nil {
 		f.contents = nil
 	} else {
-		f.gate, f.err = a.readGate(p, f.contents)
+		digest := digestOf(f.contents)
+		f.digest = cmp.Or(f.place.Original, digest)
+		f.gate, f.err = a.options.gates.constants(digest+path.Ext(p), func() (*verify.Gate, error) { return a.readGate(p, f.contents) })
 	}
 	a.programFiles[real] = f
 	return f
@@ -87,6 +91,15 @@ func (s *agentAudit) resolve(h *hook, word string) (string, pathForm) {
 		return h.Dir + "/" + word, absolute
 	}
 	return "", relative
+}
+
+// pathOf is resolve without the search of PATH.
+func (s *agentAudit) pathOf(h *hook, word string) string {
+	if !strings.ContainsAny(word, `/\`) {
+		return ""
+	}
+	p, _ := s.resolve(h, word)
+	return p
 }
 
 func (s *agentAudit) programOf(h *hook, c call, wrapped bool) *program {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/redact"
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/cmd/internal/agents/schema"
 	"github.com/floorcheck/floorcheck/cmd/internal/disk"
@@ -49,37 +50,62 @@ func (a *activity) String() string {
 
 // records checks the reference gate's receipts and its count of failures. They are never evidence for an agent.
 func (a *auditor) records() verify.Result {
-	folders := append(slices.Clone(a.stateFolders), a.gateEnvironment(nil).StateDir())
+	folders := append(slices.Clone(a.user.stateFolders), a.gateEnvironment(nil).StateDir())
 	slices.Sort(folders)
 	var n agents.Notes
 	var receipts, failures activity
 	for _, dir := range slices.Compact(folders) {
 		for _, name := range []string{"receipts.1.jsonl", "receipts.jsonl"} {
-			if text, shown := a.readRecord(dir+"/"+name, &n); text != nil {
+			if text, shown := a.readRecord(dir+"/"+name, &n, a.receiptsOnly); text != nil {
 				n = append(n, checkReceipts(text, shown, a.options.Page, &receipts)...)
 			}
 		}
-		if text, shown := a.readRecord(dir+"/fail-open.log", &n); len(bytes.TrimSpace(text)) > 0 {
+		if text, shown := a.readRecord(dir+"/fail-open.log", &n, failuresOnly); len(bytes.TrimSpace(text)) > 0 {
 			countFailures(text, &failures)
 			n.Add(agents.Warning, "fail-open", shown, fmt.Sprintf("Commands that ran unchecked because the gate could not run: %s.", &failures),
 				"Find out why, and remove this file to reset the count.")
 		}
 	}
 	summary := fmt.Sprintf("receipts: %s; failed open: %s", &receipts, &failures)
-	result := verify.Conclude(verify.Installation, "the gate's records", summary, findingsOf(n))
+	result := verify.Conclude(verify.Installation, "the gate's records"+a.user.suffix, summary, findingsOf(n))
 	if result.Incomplete = n.Has(agents.Inconclusive); result.Status == verify.Pass && (result.Incomplete || !n.Has(agents.OK)) {
 		result.Status = verify.NotChecked
 	}
 	return result
 }
 
-func (a *auditor) readRecord(p string, n *agents.Notes) (text []byte, shown string) {
-	text, _, err := a.Read(p, maxRecord)
+func (a *auditor) readRecord(p string, n *agents.Notes, how redaction) (text []byte, shown string) {
+	text, at, err := a.Read(p, maxRecord)
+	a.gather(at, how)
 	if err != nil && !disk.Absent(err) {
 		n.Add(agents.Inconclusive, "record.unreadable", a.Show(p), fmt.Sprintf("The record cannot be read: %v.", err), "Audit as its user, or move it aside.")
 		return nil, ""
 	}
 	return bytes.TrimPrefix(text, []byte("\uFEFF")), a.Show(p)
+}
+
+// receiptsOnly replaces each line that is no receipt by one that is as wrong, and holds nothing.
+func (a *auditor) receiptsOnly(r *redact.Redactor, contents []byte) []byte {
+	reader := receiptReader{a.options.Page, map[string]string{}}
+	return redact.Lines(contents, func(line []byte) []byte {
+		if _, _, err := reader.read(line); err == nil {
+			return line
+		}
+		if isTorn(line) {
+			return []byte(`{"version":1,`)
+		}
+		return r.BadReceipt(line, a.options.Page)
+	})
+}
+
+func failuresOnly(_ *redact.Redactor, contents []byte) []byte {
+	return redact.Lines(contents, func(line []byte) []byte {
+		var one activity
+		if countFailures(line, &one); one.last == nil {
+			return []byte("?")
+		}
+		return line
+	})
 }
 
 // countFailures counts every line, since each is a command that ran.

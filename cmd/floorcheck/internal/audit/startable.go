@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -30,7 +29,7 @@ func (s *agentAudit) checkFile(h *hook, p *program) {
 		s.checkSearched(h, p)
 	case disk.Absent(err):
 		h.Note(agents.Failed, "program.missing", fmt.Sprintf("The program %s does not exist, so no command is checked.%s", name, wrapperRemark(p)),
-			"Install it there again, or correct the path. In a collected copy, check that the program was collected.")
+			"Install it there again, or correct the path.")
 	case err != nil || at.Info.Mode().IsRegular() && p.contents == nil:
 		h.Note(agents.Inconclusive, "program.unreadable", fmt.Sprintf("The program %s cannot be read: %v.", name, p.err), "Audit as a user who can read it.")
 	case !at.Info.Mode().IsRegular() || p.interpreter == "" && !s.Executable(at.Info):
@@ -63,7 +62,8 @@ func (s *agentAudit) unquoted(h *hook, p *program) string {
 		return ""
 	}
 	for n := 2; n <= min(len(p.argv), 16); n++ {
-		if whole, _ := s.resolve(h, strings.Join(p.argv[:n], " ")); s.IsFile(whole) {
+		// The words may be secrets, so a pack lists them only if they are a file's name.
+		if whole := s.pathOf(h, strings.Join(p.argv[:n], " ")); s.Aside().IsFile(whole) && s.IsFile(whole) {
 			return whole
 		}
 	}
@@ -95,14 +95,12 @@ func (s *agentAudit) checkExposure(h *hook, at disk.Place) {
 
 // runsOn is true if the machine's system is not known.
 func (s *agentAudit) runsOn(gate *verify.Gate) bool {
-	return s.System == "" || hasSliceFor(gate, s.System, s.IsThisMachine())
+	return s.System == "" || hasSliceFor(gate, s.System, s.Processor)
 }
 
-// hasSliceFor also compares the processor if the system is this one. A Mac with Apple silicon runs both kinds.
-func hasSliceFor(gate *verify.Gate, system string, thisMachine bool) bool {
+// hasSliceFor also compares the processor if it is known. A Mac with Apple silicon runs both kinds.
+func hasSliceFor(gate *verify.Gate, system, processor string) bool {
 	want := cmp.Or(map[string]string{"darwin": "Mach-O ", "windows": "PE "}[system], "ELF ")
-	if thisMachine {
-		want += map[string]string{"linux/amd64": "x86_64", "linux/arm64": "aarch64", "darwin/amd64": "amd64"}[system+"/"+runtime.GOARCH]
-	}
+	want += map[string]string{"linux/amd64": "x86_64", "linux/arm64": "aarch64", "darwin/amd64": "amd64"}[system+"/"+processor]
 	return slices.ContainsFunc(gate.Slices, func(name string) bool { return strings.HasPrefix(name, want) })
 }

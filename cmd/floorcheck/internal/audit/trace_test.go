@@ -10,16 +10,20 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/pack"
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
+	"github.com/floorcheck/floorcheck/cmd/internal/disk"
 	"github.com/floorcheck/floorcheck/verify/probe"
 )
 
 func scratchAudit(t testing.TB) *agentAudit {
-	a, err := newAuditor(Options{Root: t.TempDir(), Home: t.TempDir()})
+	o := Options{Root: t.TempDir(), Home: t.TempDir()}
+	d, err := disk.Open(o.Root, o.Home, "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &agentAudit{Settings: agents.Claude.Agent().Read(a.Machine), all: a}
+	a := &auditor{survey: newSurvey(o, d, pack.Header{}), Machine: agents.NewMachine(d, nil)}
+	return a.read(agents.Claude.Agent())
 }
 
 func hookWith(command string) *hook {

@@ -5,11 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/origin"
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
+	"github.com/floorcheck/floorcheck/cmd/internal/disk"
 	"github.com/floorcheck/floorcheck/published"
 	"github.com/floorcheck/floorcheck/verify"
 )
@@ -17,12 +18,18 @@ import (
 // A wiredProgram is what is known of one program, whichever agents call it.
 type wiredProgram struct {
 	// subject names the program, or the hook if its program was not found. Then digest is empty.
-	subject, digest   string
+	subject, digest string
+	version         string
+	// file and signed are the program as it was read, and as its origin is checked.
+	file              *programFile
+	signed            origin.File
 	origin, constants verify.Result
 	// builtWithUs says that it was built together with this floorcheck, for the page that it is held to.
 	builtWithUs bool
 	// called says that some agent's settings would start it, and runsElsewhere that this machine cannot.
 	called, runsElsewhere bool
+	// howToRun says how it would come to be run.
+	howToRun string
 
 	// pageResult is the run of a gate with edges against its whole page. Any other program has trials.
 	pageResult *verify.Result
@@ -44,12 +51,17 @@ func (a *auditor) wiredProgramOf(ctx context.Context, h *hook) *wiredProgram {
 	if !found {
 		return a.unknownProgram(h, w)
 	}
-	input := verify.NewInput("program", p.place.Host, p.contents)
+	w.file, w.digest, w.version = p.programFile, p.digest, a.versionOf(p)
+	w.signed = origin.File{Path: p.path, Bytes: p.contents, Disk: signatures{a.For(a.Home, "")}}
 	var read []verify.Input
-	w.origin, read = a.options.Trust.Check(ctx, origin.File{Path: a.besideBundle(p), Bytes: p.contents}, &a.options.PageFile)
-	w.digest, w.origin.Subject, w.constants = input.Digest, w.subject, a.constants(w.subject, p)
-	w.builtWithUs = slices.Contains(a.options.BuiltWith, w.digest) && bytes.Equal(a.options.PageFile.Bytes, published.Bytes())
-	a.inputs, a.wired = append(append(a.inputs, input), read...), append(a.wired, w)
+	if p.place.Original != "" && a.options.Trust.Asked() {
+		w.origin = verify.Unfinished(verify.Origin, w.subject, "the pack holds only the digest of this program, so audit the machine itself", nil)
+	} else {
+		w.origin, read = a.options.Trust.Check(ctx, w.signed, &a.options.PageFile)
+	}
+	w.origin.Subject, w.constants = w.subject, a.constants(w.subject, p)
+	w.builtWithUs = p.place.Original == "" && slices.Contains(a.options.BuiltWith, w.digest) && bytes.Equal(a.options.PageFile.Bytes, published.Bytes())
+	a.inputs, a.wired = slices.Concat(a.inputs, []verify.Input{{Role: "program", Name: p.place.Path, Digest: w.digest}}, read), append(a.wired, w)
 	a.readAttestations(ctx, w, p)
 	return w
 }
@@ -71,12 +83,17 @@ func (a *auditor) unknownProgram(h *hook, w *wiredProgram) *wiredProgram {
 	return w
 }
 
-// besideBundle prefers the wired path to where it leads, if a signature lies there.
-func (a *auditor) besideBundle(p *program) string {
-	if a.IsFile(p.path + ".sigstore.json") {
-		return a.Host(path.Join(a.Real(path.Dir(p.path)), path.Base(p.path)))
-	}
-	return p.place.Host
+// signatures is the audited disk, as the place where a program's signatures lie.
+type signatures struct{ disk *disk.Disk }
+
+func slashed(p string) string { return filepath.ToSlash(p) }
+
+func (s signatures) IsFile(p string) bool { return s.disk.IsFile(slashed(p)) }
+func (s signatures) Real(p string) string { return s.disk.Real(slashed(p)) }
+
+func (s signatures) ReadFile(p string, limit int64) ([]byte, error) {
+	text, _, err := s.disk.Read(slashed(p), limit)
+	return text, err
 }
 
 func (a *auditor) constants(subject string, p *program) verify.Result {
@@ -85,6 +102,8 @@ func (a *auditor) constants(subject string, p *program) verify.Result {
 		return verify.Compare(subject, a.options.Page, p.gate)
 	case p.named:
 		return noEdges(subject, fmt.Sprintf("It is wired under the reference gate's name, but %v.", p.err))
+	case a.wantsEdges() && p.place.Original != "":
+		return verify.Unfinished(verify.Constants, subject, "the pack holds only the digest of this program; collect with the same --page", nil)
 	case a.wantsEdges() && verify.IsScript(p.contents) && !errors.Is(p.err, verify.ErrNoEdges):
 		return verify.Unfinished(verify.Constants, subject, fmt.Sprintf("its constants cannot be read: %v", p.err), nil)
 	case a.wantsEdges():

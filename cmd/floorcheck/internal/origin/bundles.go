@@ -36,7 +36,7 @@ func (e *evidence) refuse(r *refusal) {
 // signedBundles returns the bundles in some files that the named signer made for the artifact. Others may lie among
 // them. It returns none, and records why, if there is none or if one of them says that the artifact failed.
 func (e *evidence) signedBundles(ctx context.Context, s Sigstore, paths []string, artifact []byte) (good []signed) {
-	texts, ok := e.readBundles(paths)
+	texts, ok := e.readBundles(s.disk(), paths)
 	if !ok {
 		return nil
 	}
@@ -70,9 +70,9 @@ func (e *evidence) signedBundles(ctx context.Context, s Sigstore, paths []string
 	return good
 }
 
-func (e *evidence) readBundles(paths []string) (bundles [][]byte, ok bool) {
+func (e *evidence) readBundles(on Disk, paths []string) (bundles [][]byte, ok bool) {
 	for _, path := range paths {
-		text, input, err := readText("bundle", path)
+		text, input, err := readText(on, "bundle", path)
 		if err != nil {
 			e.giveUp("sigstore", "the Sigstore bundle cannot be read", err, "")
 			return nil, false

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/codesign"
@@ -49,7 +50,7 @@ func (c Config) loadSigstore() (*Sigstore, []verify.Input, error) {
 		if path == "" {
 			return nil, nil
 		}
-		text, input, err := readText(role, path)
+		text, input, err := readText(thisMachine{}, role, path)
 		if err != nil {
 			return nil, fmt.Errorf("--%s: %w", strings.ReplaceAll(role, " ", "-"), err)
 		}
@@ -80,13 +81,14 @@ func (c Config) loadSigstore() (*Sigstore, []verify.Input, error) {
 func (c Config) onlineVerifier() func(context.Context) (*signature.Verifier, error) {
 	var verifier *signature.Verifier
 	var err error
+	var once sync.Once
 	return func(ctx context.Context) (*signature.Verifier, error) {
-		if verifier == nil && err == nil {
+		once.Do(func() {
 			var root []byte
 			if root, err = c.FetchRoot(ctx); err == nil {
 				verifier, err = signature.NewVerifier(c.Sigstore, root)
 			}
-		}
+		})
 		return verifier, err
 	}
 }

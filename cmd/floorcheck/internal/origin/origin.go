@@ -16,6 +16,8 @@ import (
 type File struct {
 	Path  string
 	Bytes []byte
+	// Disk is where the path lies, if not on this machine.
+	Disk Disk
 }
 
 // Trust is what the user asks of a file. When both kinds of signature are
@@ -38,6 +40,9 @@ type Sigstore struct {
 	Source SourcePolicy
 	// PredicateType, if set, is the type of attestation that has to vouch for a file.
 	PredicateType string
+
+	// foundOn is the disk on which the bundle was found beside a file.
+	foundOn Disk
 }
 
 // Asked reports whether there is anything to check.

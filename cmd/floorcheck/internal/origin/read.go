@@ -3,7 +3,6 @@ package origin
 import (
 	"fmt"
 
-	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/bounded"
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/textfile"
 	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/signature"
@@ -11,8 +10,8 @@ import (
 
 // readText reads a key, a bundle or a trusted root in whatever encoding it was
 // saved. The input has the digest of the file as it lies on disk.
-func readText(role, path string) ([]byte, verify.Input, error) {
-	raw, err := readExact(path)
+func readText(on Disk, role, path string) ([]byte, verify.Input, error) {
+	raw, err := readExact(on, path)
 	if err != nil {
 		return nil, verify.Input{}, err
 	}
@@ -24,8 +23,8 @@ func readText(role, path string) ([]byte, verify.Input, error) {
 }
 
 // readExact reads a small file without decoding it, as a signature needs it.
-func readExact(path string) ([]byte, error) {
-	raw, err := bounded.File(path, signature.MaxInput)
+func readExact(on Disk, path string) ([]byte, error) {
+	raw, err := on.ReadFile(path, signature.MaxInput)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

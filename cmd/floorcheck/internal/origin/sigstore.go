@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,48 +15,10 @@ import (
 	"github.com/floorcheck/floorcheck/verify/signature"
 )
 
-const (
-	bundleSuffix  = ".sigstore.json"
-	checksumsName = "checksums.txt"
-)
-
-// locate fills in the paths that the user left out. Where the evidence comes
-// from does not matter to trust, since the policy judges it all the same.
-func (s Sigstore) locate(path string) (Sigstore, error) {
-	if s.Bundle == "" && s.Checksums != "" {
-		s.Bundle = s.Checksums + bundleSuffix
-	}
-	if s.Bundle != "" {
-		return s, nil
-	}
-	places := []string{path}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		places = append(places, target)
-	}
-	for _, place := range places {
-		if s.Bundle = place + bundleSuffix; isFile(s.Bundle) {
-			return s, nil
-		}
-		// An archive lies beside its checksums, and unpacks one folder below them.
-		for _, dir := range []string{filepath.Dir(place), filepath.Join(filepath.Dir(place), "..")} {
-			if list := filepath.Join(dir, checksumsName); isFile(list) && isFile(list+bundleSuffix) {
-				s.Bundle, s.Checksums = list+bundleSuffix, list
-				return s, nil
-			}
-		}
-	}
-	return s, fmt.Errorf("there is no %s, and no signed %s in its folder or the one above", path+bundleSuffix, checksumsName)
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
 // sigstore verifies a bundle for the file, or for a list of checksums that holds it. It returns that list.
 // A file with neither is judged by the attestations.
 func (e *evidence) sigstore(ctx context.Context, s Sigstore, file File, page *File) checksums {
-	located, err := s.locate(file.Path)
+	located, err := s.locate(file)
 	if err != nil && len(s.Attestations) > 0 {
 		e.verifyBundle(ctx, s, s.Attestations, file.Bytes, page)
 		return nil
@@ -70,7 +31,7 @@ func (e *evidence) sigstore(ctx context.Context, s Sigstore, file File, page *Fi
 		e.verifyBundle(ctx, s, []string{s.Bundle}, file.Bytes, page)
 		return nil
 	}
-	text, err := readExact(s.Checksums)
+	text, err := readExact(s.disk(), s.Checksums)
 	if err != nil {
 		e.giveUp("checksums", "the checksums cannot be read", err, "")
 		return nil

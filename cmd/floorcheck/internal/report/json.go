@@ -104,8 +104,8 @@ func checkVersion(data []byte) error {
 		return fmt.Errorf("not a JSON report: %w; %s", err, hint)
 	case head.Version == nil:
 		return errors.New("not a floorcheck report, since it has no schema_version; " + hint)
-	case *head.Version != SchemaVersion:
-		return fmt.Errorf("the report has schema version %d, and this floorcheck reads version %d", *head.Version, SchemaVersion)
+	case *head.Version != SchemaVersion && *head.Version != versionWithMachines:
+		return fmt.Errorf("the report has schema version %d, and this floorcheck reads up to version %d", *head.Version, versionWithMachines)
 	}
 	return nil
 }
@@ -150,7 +150,7 @@ func (r *Report) validate() error {
 	if want := overall(r.Results); r.Status != want {
 		return fmt.Errorf("the report's status is %q, but its results give %q", r.Status, want)
 	}
-	return nil
+	return r.validateMachines()
 }
 
 func validateResult(r verify.Result) error {

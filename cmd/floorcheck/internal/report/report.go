@@ -2,8 +2,8 @@
 // HTML or an in-toto statement, and reads the JSON back.
 //
 // Every string in a result may come from a command, a hook or a user's file.
-// Each format keeps it as text. A report holds no time and no host name, so
-// the same results give the same bytes.
+// Each format keeps it as text. Only an audit's report holds a time and a host name,
+// so otherwise the same results give the same bytes.
 package report
 
 import (
@@ -15,8 +15,11 @@ import (
 	"github.com/floorcheck/floorcheck/verify/attest"
 )
 
-// SchemaVersion is the version of the JSON form.
-const SchemaVersion = 1
+// The versions of the JSON form. The second adds machines, and only a report that has some is written in it.
+const (
+	SchemaVersion       = 1
+	versionWithMachines = 2
+)
 
 // KindReplay marks a measurement over recorded commands. It is a kind of its
 // own so that it is never taken for a check of behaviour.
@@ -30,6 +33,9 @@ type Report struct {
 	Status  verify.Status   `json:"status"`
 	Inputs  []verify.Input  `json:"inputs"`
 	Results []verify.Result `json:"results"`
+	// Machines and Auditor are an audit's.
+	Machines []Machine `json:"machines,omitempty"`
+	Auditor  string    `json:"auditor,omitempty"`
 	// Closing, if set, follows the status in the forms that people read, in place
 	// of the sentences that the results would give.
 	Closing string `json:"-"`

@@ -268,7 +268,7 @@ func TestReadIsStrict(t *testing.T) {
 		{strings.Repeat("[", 100_000), "max depth"},
 		{"{}", "no schema_version"},
 		{`{"schema_version":1}`, "lacks its tool"},
-		{edit(`"schema_version": 1`, `"schema_version": 2, "novel": 1`), "schema version 2"},
+		{edit(`"schema_version": 1`, `"schema_version": 3, "novel": 1`), "schema version 3"},
 		{edit(`"tool"`, `"extra": 1, "tool"`), `unknown field "extra"`},
 		{edit(`"tool"`, `"status": "pass", "tool"`), "repeated"},
 		{edit(`"findings"`, `"Findings"`), "unknown"},

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,7 +24,8 @@ func (m *Mismatch) Within(step string) *Mismatch { return &Mismatch{step + m.Whe
 
 // ShowKey hides a key that could be a secret.
 func ShowKey(key string) string {
-	if plain, _ := regexp.MatchString(`^[A-Za-z$_][A-Za-z_-]{0,39}$`, key); plain {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+	if key != "" && len(key) <= 40 && strings.Trim(key[:1], letters+"$") == "" && strings.Trim(key[1:], letters+"-") == "" {
 		return key
 	}
 	return "(a key)"
