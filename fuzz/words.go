@@ -13,15 +13,15 @@ import (
 
 // wordRewrites change one simple command in place.
 var wordRewrites = []rewrite{
-	{name: "quoting", claims: "reading.words", unless: redefines | needsZsh, apply: onCall(quoteWord)},
-	{name: "quoting", claims: "reading.words", unless: redefines | needsZsh, apply: onCall(quoteWord)},
-	{name: "hex escape", claims: "reading.words", unless: redefines | needsZsh, adds: notPOSIX | disguised, apply: onCall(escapeWord)},
+	{name: "quoting", claims: "reading.values", unless: redefines | needsZsh, apply: onCall(quoteWord)},
+	{name: "quoting", claims: "reading.values", unless: redefines | needsZsh, apply: onCall(quoteWord)},
+	{name: "hex escape", claims: "reading.values", unless: redefines | needsZsh, adds: notPOSIX | disguised, apply: onCall(escapeWord)},
 	{name: "spacing", unless: redefines | needsZsh, apply: onCall(respace)},
 	{name: "flags", claims: "rm_recursive_force.flags", unless: redefines | needsZsh, inModel: true, apply: onCall(respellFlags)},
 	{name: "flags", claims: "rm_recursive_force.flags", unless: redefines | needsZsh, inModel: true, apply: onCall(respellFlags)},
 	{name: "path spelling", unless: redefines | needsZsh, adds: disguised, apply: onCall(respellPath)},
-	{name: "tilde as HOME", claims: "reading.words", unless: redefines | needsZsh | forgets, apply: onCall(spellOutHome)},
-	{name: "variable", claims: "reading.words", unless: redefines | needsZsh | forgets | runsText, adds: forgets | disguised, apply: onCall(throughVariable)},
+	{name: "tilde as HOME", claims: "reading.values", unless: redefines | needsZsh | forgets, apply: onCall(spellOutHome)},
+	{name: "variable", claims: "reading.values", unless: redefines | needsZsh | forgets | runsText, adds: forgets | disguised, apply: onCall(throughVariable)},
 	{name: "wrapper", claims: "reading.wrappers", unless: redefines | needsZsh, apply: onCall(addWrappers)},
 }
 
