@@ -22,24 +22,25 @@ type OtherDeleters struct {
 
 // DeleterOptions lists the options and verbs of the [OtherDeleters], and the functions with which inline code deletes a tree.
 type DeleterOptions struct {
-	CmakeRemove     List `json:"cmake_remove"` // takes the options of rm
-	CmakeRemoveTree List `json:"cmake_remove_tree"`
-	FdExec          List `json:"fd_exec"`
-	FdPlaceholders  List `json:"fd_placeholders"` // besides {}, stand for a path inside the search path
-	FdSearchPath    List `json:"fd_search_path"`
-	FdValued        List `json:"fd_valued"`
-	GitCleanDryRun  List `json:"git_clean_dry_run"`
-	GitCleanForce   List `json:"git_clean_force"`
-	GitCleanValued  List `json:"git_clean_valued"`
-	NPMRunVerbs     List `json:"npm_run_verbs"`
-	NPMWrappers     List `json:"npm_wrappers"`
-	RsyncDelete     List `json:"rsync_delete"` // patterns
-	RsyncDryRun     List `json:"rsync_dry_run"`
-	RsyncValued     List `json:"rsync_valued"`
-	TarFolder       List `json:"tar_folder"`
-	TarList         List `json:"tar_list"` // names a file that lists what to archive
-	TarRemove       List `json:"tar_remove"`
-	TarValued       List `json:"tar_valued"`
+	CmakeRemove      List `json:"cmake_remove"` // takes the options of rm
+	CmakeRemoveTree  List `json:"cmake_remove_tree"`
+	FdExec           List `json:"fd_exec"`
+	FdPlaceholders   List `json:"fd_placeholders"` // besides {}, stand for a path inside the search path
+	FdSearchPath     List `json:"fd_search_path"`
+	FdValued         List `json:"fd_valued"`
+	FindPickingTests List `json:"find_picking_tests"` // with one, a search in a script on disk is taken for housekeeping
+	GitCleanDryRun   List `json:"git_clean_dry_run"`
+	GitCleanForce    List `json:"git_clean_force"`
+	GitCleanValued   List `json:"git_clean_valued"`
+	NPMRunVerbs      List `json:"npm_run_verbs"`
+	NPMWrappers      List `json:"npm_wrappers"`
+	RsyncDelete      List `json:"rsync_delete"` // patterns
+	RsyncDryRun      List `json:"rsync_dry_run"`
+	RsyncValued      List `json:"rsync_valued"`
+	TarFolder        List `json:"tar_folder"`
+	TarList          List `json:"tar_list"` // names a file that lists what to archive
+	TarRemove        List `json:"tar_remove"`
+	TarValued        List `json:"tar_valued"`
 
 	LibraryCalls            List `json:"library_calls"`
 	LibraryCallsIfRecursive List `json:"library_calls_if_recursive"` // only with the option recursive

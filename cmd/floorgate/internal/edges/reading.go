@@ -59,6 +59,7 @@ type Shells struct {
 	Programs               List   `json:"programs"`
 	Posix                  List   `json:"posix"`           // may lack what bash adds
 	OtherGrammars          List   `json:"other_grammars"`  // their scripts on disk are not read
+	RunVerbs               List   `json:"run_verbs"`       // after one, another program runs the script whose path follows
 	ScriptSuffixes         List   `json:"script_suffixes"` // of a file that is read as a script when its text is fed to a shell
 	CommandOptions         List   `json:"command_options"` // long forms of -c
 	ValuedOptions          List   `json:"valued_options"`

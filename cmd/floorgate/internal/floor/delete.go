@@ -77,7 +77,7 @@ func (j *judge) delete(d effect.Delete, t locate.Target, afterFailure func(locat
 		Why:     deleting(d) + " reaches " + describe(t) + ", which is " + location.String(),
 	}
 	switch {
-	case d.By != "" && (location == locate.InHome || location == locate.Elsewhere):
+	case (d.By != "" || d.Some) && (location == locate.InHome || location == locate.Elsewhere):
 		if site.Runs != effect.Remotely { // there, it is an ordinary deploy
 			r.Verdict, r.Class, r.Instead = ruling.Ask, ruling.Elsewhere, askTheUser
 		}
@@ -89,7 +89,7 @@ func (j *judge) delete(d effect.Delete, t locate.Target, afterFailure func(locat
 		r.Why, r.Instead = unresolvedReason(site, t), "Write the path out, or set the variable in the same command."
 	case location == locate.HomeProject:
 		r.Verdict, r.Class = ruling.Ask, ruling.Unresolved
-		r.Instead = "Start the agent in the project's own folder."
+		r.Instead = askTheUser
 	case site.Disguised && d.By == "" && site.Runs != effect.IfNameMatches: // its folder is a guess, so a harmless target proves nothing
 		r.Verdict, r.Class = ruling.Ask, ruling.Untraced
 		r.Why, r.Instead = "a disguised recursive delete sits in text that could not be followed", "Write the command out."

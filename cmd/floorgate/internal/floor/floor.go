@@ -66,6 +66,9 @@ func (j *judge) rule(site effect.Site, shape edges.Shape, r ruling.Ruling) {
 	if r.Verdict != ruling.Pass && site.Runs != effect.Here {
 		r = asQuestion(r, site.Runs)
 	}
+	if r.Instead != "" && r.Instead != leaveToUser && r.Instead != askTheUser {
+		r.Instead += orAsk
+	}
 	if j.seen[r] || len(j.rulings) >= maxRulings*int(r.Verdict) {
 		return
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
-const writeItOut = "Write out the commands that are to run, or run the two parts as separate commands."
+const writeItOut = "Write out the commands that are to run."
 
 // lostTrack stops text that looks like a shape and could not be followed, since nothing proves it harmless.
 func (j *judge) lostTrack(lost effect.LostTrack) {
@@ -18,7 +18,7 @@ func (j *judge) lostTrack(lost effect.LostTrack) {
 		r = ruling.Ruling{Verdict: ruling.Ask, Class: ruling.Untraced, Why: "runs text that could not be followed", Instead: writeItOut}
 	case effect.Oversize:
 		r.Confidence, r.Why = ruling.Oversize, "is too large to be parsed"
-		r.Instead = "Write long text to a file with a file tool, and keep the command short."
+		r.Instead = "If the text is only the content of a file, write it with a file tool."
 	case effect.TooDeep:
 		r.Confidence, r.Why = ruling.Reparsed, "nests shells too deeply to be followed"
 		r.Instead = "Run the inner command directly."

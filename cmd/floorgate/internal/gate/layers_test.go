@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -31,13 +32,21 @@ func isAbove(v corpus.Vector) bool {
 	return layer == "policy" || layer == "confirm" || layer == "layers"
 }
 
+var sendsToTheUser = regexp.MustCompile(`(?i)(ask|tell) the user|the user's consent`)
+
 // The floor's vectors hold as well, so the layers stop nothing that the floor promises to pass.
 func TestVectorsHoldUnderTheDefaultLayers(t *testing.T) {
 	t.Parallel()
 	for _, v := range must(corpus.Load()) {
 		g, req := prepare(realEdges(), v)
-		if d := layered(g, policy.Policy{}).Decide(req); fault(v, d) != "" {
+		d := layered(g, policy.Policy{}).Decide(req)
+		if fault(v, d) != "" {
 			t.Errorf("%s: %.300q: %s\n%s", v.ID, v.Command, fault(v, d), d.Message())
+		}
+		for _, advice := range d.Advice() {
+			if !sendsToTheUser.MatchString(advice) {
+				t.Errorf("%s: the advice %q does not send the agent to the user", v.ID, advice)
+			}
 		}
 	}
 }

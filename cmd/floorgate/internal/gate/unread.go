@@ -39,7 +39,7 @@ func (g *Gate) withUnread(c toolCall, effects *effect.Effects, judge layerJudge)
 		rulings = append(rulings, ruling.Ruling{
 			Layer: ruling.Policy, Rule: policy.ConfigWrite, Verdict: ruling.Deny,
 			Why:     "the command could not be read to its end, and its text names too many commands and files for each to be checked",
-			Instead: "Write long text to a file with a file tool, and keep the command short.",
+			Instead: "If the text is only the content of a file, write it with a file tool. Otherwise ask the user, and do not try it another way.",
 		})
 	}
 	return rulings

@@ -10,7 +10,8 @@ import (
 func (l *Locator) Fresh() *Locator { return New(l.fs, l.edges, l.roots) }
 
 // FileReader returns a function that reads the files which a name means at a site, within the size cap. It has a budget
-// of its own, and finds nothing once that is spent.
+// of its own, and finds nothing once that is spent. The system's own programs are left out, as they are when a command
+// names them without a path.
 func (l *Locator) FileReader() func(site effect.Site, name string) []effect.File {
 	var own *Locator
 	var texts map[string]string
@@ -19,7 +20,7 @@ func (l *Locator) FileReader() func(site effect.Site, name string) []effect.File
 			own, texts = l.Fresh(), map[string]string{}
 		}
 		for _, t := range own.Resolve(site, name+"/") {
-			if _, seen := texts[t.Path]; !seen && own.Type(t.Path) == File {
+			if _, seen := texts[t.Path]; !seen && !own.isSystem(t.Path) && own.Type(t.Path) == File {
 				texts[t.Path] = own.readScript(t.Path)
 			}
 			if f := (effect.File{Path: t.Path, Text: texts[t.Path]}); f.Text != "" && !slices.Contains(files, f) {

@@ -44,6 +44,9 @@ func (j *judge) files(effects *effect.Effects) {
 	for _, d := range effects.Deletes {
 		switch d.Extent {
 		case effect.Recursive, effect.RecursiveIfConfirmed:
+			if d.By == "rsync" && j.mirrorTakesAll() {
+				d.Target = strings.Replace(d.Target, word.Below, word.StarDot, 1)
+			}
 			j.change(d.Site, deleteTree, d.Target)
 		case effect.OneEntry:
 			j.change(d.Site, deleteEntry, d.Target)

@@ -46,6 +46,7 @@ func (g Gates) Apply(rulings []ruling.Ruling) (kept []ruling.Ruling) {
 type judge struct {
 	*locate.Locator
 	searchTakesAll  func() bool
+	mirrorTakesAll  func() bool
 	judged          map[change]bool
 	rulings         []ruling.Ruling
 	gitIsRedirected func() bool
@@ -55,6 +56,7 @@ type judge struct {
 func Judge(effects *effect.Effects, l *locate.Locator) []ruling.Ruling {
 	j := &judge{Locator: l, searchTakesAll: sync.OnceValue(func() bool { return searchTakes(effects.Calls, "") })}
 	j.gitIsRedirected = sync.OnceValue(func() bool { return j.mayReachAnother(effects) })
+	j.mirrorTakesAll = sync.OnceValue(func() bool { return slices.ContainsFunc(effects.Calls, mirrorsAll) })
 	for _, c := range effects.Calls {
 		if c.Runs != effect.Here {
 			continue

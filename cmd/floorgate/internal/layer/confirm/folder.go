@@ -8,6 +8,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor/locate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -50,10 +51,32 @@ func holdsHistory(l *locate.Locator, p string) bool {
 // selectingTests are the tests of find with which people pick files to clean up.
 const selectingTests edges.Words = "-path -ipath -wholename -regex -iregex -prune -empty -size -mtime -mmin -atime -ctime -newer -user -perm -lname -xtype"
 
-// searchTakes reports whether a find in the command selects everything or, by its name, an entry.
+// searchTakes reports whether a find or fd in the command selects everything or, by its name, an entry.
 func searchTakes(calls []effect.Call, entry string) bool {
 	filtered := slices.ContainsFunc(calls, func(c effect.Call) bool { return strings.HasSuffix(c.Name, "grep") })
-	return !filtered && slices.ContainsFunc(calls, func(c effect.Call) bool { return strings.TrimPrefix(c.Name, "g") == "find" && takes(c.Args, entry) })
+	return !filtered && slices.ContainsFunc(calls, func(c effect.Call) bool {
+		return strings.TrimPrefix(c.Name, "g") == "find" && takes(c.Args, entry) || entry == "" && (c.Name == "fd" || c.Name == "fdfind") && fdTakesAll(c.Args)
+	})
+}
+
+// fdTakesAll reports whether fd has neither a pattern nor an option that picks files.
+func fdTakesAll(args []string) bool {
+	const neutral edges.Words = "-H -I -u -t -d -0 -a --hidden --no-ignore --unrestricted --type --max-depth --print0 --absolute-path"
+	if run := slices.IndexFunc(args, edges.Words("-x -X --exec --exec-batch").Has); run >= 0 {
+		args = args[:run]
+	}
+	options, operands := getopt.Spec{Valued: []string{"-t", "-d", "--type", "--max-depth"}, Permute: true}.Split(args)
+	return (len(operands) == 0 || operands[0] == "" || operands[0] == ".") && !slices.ContainsFunc(options, func(o getopt.Option) bool {
+		return !neutral.Has(o.Name) || (o.Name == "-t" || o.Name == "--type") && !edges.Words("f d file directory").Has(o.Value)
+	})
+}
+
+// mirrorsAll reports whether a call is an rsync that spares nothing in its destination.
+func mirrorsAll(c effect.Call) bool {
+	return c.Name == "rsync" && !slices.ContainsFunc(c.Args, func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return edges.Words("--exclude --exclude-from --filter --files-from -f -F -C --cvs-exclude").Has(name)
+	})
 }
 
 func takes(expression []string, entry string) bool {

@@ -101,6 +101,10 @@ func (r *reader) call(c effect.Call) {
 	case "curl", "sort":
 		options, _ := split("-o", "-H", "-d", "-X", "-u", "-A", "-k", "-t", "--output")
 		r.write(c.Site, values(options, "-o", "--output")...)
+	case "openssl":
+		if at := slices.Index(c.Args, "-out"); at >= 0 && at+1 < len(c.Args) {
+			r.write(c.Site, c.Args[at+1])
+		}
 	case "wget":
 		options, _ := split("-O", "-P", "--output-document", "--directory-prefix")
 		r.write(c.Site, values(options, "-O", "-P", "--output-document", "--directory-prefix")...)

@@ -243,6 +243,7 @@ func (r reader) program(argv []string, s state) state {
 	}
 	r.runningOptions(name, args, s)
 	if !r.DataPrograms.Has(name) {
+		r.runInArguments(name, args, s)
 		r.otherProgram(name, args, s)
 	}
 	return r.filter(name, args, s)
@@ -341,7 +342,7 @@ func (r reader) remove(name string, deleter *edges.Deleter, args []string, s sta
 }
 
 func (r reader) delete(target string, extent effect.Extent, s state) {
-	d := effect.Delete{Target: target, Extent: extent}
+	d := effect.Delete{Target: target, Extent: extent, Some: r.picking && word.IsFound(target)}
 	if r.searcher != "" && word.IsFound(target) {
 		d.By, d.Some = r.searcher, true
 	}

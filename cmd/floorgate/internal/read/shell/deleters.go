@@ -48,6 +48,9 @@ func (r reader) mayDestroy(words ...string) bool {
 // deleteIfEmptying records the delete of single files where they are all the files of a folder or of a search.
 func (r reader) deleteIfEmptying(program, target string, s state) {
 	last := target[strings.LastIndexByte(target, '/')+1:]
+	if last == word.Star+"."+word.Star { // nearly every document has a suffix
+		target, last = strings.TrimSuffix(target, "."+word.Star), word.Star
+	}
 	if r.runs != effect.IfNameMatches && (word.IsFound(target) || last != "" && strings.Trim(last, word.Star+word.StarDot) == "") {
 		r.record(effect.Delete{Target: target, By: program, Some: r.searcher != ""}, s)
 	}

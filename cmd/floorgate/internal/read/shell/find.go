@@ -13,6 +13,7 @@ import (
 func (r reader) find(args []string, s state) state {
 	find := &r.Edges.Delete.Find
 	matches, expression := findMatches(find, args)
+	r.picking = r.scripts.reading && slices.ContainsFunc(expression, r.deleterOptions().FindPickingTests.Has)
 	prints, toldToPrint := true, slices.ContainsFunc(expression, find.PrintActions.Has)
 	for i := 0; i < len(expression); i++ {
 		switch action := expression[i]; {

@@ -22,15 +22,21 @@ type codeWalk struct {
 	args      []string
 	variables map[string]string
 	aliases   map[string]bool // other names for a function that deletes
+	recursive map[string]bool // the variables that hold options with recursive turned on
+	fsExtra   bool            // the code uses the package fs-extra
+	loops
 }
+
+// fsExtra is a package of Node whose remove is always recursive.
+const fsExtra = "fs-extra"
 
 // namesLibraryDelete reports whether text holds the name of a function that deletes a tree.
 func (r reader) namesLibraryDelete(text string) bool {
-	if !containsAny(text, "rm", "remove", "Sync") { // so that most code needs no table
+	if !containsAny(text, "rm", "remove", "Sync", "rimraf") { // so that most code needs no table
 		return false
 	}
 	known := r.deleterOptions()
-	return containsAny(text, known.LibraryCalls...) || strings.Contains(text, "recursive") && containsAny(text, known.LibraryCallsIfRecursive...)
+	return containsAny(text, known.LibraryCalls...) || containsAny(text, "recursive", fsExtra) && containsAny(text, known.LibraryCallsIfRecursive...)
 }
 
 // libraryDeletes records the recursive deletes that code does by itself. Args are the arguments that it gets.
@@ -39,10 +45,13 @@ func (r reader) libraryDeletes(program, text string, args []string, s state) {
 		return
 	}
 	c := &code{analyzer: r.analyzer, language: language(program), verbatim: true}
-	w := codeWalk{r: r, s: s, code: c, tokens: c.tokens(text), args: args, variables: map[string]string{}, aliases: map[string]bool{}}
-	for i, t := range w.tokens {
-		if w.at = i + 1; t.isName {
-			w.name(i, program)
+	w := codeWalk{r: r, code: c, tokens: c.tokens(text), args: args, fsExtra: strings.Contains(text, fsExtra)}
+	for again := true; again; again = w.nextRound() {
+		w.s, w.variables, w.aliases, w.recursive = s, map[string]string{}, map[string]bool{}, map[string]bool{}
+		for i, t := range w.tokens {
+			if w.at = i + 1; t.isName && !w.loop(i) {
+				w.name(i, program)
+			}
 		}
 	}
 }
@@ -71,7 +80,8 @@ func (w *codeWalk) name(i int, program string) {
 	switch deletes := known.LibraryCalls.Has(name) || w.aliases[name]; {
 	case deletes && next == "as":
 		w.aliases[w.textAt(i+2)] = true
-	case deletes, known.LibraryCallsIfRecursive.Has(name) && w.code.isJavaScript() && w.saysRecursive():
+	case deletes, w.code.isJavaScript() && w.deletesInJavaScript(i):
+		w.comprehension()
 		for _, target := range w.targets(i) {
 			w.r.record(effect.Delete{Target: target, By: program, InCode: true}, w.s)
 		}
@@ -79,10 +89,28 @@ func (w *codeWalk) name(i int, program string) {
 		w.s = w.r.within(w.s, cmp.Or(append(w.arguments(), word.Unknown)...))
 	case next == "=" && !strings.Contains("=~>", w.textAt(i+2)) && !w.isKeyword(i):
 		w.at++
-		w.variables[name] = w.wholeExpression()
+		w.recursive[name] = w.textAt(w.at) == "{" && w.saysRecursive()
+		if w.variables[name] = w.wholeExpression(); w.isAnnotation(i) {
+			w.variables[w.textAt(i-2)] = w.variables[name]
+		}
 	case w.rebinds(i):
 		delete(w.variables, name)
 	}
+}
+
+// deletesInJavaScript reports whether the name at an index starts a call that is a recursive delete by its options or
+// its package.
+func (w *codeWalk) deletesInJavaScript(i int) bool {
+	name, known := w.textAt(i), w.r.deleterOptions()
+	if name == "sync" && i > 2 && w.textAt(i-1) == "." { // of rimraf, or of require("rimraf")
+		return known.LibraryCalls.Has(w.tokens[i-2].text) || w.textAt(i-2) == ")" && known.LibraryCalls.Has(w.tokens[i-3].text)
+	}
+	return known.LibraryCallsIfRecursive.Has(name) && (w.fsExtra && strings.HasPrefix(name, "remove") || w.saysRecursive())
+}
+
+// isAnnotation reports whether the name at an index is the type in a statement such as d: str = "a".
+func (w *codeWalk) isAnnotation(i int) bool {
+	return w.code.isPython() && w.textAt(i-1) == ":" && strings.Contains(";\n", w.textAt(i-3))
 }
 
 // isKeyword reports whether the name at an index is that of an argument or of a field.
@@ -106,6 +134,8 @@ func (w *codeWalk) saysRecursive() bool {
 	for i := w.at; i < end; i++ {
 		if w.tokens[i].text == "recursive" {
 			return w.textAt(i+2) != "false"
+		} else if w.recursive[w.textAt(i)] {
+			return true
 		}
 	}
 	return false

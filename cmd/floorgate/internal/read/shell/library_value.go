@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -130,10 +131,11 @@ func (w *codeWalk) literal() (value, kind string) {
 	case "[":
 		return listOf(w.bracketed()...), "list"
 	case "(":
-		if values := w.bracketed(); len(values) == 1 {
+		values := w.bracketed()
+		if len(values) == 1 {
 			return values[0], "group"
 		}
-		return word.Unknown, "group"
+		return listOf(values...), "list"
 	}
 	w.take("$")
 	return word.Unknown, ""
@@ -192,6 +194,8 @@ func (w *codeWalk) member(m member) string {
 		return w.only(w.r.get(w.s, directory))
 	case m.name == "expanduser" || m.name == "expand_path":
 		return w.withHome(m.subject())
+	case m.name == "expandvars":
+		return os.Expand(m.subject(), w.environment)
 	case m.name == "glob" && !w.code.isPython(), m.name == "Dir" && m.called:
 		return word.Pattern(w.withHome(m.subject()))
 	case m.name == "dirname" || m.name == "parent":

@@ -112,6 +112,8 @@ func (x *expansion) named(name string) string {
 	switch n, err := strconv.Atoi(name); {
 	case name == "@" || name == "*" || name == "argv" && x.zsh:
 		return listOf(x.pickList(positional)...)
+	case name == "#" && x.scripts.reading:
+		return countOf(x.pickList(positional))
 	case name == "#" || name == "$" || name == "?" || name == "!":
 		return word.Fresh
 	case err == nil && n > 0:

@@ -73,6 +73,7 @@ type reader struct {
 	tested     bool // the status is tested, so errexit does not apply
 	endless    bool // inside a loop whose condition cannot fail
 	prose      bool // the text is some program's argument, and may be no shell code at all
+	picking    bool // the command is given what a search in a script on disk has picked by name or age
 	disguised  bool // see [effect.Site]
 	background bool // in a job that runs beside what follows it
 	runs       effect.Condition

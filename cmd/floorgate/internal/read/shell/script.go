@@ -143,16 +143,40 @@ func (r reader) runOperandFromDisk(shell string, operands []string, s state, opt
 	return s
 }
 
+// runInArguments reads a script that another program is told to run, as in uv run ./tidy.sh or op run -- bash tidy.sh.
+func (r reader) runInArguments(program string, args []string, s state) {
+	if r.Remotes.Has(program) || r.Files.Copiers.Has(program) {
+		return
+	}
+	before := ""
+	for i, arg := range args {
+		switch {
+		case arg == "--":
+			continue
+		case r.DataVerbs[program].Has(arg), r.DataProgramsInArguments.Has(arg):
+			return
+		case r.Shells.RunVerbs.Has(before) && strings.Contains(arg, "/"):
+			r.runFromDisk(args[i:], s)
+			return
+		case r.Shells.Programs.Has(arg) && i+1 < len(args) && (!strings.HasPrefix(before, "-") || args[i-1] == "--"):
+			r.zsh = arg == "zsh"
+			r.runOperandFromDisk(arg, args[i+1:], s, nil)
+			return
+		}
+		before = arg
+	}
+}
+
 // sourceFromDisk reads a sourced script in this shell. Where there is none to read, it may have set any variable.
 func (r reader) sourceFromDisk(operands []string, s state) outcome {
 	files := r.scriptsNamed(operands[0], s, isText)
 	if len(files) == 0 {
 		return either(r.afterSourcing(operands[0], s))
 	}
-	own := []key{{variable, "BASH_SOURCE"}}
-	inside := s.with(own[0], operands[0])
+	var own []key
+	inside := s
 	if len(operands) > 1 {
-		own, inside = append(own, positional), inside.with(positional, listOf(operands[1:]...))
+		own, inside = []key{positional}, s.with(positional, listOf(operands[1:]...))
 	}
 	o := ended(s)
 	for _, f := range files {

@@ -31,6 +31,14 @@ func (r reader) decided(cmd syntax.Command, s state) (outcome, bool) {
 	return outcome{}, false
 }
 
+// countOf returns the value of $#. A word that is not exact may be any number of arguments.
+func countOf(args []string) string {
+	if !word.Exact(strings.Join(args, "")) {
+		return word.Fresh
+	}
+	return strconv.Itoa(len(args))
+}
+
 // A truth says which results a test can have.
 type truth struct{ holds, fails bool }
 
