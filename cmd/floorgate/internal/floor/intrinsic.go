@@ -18,7 +18,7 @@ const (
 	leaveToUser = "Stop and ask the user, who can do this themselves if it is really meant. Do not try it another way."
 	askTheUser  = "Ask the user whether this is meant. Do not try it another way."
 	// orAsk follows advice that only makes the same command readable, so that it can be judged.
-	orAsk = " Otherwise ask the user, and do not try it another way."
+	orAsk = "\nOtherwise ask the user, and do not try it another way."
 )
 
 // call judges a program by the shapes that no target makes safe.
