@@ -65,6 +65,6 @@ func (f manifestFlags) manifest(sys system, args []string) (manifest.Manifest, e
 	if f.powerShell {
 		req.Tool = harness.PowerShell
 	}
-	call := sys.process().Gate(gateconfig.Layers{FloorOnly: true}).Read(req)
+	call := sys.process().Gate(gateconfig.Layers{}).Read(req)
 	return manifest.Of(call, manifest.Progress{Out: sys.stderr, Terminal: isTerminal(sys.stderr), Now: sys.now})
 }

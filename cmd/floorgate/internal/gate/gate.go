@@ -58,7 +58,7 @@ func (g *Gate) Decide(req harness.Request) Decision {
 	}
 	g.holdToTiers(d.Rulings)
 	if worst, _ := ruling.Strictest(d.Rulings); worst.Verdict != ruling.Deny && g.Layers != nil && req.Tool != harness.Other {
-		above, state := g.above(c)
+		above, state := g.above(g.withGitAliases(c))
 		g.holdToTiers(above)
 		d.Rulings, d.Policy = append(d.Rulings, above...), state
 	}
@@ -93,7 +93,9 @@ func (g *Gate) setting(req harness.Request) read.Setting {
 }
 
 // Read returns a shell command as the tripwire sees it, and judges nothing.
-func (g *Gate) Read(req harness.Request) tripwire.Call { return g.forTripwire(g.read(req)) }
+func (g *Gate) Read(req harness.Request) tripwire.Call {
+	return g.forTripwire(g.withGitAliases(g.read(req)))
+}
 
 func (g *Gate) forTripwire(c toolCall) tripwire.Call {
 	return tripwire.Call{

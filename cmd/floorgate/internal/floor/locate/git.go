@@ -74,6 +74,17 @@ func (l *Locator) IsLinkedWorktree(p string) bool {
 	return l.stat(l.marker(strings.TrimSuffix(p, l.marker("")))).Type == File
 }
 
+// RepositoryConfig returns the configuration file of the repository that holds a folder, or the empty string.
+func (l *Locator) RepositoryConfig(dir string) string {
+	if !word.Exact(dir) {
+		return ""
+	}
+	if tree := l.TopLevel(dir); tree != "" {
+		return l.commonFolder(tree) + "/config"
+	}
+	return ""
+}
+
 // gitFolder returns the folder in which git keeps the state of a work tree, or the empty string.
 func (l *Locator) gitFolder(tree string) string {
 	if l.stat(l.marker(tree)).Type == File {

@@ -1,6 +1,7 @@
 package tripwire
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -72,7 +73,7 @@ func (c Call) splitting() (s splitting) {
 		switch {
 		case getopt.Has(options, known.XargsNull...):
 		case getopt.Has(options, slices.Concat(w.Replace, known.XargsBraces, known.XargsDelimiter)...) || w.Traits.Has(edges.TraitJoins):
-			s.globbed += "\n"
+			s.globbed = cmp.Or(s.globbed, "\n")
 		default:
 			s.globbed = anyBlank
 		}

@@ -124,12 +124,12 @@ type walk struct {
 	queue        []func() // the folders still to be listed, if there is a limit
 
 	roots   []root
-	rootsIn map[string][]int // for each folder, the indexes of its roots
-	stopped map[string]bool  // the paths in Stops
+	rootsIn map[place][]int // for each place, the indexes of its roots
+	stopped map[string]bool // the paths in Stops
 }
 
 func (w *walk) run(dir string, targets []Target) Result {
-	w.rootsIn, w.stopped = map[string][]int{}, map[string]bool{}
+	w.rootsIn, w.stopped = map[place][]int{}, map[string]bool{}
 	if resolved, err := w.disk.Real(dir); err == nil {
 		w.dir = resolved
 	}
@@ -139,7 +139,7 @@ func (w *walk) run(dir string, targets []Target) Result {
 	pieces := w.resolvePieces(dir, targets)
 	slices.SortStableFunc(w.roots, func(a, b root) int { return cmp.Compare(len(a.dir), len(b.dir)) })
 	for i, r := range w.roots {
-		w.rootsIn[r.dir] = append(w.rootsIn[r.dir], i)
+		w.rootsIn[r.place()] = append(w.rootsIn[r.place()], i)
 	}
 	for i := range w.roots {
 		w.visitRoot(i)

@@ -22,6 +22,16 @@ type root struct {
 	piece bool // the root is a piece of such a name
 }
 
+// A place is where a root is looked up. The name is empty for a root that can select many entries.
+type place struct{ dir, name string }
+
+func (r root) place() place {
+	if r.deep || word.IsGlob(r.name) {
+		return place{dir: r.dir}
+	}
+	return place{r.dir, r.name}
+}
+
 // maxRoots bounds the folders that the globs of one command may lead to.
 const maxRoots = 20_000
 
@@ -151,7 +161,10 @@ func (w *walk) isDeleted(p string, n int) bool {
 	var names []string
 	for dir := parent(p); dir != p; p, dir = dir, parent(dir) {
 		names = append(names, path.Base(p))
-		for _, i := range w.rootsIn[dir] {
+		if named := w.rootsIn[place{dir, path.Base(p)}]; len(named) > 0 && named[0] < n {
+			return true
+		}
+		for _, i := range w.rootsIn[place{dir: dir}] {
 			if r := w.roots[i]; i < n && (r.selects(path.Base(p)) || r.deep && slices.ContainsFunc(names, r.selects)) {
 				return true
 			}

@@ -89,10 +89,10 @@ func (w *walk) mayExist(p string) bool {
 
 // notePieces lists the pieces that lie outside the command's own targets.
 func (w *walk) notePieces(pieces []root) {
-	own := walk{rootsIn: map[string][]int{}, roots: w.roots}
+	own := walk{rootsIn: map[place][]int{}, roots: w.roots}
 	for i, r := range w.roots {
 		if len(pieces) > 0 && !r.piece {
-			own.rootsIn[r.dir] = append(own.rootsIn[r.dir], i)
+			own.rootsIn[r.place()] = append(own.rootsIn[r.place()], i)
 		}
 	}
 	for _, r := range pieces {
