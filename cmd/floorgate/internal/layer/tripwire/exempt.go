@@ -17,6 +17,9 @@ import (
 // ephemeralNames are the folders that a tool makes again. A generic name such as build is never one.
 const ephemeralNames edges.Words = "node_modules __pycache__"
 
+// maxLookedUp bounds the targets that are looked up on the disk for an exemption.
+const maxLookedUp = 1000
+
 // losesNothing reports whether all that a command deletes is ephemeral, temporary or not there.
 func (p Plan) losesNothing(c Call, disk enumerate.Filesystem) bool {
 	if len(p.Git) > 0 || p.Remote || p.Unlisted || p.Rearranger != "" || len(c.Effects.Unread()) > 0 ||
@@ -27,8 +30,8 @@ func (p Plan) losesNothing(c Call, disk enumerate.Filesystem) bool {
 		target := strings.TrimRight(t.Path, "/")
 		return word.Exact(target) && ephemeralNames.Has(path.Base(target)) && !enumerate.IsLink(disk, target)
 	})
-	if len(rest) == 0 {
-		return true
+	if len(rest) == 0 || len(rest) > maxLookedUp {
+		return len(rest) == 0
 	}
 	project, temporary := realPath(disk, c.Dir)+"/", []string{realPath(disk, "/tmp"), realPath(disk, cmp.Or(c.TempDir, "/tmp"))}
 	return enumerate.IsEmpty(disk, c.Dir, rest, func(found string) bool {
