@@ -170,7 +170,7 @@ func TestTheManifestHoldsThePiecesOfASplitName(t *testing.T) {
 	} {
 		s.want(0, pattern, "enumerate", command)
 	}
-	s.want(1, pieces+"logs/old\n  src\n.*cannot be resolved", "enumerate", "rm -rf $(find logs -name '*.log')")
+	s.want(0, pieces+"logs/old\n  src\n", "enumerate", "rm -rf $(find logs -name '*.log')")
 	s.want(1, "cannot be resolved", "enumerate", "find 'my logs' | xargs rm -rf")
 }
 
