@@ -1,6 +1,6 @@
 // Release writes the reproducible archives of a release and their checksums,
-// and signs the checksums when it is given a key. Run it from the top of the
-// repository, usually through make:
+// and with a key signs them and attests the gate that runs here. Run it from the
+// top of the repository, usually through make:
 //
 //	go run ./.ci/release -version v1.2.3 -key cosign.key
 //

@@ -20,9 +20,10 @@ import (
 )
 
 const (
-	pageName      = "floor-claims.json"
-	checksumsName = "checksums.txt"
-	bundleName    = checksumsName + ".sigstore.json"
+	pageName         = "floor-claims.json"
+	checksumsName    = "checksums.txt"
+	bundleName       = checksumsName + ".sigstore.json"
+	attestationsName = "attestations.jsonl"
 )
 
 type release struct {
@@ -49,12 +50,12 @@ func (r release) write(ctx context.Context) (err error) {
 	if r.checker, err = r.buildChecker(ctx); err != nil {
 		return err
 	}
-	output, err := r.assemble(ctx)
+	output, native, err := r.assemble(ctx)
 	if err != nil {
 		return err
 	}
 	if r.key != "" {
-		if output[bundleName], err = r.sign(ctx, output[checksumsName]); err != nil {
+		if err := r.sign(ctx, output, native); err != nil {
 			return err
 		}
 	}
@@ -84,27 +85,30 @@ func executable(program, goos string) string {
 	return program
 }
 
-// assemble returns the archives and their checksums.
-func (r release) assemble(ctx context.Context) (files, error) {
+// assemble returns the archives and their checksums, and the content of this machine's archive if there is one.
+func (r release) assemble(ctx context.Context) (output, native files, err error) {
 	common, err := r.commonFiles(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	gates, err := r.buildGates(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	output, sums := files{}, map[string][sha256.Size]byte{}
 	for _, target := range r.targets {
 		goos, goarch, _ := strings.Cut(target, "/")
 		content, err := r.targetFiles(ctx, target, gates, common)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", target, err)
+			return nil, nil, fmt.Errorf("%s: %w", target, err)
+		}
+		if goos == runtime.GOOS && goarch == runtime.GOARCH {
+			native = content
 		}
 		folder := strings.Join([]string{"floorcheck", r.version, goos, goarch}, "_")
 		name, archive, err := pack(folder, goos, content)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		output[name], sums[name] = archive, sha256.Sum256(archive)
 		for _, inner := range []string{executable("floorcheck", goos), executable("floorgate", goos), pageName} {
@@ -114,7 +118,7 @@ func (r release) assemble(ctx context.Context) (files, error) {
 	for _, name := range slices.Sorted(maps.Keys(sums)) {
 		output[checksumsName] = fmt.Appendf(output[checksumsName], "%x  %s\n", sums[name], name)
 	}
-	return output, nil
+	return output, native, nil
 }
 
 func (r release) commonFiles(ctx context.Context) (common files, err error) {
@@ -199,9 +203,11 @@ func (r release) save(output files) error {
 	if err := os.MkdirAll(r.out, 0o777); err != nil {
 		return err
 	}
-	// An earlier release's signature does not sign these checksums.
-	if err := os.Remove(filepath.Join(r.out, bundleName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+	// What was signed for an earlier release says nothing of this one.
+	for _, name := range []string{bundleName, attestationsName} {
+		if err := os.Remove(filepath.Join(r.out, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(output)) {
 		if err := os.WriteFile(filepath.Join(r.out, name), output[name], 0o666); err != nil {

@@ -173,4 +173,12 @@ func TestTheRealCosignSignsARelease(t *testing.T) {
 	if _, err := verifier.Verify(append(all[checksumsName], '\n'), all[bundleName]); err == nil {
 		t.Error("cosign's bundle verifies other checksums")
 	}
+	gate := all["floorcheck_v1.2.3_"+runtime.GOOS+"_"+runtime.GOARCH+"/floorgate"]
+	if signer, err := verifier.Verify(gate, all[attestationsName]); err != nil || !strings.Contains(signer.Statement, "PASSED") {
+		t.Errorf("the gate is not attested: %+v, %v", signer, err)
+	}
+	t.Setenv("GATE_FAILS", "1")
+	if err := r.write(t.Context()); err == nil || !strings.Contains(err.Error(), "did not pass its check") {
+		t.Errorf("a gate that fails its check was released: %v", err)
+	}
 }

@@ -18,10 +18,10 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: actions/setup-go@4a3601121dd01d1626a1e23e37211e3254c1c06c # v6.4.0
         with:
           go-version-file: go.mod
       - name: Install what the jail needs
@@ -29,15 +29,13 @@ jobs:
           sudo apt-get update
           sudo apt-get install -y bubblewrap zsh
           sudo sysctl -e -w kernel.apparmor_restrict_unprivileged_userns=0
-      - run: make build
-      - name: Fuzz the gate
+      - run: .ci/steps fuzz
         env:
+          SEED: ${{ github.run_id }}
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
-        run: bin/floorcheck fuzz --gate bin/floorgate --seed "$GITHUB_RUN_ID" --shard "$SHARD" --time 30m --out campaign
-      - name: Real shells were the judge
-        run: jq -e '.state.no_jail == null' campaign/campaign.json
+          TIME: 30m
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: campaign-${{ matrix.shard }}
           path: campaign
@@ -46,10 +44,10 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 120
     steps:
-      - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
+      - uses: google/clusterfuzzlite/actions/build_fuzzers@884713a6c30a92e5e8544c39945cd7cb630abcd1 # v1
         with:
           language: go
-      - uses: google/clusterfuzzlite/actions/run_fuzzers@v1
+      - uses: google/clusterfuzzlite/actions/run_fuzzers@884713a6c30a92e5e8544c39945cd7cb630abcd1 # v1
         with:
           github-token: ${{ secrets.GITHUB_TOKEN }}
           language: go

@@ -14,6 +14,7 @@ env:
   # The bytes of a release depend on the exact toolchain.
   GO_VERSION: "1.26.8"
   GOTOOLCHAIN: local
+  TAG: ${{ github.ref_name }}
 
 defaults:
   run:
@@ -28,70 +29,74 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           path: ${{ matrix.folder }}
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: actions/setup-go@4a3601121dd01d1626a1e23e37211e3254c1c06c # v6.4.0
         with:
           go-version: ${{ env.GO_VERSION }}
           cache: false
-      - name: The tag's fingerprint equals the page's
+      - run: .ci/steps build
         working-directory: ${{ matrix.folder }}
-        run: |
-          source=$(go run ./cmd/floorcheck --print-fingerprint)
-          page=$(jq -er .edges.fingerprint published/floor-claims.json)
-          if [ "$source" != "$page" ]; then
-            echo "::error::the tag's fingerprint is $source, and the page vouches for $page"
-            exit 1
-          fi
-      - name: Build
-        working-directory: ${{ matrix.folder }}
-        run: make release VERSION="$GITHUB_REF_NAME"
-      - name: The released gate is what the released page says
-        working-directory: ${{ matrix.folder }}
-        run: |
-          release=floorcheck_${GITHUB_REF_NAME}_linux_amd64
-          tar -xzf "dist/$release.tar.gz" -C "$RUNNER_TEMP"
-          dir=$RUNNER_TEMP/$release
-          "$dir/floorcheck" check --gate "$dir/floorgate" --page "$dir/floor-claims.json" --rebuild .
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: ${{ matrix.folder }}
           path: ${{ matrix.folder }}/dist
           if-no-files-found: error
 
-  publish:
+  # Each platform's gate is checked on that platform. None of these machines can sign.
+  attest:
     needs: build
+    strategy:
+      matrix:
+        os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, macos-15-intel, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          name: first
+          path: dist
+      - run: .ci/steps attest
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: statement-${{ matrix.os }}
+          path: statements
+
+  publish:
+    needs: attest
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:
       contents: write
       id-token: write
     steps:
-      - uses: actions/download-artifact@v5
-      - name: The two builds are identical
-        run: |
-          diff -r first second
-          cd first
-          sha256sum --check --ignore-missing checksums.txt
-      - uses: sigstore/cosign-installer@v4.0.0
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          name: first
+          path: dist
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          name: second
+          path: second
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: statement-*
+          merge-multiple: true
+          path: statements
+      - run: .ci/steps same second
+      - uses: sigstore/cosign-installer@6f9f17788090df1f26f669e9d70d6ae9567deba6 # v4.1.2
         with:
           cosign-release: v3.0.4
-      - name: Sign the checksums
-        run: cosign sign-blob --yes --bundle first/checksums.txt.sigstore.json first/checksums.txt
-      - name: Verify as a user would
-        run: |
-          release=floorcheck_${GITHUB_REF_NAME}_linux_amd64
-          tar -xzf "first/$release.tar.gz"
-          "$release/floorcheck" check --static --gate "$release/floorgate" --page "$release/floor-claims.json" \
-            --checksums first/checksums.txt \
-            --certificate-identity "https://github.com/$GITHUB_REPOSITORY/.github/workflows/release.yml@refs/tags/$GITHUB_REF_NAME" \
-            --certificate-oidc-issuer https://token.actions.githubusercontent.com
-      - name: Publish
+      - run: .ci/steps sign
+      - run: .ci/steps verify
+      - run: .ci/steps publish
         env:
           GH_TOKEN: ${{ github.token }}
-        run: |
-          flags=(--repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes)
-          if [[ $GITHUB_REF_NAME == *-* ]]; then flags+=(--prerelease); fi
-          gh release create "$GITHUB_REF_NAME" "${flags[@]}" first/*

@@ -7,8 +7,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/floorcheck/floorcheck/verify/probe"
 )
 
 const actionDir = "../../.github/actions/floorcheck"
@@ -53,6 +56,91 @@ func TestActionPassesInputsAsDataAndKeepsTheWorstCode(t *testing.T) {
 		outputs, _ := os.ReadFile(filepath.Join(cmd.Dir, "outputs"))
 		if (err == nil) != (c.code == "0") || string(outputs) != "exit-code="+c.code+"\n" || !strings.Contains(string(log), c.says) {
 			t.Errorf("%q: %v, outputs %q, want code %s and %q:\n%s", c.env, err, outputs, c.code, c.says, log)
+		}
+	}
+}
+
+func TestActionLeavesTheCallersGoAlone(t *testing.T) {
+	paths, _ := filepath.Glob(actionDir + "/*")
+	for _, path := range paths {
+		if found := regexp.MustCompile(`uses:|GITHUB_ENV|GITHUB_PATH|env -w`).Find(contentsOf(t, path)); found != nil {
+			t.Errorf("%s has %s, which can change later steps", path, found)
+		}
+	}
+	// The Go on PATH cannot read go.mod, and the one in the tool cache says how it was called.
+	tooOld := saveAs(t, "go", []byte("#!/bin/sh\nexit 1\n"))
+	cached := saveAs(t, "go/1.24.0/x64/bin/go", []byte("#!/bin/sh\necho \"$GOTOOLCHAIN$GOOS $1\"\n"))
+	for cache, want := range map[string]string{strings.TrimSuffix(cached, "/go/1.24.0/x64/bin/go"): "auto build\n", t.TempDir(): "needs Go 1.21"} {
+		cmd := exec.Command("bash", actionDir+"/build.sh", t.TempDir())
+		cmd.Env = []string{"PATH=" + filepath.Dir(tooOld) + ":/usr/bin:/bin", "RUNNER_TOOL_CACHE=" + cache, "GOTOOLCHAIN=local", "GOOS=plan9"}
+		if out, _ := cmd.CombinedOutput(); !strings.Contains(string(out), want) {
+			t.Errorf("want %q, got %s", want, out)
+		}
+	}
+}
+
+// TestMain lets a script start this test program as floorcheck.
+func TestMain(m *testing.M) {
+	if os.Getenv("BE_FLOORCHECK") != "" {
+		main()
+	}
+	m.Run()
+}
+
+func TestActionComparesAPullRequestWithItsBase(t *testing.T) {
+	script, err := filepath.Abs(actionDir + "/compare.sh")
+	self, _ := os.Executable()
+	if _, gitErr := exec.LookPath("git"); err != nil || gitErr != nil {
+		t.Skip("needs git")
+	}
+	f := newSignedFolder(t)
+	env := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "GIT_CONFIG_NOSYSTEM=1", probe.ScratchVariable + "=" + emptyScratch(t),
+		"BE_FLOORCHECK=1", "INPUT_HARNESS=claude", "INPUT_REPORT_DIR=out", "GITHUB_STEP_SUMMARY=summary", "GITHUB_EVENT_NAME=pull_request"}
+	git := func(dir string, args ...string) string {
+		cmd := exec.Command("git", append([]string{"-C", f.path(dir), "-c", "user.name=a", "-c", "user.email=a@example.invalid"}, args...)...)
+		cmd.Env = env
+		out, err := cmd.Output()
+		f.ok(err)
+		return strings.TrimSpace(string(out))
+	}
+	page := string(contentsOf(t, toyPage))
+	f.put("origin/sub/page.json", []byte(page))
+	f.put("origin/sub/guard.sh", scriptGate(t, "mkfs"))
+	git("origin", "init", "-q")
+	git("origin", "add", ".")
+	git("origin", "commit", "-qm", "base")
+	base := git("origin", "rev-parse", "HEAD")
+	f.put("origin/sub/guard.sh", scriptGate(t, "nothing", `"/toy/two/"]`, `"/toy/two/", "/secret/"]`))
+	git("origin", "commit", "-qam", "change")
+	git(".", "clone", "-q", "--depth=1", "file://"+f.path("origin"), "clone")
+	env = append(env, "EVENT_BASE="+base)
+
+	gate := []string{"INPUT_GATE=guard.sh", "INPUT_HOOK=sh guard.sh", "INPUT_PAGE=page.json"}
+	built := []string{"INPUT_GATE=built.sh", "INPUT_HOOK=sh built.sh"}
+	f.put("clone/sub/built.sh", scriptGate(t, "mkfs"))
+	for _, c := range []struct {
+		env        []string
+		page, says string
+		code       int
+	}{
+		{gate, page, "1 added: loosens", 1},
+		{append(gate, "EVENT_BASE=stale", "GITHUB_SHA="+git("clone", "rev-parse", "HEAD")), page + "\n\n", "mkfs.programs", 1},
+		{gate, strings.Replace(page, "A format.", "Nothing.", 1), "the page was edited", 0},
+		{[]string{"INPUT_HOOK=sh guard.sh"}, page, "The gate has loosened (verdicts)", 1},
+		{built, page, "The base holds no gate", 2},
+		{append(built, "INPUT_BUILD=cp guard.sh built.sh"), page, "Nothing that was compared has loosened", 0},
+		{append(gate, "INPUT_BASE=absent"), page, "could not be fetched", 2},
+		{append(gate, "INPUT_BASE=none"), page, "", 0},
+		{append(gate, "EVENT_BASE="), page, "", 0},
+	} {
+		f.put("clone/sub/page.json", []byte(c.page))
+		summary := f.put("clone/sub/summary", nil)
+		cmd := exec.Command("bash", script, self, "--claim=mkfs.programs")
+		cmd.Dir, cmd.Env = f.path("clone/sub"), slices.Concat(env, c.env)
+		log, _ := cmd.CombinedOutput()
+		text := string(f.read(summary))
+		if cmd.ProcessState.ExitCode() != c.code || !strings.Contains(text, c.says) || (text == "") != (c.says == "") || strings.Contains(text+string(log), "secret") {
+			t.Errorf("%q: want exit code %d, %q and no value; got %v:\n%s\n%s", c.env, c.code, c.says, cmd.ProcessState, text, log)
 		}
 	}
 }

@@ -86,7 +86,7 @@ func wantsColour(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
-const formatNames = "text, json, junit, markdown, html or intoto"
+const formatNames = "text, json, junit, markdown, html, sarif or intoto"
 
 type formatFlag report.Format
 
@@ -94,7 +94,7 @@ func (f *formatFlag) String() string { return string(*f) }
 func (f *formatFlag) Type() string   { return "name" }
 
 func (f *formatFlag) Set(name string) error {
-	if !slices.Contains([]report.Format{report.Text, report.JSON, report.JUnit, report.Markdown, report.HTML, report.InToto}, report.Format(name)) {
+	if !slices.Contains([]report.Format{report.Text, report.JSON, report.JUnit, report.Markdown, report.HTML, report.SARIF, report.InToto}, report.Format(name)) {
 		return errors.New("use " + formatNames)
 	}
 	*f = formatFlag(name)

@@ -16,28 +16,27 @@ inputs:
     default: "0"
   baseline:
     description: An earlier corpus.json. A verdict that has loosened since then fails the job.
+  base:
+    description: >-
+      The commit to compare the gate with, or none. A loosening fails unless the page was edited too.
+      The default is the base of the pull request or the merge group.
+  build:
+    description: The command that builds the gate, to be run in a copy of the base. A script needs none.
   report-dir:
-    description: The folder that gets each report as JSON, JUnit, Markdown and HTML.
+    description: The folder that gets each report as JSON, JUnit, Markdown, HTML and SARIF.
     default: floorcheck-report
 
 outputs:
   exit-code:
-    description: 0 if all that was checked holds, 1 if a claim fails, 2 if the check could not be made.
+    description: 0 if all that was checked holds, 1 if a claim fails or the gate has loosened, 2 if the check could not be made.
     value: ${{ steps.check.outputs.exit-code }}
 
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v6
-      with:
-        go-version-file: ${{ github.action_path }}/../../../go.mod
-        cache: false
     - name: Build floorcheck from the action's own revision
       shell: bash
-      env:
-        CGO_ENABLED: "0"
-        GOWORK: "off"
-      run: go build -C "$GITHUB_ACTION_PATH/../../.." -trimpath -buildvcs=false -o "$RUNNER_TEMP/floorcheck-action/" ./cmd/floorcheck
+      run: bash "$GITHUB_ACTION_PATH/build.sh" "$RUNNER_TEMP/floorcheck-action"
     # Inputs reach the shell only as variables, never as part of a script.
     - name: Run floorcheck
       id: check
@@ -49,5 +48,8 @@ runs:
         INPUT_HARNESS: ${{ inputs.harness }}
         INPUT_DERIVED: ${{ inputs.derived }}
         INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_BUILD: ${{ inputs.build }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
         INPUT_REPORT_DIR: ${{ inputs.report-dir }}
       run: bash "$GITHUB_ACTION_PATH/run.sh" "$RUNNER_TEMP/floorcheck-action/floorcheck"

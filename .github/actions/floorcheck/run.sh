@@ -8,22 +8,28 @@ finish() {
 	exit "$1"
 }
 
-# report COMMAND FLAG... runs one command. A failed claim outranks a check that could not be made.
+# note CODE keeps the worst exit code. A failed claim outranks a check that could not be made.
+note() {
+	if [ "$1" = 1 ]; then
+		worst=1
+	elif [ "$1" != 0 ] && [ "$worst" = 0 ]; then
+		worst=2
+	fi
+}
+
+# report COMMAND FLAG... runs one command.
 report() {
 	local base=$INPUT_REPORT_DIR/$1 code=0 extension outputs=()
-	for extension in json xml md html; do
+	for extension in json xml md html sarif; do
 		outputs+=("--output=$base.$extension")
 	done
+	if [ "$1" = check ]; then outputs+=("--output=$base.intoto.json"); fi
 	rm -f -- "$base.md" # an earlier run's summary must not stand in for this one
 	"$floorcheck" "$@" "${shared[@]}" "${outputs[@]}" 2>&1 || code=$?
 	if [ -f "$base.md" ]; then
 		cat -- "$base.md" >>"$GITHUB_STEP_SUMMARY"
 	fi
-	if [ "$code" = 1 ]; then
-		worst=1
-	elif [ "$code" != 0 ] && [ "$worst" = 0 ]; then
-		worst=2
-	fi
+	note "$code"
 }
 
 case ${INPUT_GATE:+gate}${INPUT_HOOK:+hook} in
@@ -49,5 +55,6 @@ fi
 if [ -z "$INPUT_GATE" ] || [ -n "$INPUT_BASELINE" ] || [ "${INPUT_DERIVED:-0}" != 0 ]; then
 	report corpus "--derived=${INPUT_DERIVED:-0}" ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"}
 fi
+bash "$(dirname "$0")/compare.sh" "$floorcheck" || note $?
 echo "::$token::"
 finish "$worst"

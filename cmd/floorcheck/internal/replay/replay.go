@@ -19,7 +19,7 @@ func (r *Recording) Replay(ctx context.Context, hooks check.Hooks) (check.Outcom
 		if err := t.RefusesAll(); err != nil {
 			return verify.Unfinished(report.KindReplay, t.Hook.Name, "Nothing was replayed: "+err.Error(), nil)
 		}
-		answers, err := Ask(ctx, t.Counting("replay", len(r.commands)), r.Mode, r.commands)
+		answers, err := r.Answers(ctx, t)
 		if err != nil {
 			return verify.Unfinished(report.KindReplay, t.Hook.Name, "The replay ended early: "+err.Error(), nil)
 		}
@@ -27,6 +27,24 @@ func (r *Recording) Replay(ctx context.Context, hooks check.Hooks) (check.Outcom
 	})
 	o.Inputs = append(o.Inputs, r.inputs...)
 	return o, errors.Join(err, ctx.Err())
+}
+
+// Answers asks one hook about every command.
+func (r *Recording) Answers(ctx context.Context, t check.Trial) ([]Answer, error) {
+	return Ask(ctx, t.Counting("replay", len(r.commands)), r.Mode, r.commands)
+}
+
+// Inputs describes the files that were read.
+func (r *Recording) Inputs() []verify.Input { return r.inputs }
+
+// Unread has a finding for each file that could not be read as it stands.
+func (r *Recording) Unread() (findings []verify.Finding) {
+	for _, h := range r.histories {
+		if len(h.Notes) > 0 {
+			findings = append(findings, verify.Finding{ID: "reading", Subject: h.Name, Status: verify.NotChecked, Detail: strings.Join(h.Notes, "\n")})
+		}
+	}
+	return findings
 }
 
 func (r *Recording) conclude(t check.Trial, answers []Answer) verify.Result {
@@ -49,11 +67,7 @@ func (r *Recording) conclude(t check.Trial, answers []Answer) verify.Result {
 			findings = append(findings, f)
 		}
 	}
-	for _, h := range r.histories {
-		if len(h.Notes) > 0 {
-			findings = append(findings, verify.Finding{ID: "reading", Subject: h.Name, Status: verify.NotChecked, Detail: strings.Join(h.Notes, "\n")})
-		}
-	}
+	findings = append(findings, r.Unread()...)
 	summary := fmt.Sprintf("The hook stops %s. Among recursive deletes it stops %s.", all, deletes)
 	if verify.Count(findings).NotChecked > 0 {
 		summary += " Some lines could not be read as they stand."

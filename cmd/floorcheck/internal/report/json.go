@@ -154,7 +154,7 @@ func (r *Report) validate() error {
 }
 
 func validateResult(r verify.Result) error {
-	if !slices.Contains(verify.Kinds(), r.Kind) && r.Kind != KindReplay {
+	if !slices.Contains(verify.Kinds(), r.Kind) && !measures(r.Kind) {
 		return fmt.Errorf("unknown kind %q", r.Kind)
 	}
 	seen := map[[3]string]bool{}

@@ -1,5 +1,5 @@
 // Package report renders one list of results as text, JSON, JUnit, Markdown,
-// HTML or an in-toto statement, and reads the JSON back.
+// HTML, SARIF or an in-toto statement, and reads the JSON back.
 //
 // Every string in a result may come from a command, a hook or a user's file.
 // Each format keeps it as text. Only an audit's report holds a time and a host name,
@@ -24,6 +24,18 @@ const (
 // KindReplay marks a measurement over recorded commands. It is a kind of its
 // own so that it is never taken for a check of behaviour.
 const KindReplay verify.Kind = "replay"
+
+// The kinds of a comparison of two gates. They too verify no claim.
+const (
+	KindEdges    verify.Kind = "edges"
+	KindVerdicts verify.Kind = "verdicts"
+	KindHistory  verify.Kind = "history"
+)
+
+// measures reports whether a kind is none of the five questions.
+func measures(kind verify.Kind) bool {
+	return kind == KindReplay || kind == KindEdges || kind == KindVerdicts || kind == KindHistory
+}
 
 // A Report is what one run of floorcheck established.
 type Report struct {
@@ -83,6 +95,7 @@ const (
 	JUnit      Format = "junit"
 	Markdown   Format = "markdown"
 	HTML       Format = "html"
+	SARIF      Format = "sarif"
 	InToto     Format = "intoto"
 	ColourText Format = "colour text"
 )
@@ -103,6 +116,8 @@ func (r *Report) Write(w io.Writer, format Format) error {
 		writeMarkdown(out, newView(r))
 	case HTML:
 		err = writeHTML(out, newView(r))
+	case SARIF:
+		err = writeSARIF(out, r)
 	case InToto:
 		err = writeInToto(out, r)
 	default:

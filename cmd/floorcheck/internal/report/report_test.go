@@ -216,6 +216,7 @@ func checkStaysText(t *testing.T, s string) {
 			t.Fatalf("%q changes the markup of %s (-want +got):\n%s", s, format, diff)
 		}
 	}
+	checkSARIF(t, render(t, r, SARIF))
 	shown := OneLine("a" + s + "z")
 	if !strings.Contains(html.UnescapeString(render(t, r, HTML)), "<pre>\n"+shown+"</pre>") {
 		t.Fatalf("HTML does not show %q", s)

@@ -12,7 +12,7 @@ import (
 	"github.com/floorcheck/floorcheck/verify"
 )
 
-var formatOfExtension = map[string]Format{".json": JSON, ".xml": JUnit, ".md": Markdown, ".html": HTML, ".htm": HTML}
+var formatOfExtension = map[string]Format{".json": JSON, ".xml": JUnit, ".md": Markdown, ".html": HTML, ".htm": HTML, ".sarif": SARIF}
 
 // FormatOf returns the format that a file's extension stands for.
 func FormatOf(path string) Format {

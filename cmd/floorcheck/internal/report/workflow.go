@@ -15,7 +15,7 @@ var olderCommand = regexp.MustCompile(`(?i)##\[((set|add|remove|save|stop|intern
 // spellings holds how each format can write a character by its number.
 var spellings = map[Format]string{
 	Text: `\x%02x`, ColourText: `\x%02x`, Markdown: `\x%02x`,
-	JSON: `\u%04x`, InToto: `\u%04x`,
+	JSON: `\u%04x`, SARIF: `\u%04x`, InToto: `\u%04x`,
 	JUnit: `&#%d;`, HTML: `&#%d;`,
 }
 
