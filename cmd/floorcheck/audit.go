@@ -40,8 +40,8 @@ agents know of. It is of this machine, of the disk under --root, or of each pack
 
 Exit 0 needs evidence that each agent hears its hook, and that the hook's program
 works. A program works if it was run and held, if it is a gate that was built
-together with this floorcheck, or if a signer that you name vouches for it.
-Matching constants are not enough.
+together with this floorcheck, or if a signer that you name vouches for it, by a
+signature or with --attestation. Matching constants are not enough.
 
 Nothing is written, and without --run nothing is run. Settings are code: use --run
 only on settings that you would let an agent start with, and on packs whose gates

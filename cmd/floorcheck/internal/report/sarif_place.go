@@ -27,7 +27,7 @@ type locator struct {
 
 func newLocator(inputs []verify.Input) *locator {
 	l := &locator{inputs: inputs, texts: map[string][]byte{}}
-	l.main = cmp.Or(l.named("page"), l.named("gate"), l.named("edges"), l.named("file"), l.named("settings"), "floor-claims.json")
+	l.main = cmp.Or(l.named("page"), l.named("gate"), l.named("edges"), l.named("file"), l.onDisk(l.named("settings")), "floor-claims.json")
 	return l
 }
 
@@ -36,6 +36,15 @@ func (l *locator) named(role string) string {
 		return l.inputs[i].Name
 	}
 	return ""
+}
+
+// onDisk turns a path of the audited machine into one of this machine, if the audit had a root here.
+func (l *locator) onDisk(path string) string {
+	under := filepath.Join(l.named("root"), path)
+	if _, err := os.Lstat(under); err == nil && path != "" {
+		return under
+	}
+	return path
 }
 
 // settingsPlace matches the subject of an audit's finding, such as "./.claude/settings.json PreToolUse[0][0]".
@@ -52,7 +61,7 @@ func (l *locator) locate(a *alert) object {
 	}
 	if m := settingsPlace.FindStringSubmatch(f.Subject); m != nil && a.result.Kind == verify.Installation {
 		folder := map[string]string{"~": cmp.Or(l.named("home"), "~"), ".": cmp.Or(l.named("project"), ".")}[m[1]]
-		path, key = filepath.Join(folder, m[2]), m[3]
+		path, key = l.onDisk(filepath.Join(folder, m[2])), m[3]
 	}
 	line := 1
 	if before, _, found := bytes.Cut(l.text(path), []byte(`"`+key+`"`)); found && key != "" {
