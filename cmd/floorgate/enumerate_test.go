@@ -88,6 +88,8 @@ func TestEnumerateReadsEachKindOfDelete(t *testing.T) {
 	} {
 		s.want(0, pattern, "enumerate", command)
 	}
+	s.check(os.WriteFile(s.dir+"/tidy.sh", []byte("rm -rf build \"$OUT\"\n"), 0o600))
+	s.want(0, "3 files, 2 folders.*could not be worked out", "enumerate", "sh tidy.sh")
 	s.want(0, "3 files", "enumerate", "$d = 'build'; ri -r $d", "--powershell")
 	s.want(0, "1 file", "enumerate", "--dir", "build", "rm -r sub")
 	s.want(1, "HARD STOP:\n  cannot be resolved", "enumerate", `rm -rf "$X"`)

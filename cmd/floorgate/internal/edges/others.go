@@ -22,6 +22,10 @@ type OtherDeleters struct {
 
 // DeleterOptions lists the options and verbs of the [OtherDeleters], and the functions with which inline code deletes a tree.
 type DeleterOptions struct {
+	CmakeChdir       List `json:"cmake_chdir"` // runs a command in a folder
+	EveryFile        List `json:"every_file"`  // globs that take as much as a star does, or nearly
+	FdBase           List `json:"fd_base"`
+	RsyncRealRun     List `json:"rsync_real_run"`
 	CmakeRemove      List `json:"cmake_remove"` // takes the options of rm
 	CmakeRemoveTree  List `json:"cmake_remove_tree"`
 	FdExec           List `json:"fd_exec"`

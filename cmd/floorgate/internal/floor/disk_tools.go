@@ -6,6 +6,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // diskTool refuses a program that erases a disk or a volume.
@@ -25,17 +26,35 @@ func (j *judge) diskTool(c effect.Call, tool *edges.DiskTool) {
 // copyOntoDisk refuses cp or ddrescue whose destination is a disk. Copies are everyday work, so once the budget is
 // spent only a device that is spelled out counts.
 func (j *judge) copyOntoDisk(c effect.Call) {
-	_, operands := getopt.Spec{Permute: true}.Split(c.Args)
-	if len(operands) < 2 {
-		return
+	for _, destination := range j.destinations(c) {
+		if !j.locator.OnlyReserveLeft() || j.IsDisk(path.Clean(destination)) {
+			j.disk(edges.DiskRedirect, c.Site, destination, c.Name+" would write onto")
+		}
 	}
-	destination := operands[1]
-	if j.Intrinsic.Redirect.Copiers.Has(c.Name) {
-		destination = operands[len(operands)-1]
+}
+
+// destinations returns what a copy writes to. Where that is a folder, only the names of disks in it matter.
+func (j *judge) destinations(c effect.Call) (destinations []string) {
+	if !j.Intrinsic.Redirect.Copiers.Has(c.Name) {
+		_, operands := getopt.Spec{Permute: true}.Split(c.Args)
+		return operands[min(1, len(operands)):min(2, len(operands))]
 	}
-	if !j.locator.OnlyReserveLeft() || j.IsDisk(path.Clean(destination)) {
-		j.disk(edges.DiskRedirect, c.Site, destination, c.Name+" would write onto")
+	into := j.Delete.Reading.Options.Get().CopyInto
+	options, sources := getopt.Spec{Valued: into, Permute: true}.Split(c.Args)
+	folder, named := getopt.Find(options, into...)
+	if !named {
+		if len(sources) < 2 {
+			return nil
+		}
+		folder, sources = sources[len(sources)-1], sources[:len(sources)-1]
+		destinations = []string{folder}
 	}
+	for _, source := range sources {
+		if name := path.Base(source); word.Exact(folder+name) && j.IsDisk("/dev/"+name) {
+			destinations = append(destinations, folder+"/"+name)
+		}
+	}
+	return destinations
 }
 
 func (j *judge) disks(shape edges.Shape, c effect.Call, targets []string, action string) {

@@ -21,6 +21,8 @@ func (e endless) Stat(string) locate.Entry {
 	return locate.Entry{Type: locate.Folder}
 }
 
+func (endless) Files(string, int) ([]string, int) { return nil, 0 }
+
 func (e endless) List(string, int) (names []string, read int) {
 	for i := range 1000 {
 		names = append(names, fmt.Sprint("d", i))
@@ -61,6 +63,8 @@ func (packages) Stat(p string) locate.Entry {
 	}
 	return locate.Entry{}
 }
+
+func (packages) Files(string, int) ([]string, int) { return nil, 0 }
 
 func (packages) List(dir string, _ int) (names []string, read int) {
 	if path.Base(path.Dir(dir)) == "node_modules" {

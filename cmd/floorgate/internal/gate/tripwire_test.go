@@ -304,6 +304,15 @@ func TestATokenFailsWhereTheSecondLookEndsEarly(t *testing.T) {
 	w.want(ruling.Deny, "too much for the hook to check again", "rm -rf build # tripwire-approved:a")
 }
 
+func TestScriptsAndDiskToolsTripTheWire(t *testing.T) {
+	w := newWired(t)
+	w.check(os.WriteFile(w.dir+"/build/a.o", nil, 0o600))
+	w.check(os.WriteFile(w.dir+"/remove.sh", []byte("#!/bin/sh\nt=$(mktemp -d)\nrm -rf \"$t\" \"$OUT\" \"$1\"\n"), 0o600))
+	w.want(ruling.Deny, "a delete in the script "+w.dir+"/remove.sh, which reaches "+w.dir+"/build", "./remove.sh build")
+	w.wantEach(ruling.Deny, "mv build old && sh remove.sh old\nssh db97 wipefs -a /dev/vdz\nssh db97 lvremove vg97/data")
+	w.wantEach(0, "./remove.sh gone\n./remove.sh node_modules\n./remove.sh \"$X\"\ncat remove.sh\nssh db97 wipefs /dev/vdz\nwipefs -a disk.img")
+}
+
 func TestALinkIsNotEphemeral(t *testing.T) {
 	w := newWired(t)
 	w.check(os.Symlink("build", w.dir+"/__pycache__"))

@@ -32,6 +32,15 @@ func (m memory) List(dir string, _ int) (names []string, read int) {
 	return names, read
 }
 
+func (m memory) Files(dir string, _ int) (names []string, read int) {
+	for p, e := range m {
+		if path.Dir(p) == dir && e.Type == locate.File {
+			names = append(names, path.Base(p))
+		}
+	}
+	return names, len(names)
+}
+
 func (m memory) Read(p string, limit int) (string, bool) {
 	if e := m[p]; e.Type == locate.File && len(e.Target) <= limit {
 		return e.Target, true

@@ -15,6 +15,8 @@ type Filesystem interface {
 	// List returns the folders and links in a folder and the number of entries that it read. It stops once
 	// that number is past limit.
 	List(dir string, limit int) (names []string, read int)
+	// Files is List for regular files.
+	Files(dir string, limit int) (names []string, read int)
 	// Read returns the text of a regular file of at most limit bytes, and reports whether it is one.
 	Read(path string, limit int) (text string, ok bool)
 }
@@ -74,6 +76,15 @@ func (Disk) Read(path string, limit int) (string, bool) {
 
 // List implements [Filesystem].
 func (Disk) List(dir string, limit int) (names []string, read int) {
+	return listOnly(dir, limit, func(mode fs.FileMode) bool { return mode&(fs.ModeDir|fs.ModeSymlink) != 0 })
+}
+
+// Files implements [Filesystem].
+func (Disk) Files(dir string, limit int) (names []string, read int) {
+	return listOnly(dir, limit, fs.FileMode.IsRegular)
+}
+
+func listOnly(dir string, limit int, wanted func(fs.FileMode) bool) (names []string, read int) {
 	f, err := os.Open(dir + "/.") // the suffix keeps a named pipe from being opened
 	if err != nil {
 		return nil, 0
@@ -82,7 +93,7 @@ func (Disk) List(dir string, limit int) (names []string, read int) {
 	for read <= limit {
 		entries, err := f.ReadDir(256)
 		for _, e := range entries {
-			if e.Type()&(fs.ModeDir|fs.ModeSymlink) != 0 {
+			if wanted(e.Type()) {
 				names = append(names, e.Name())
 			}
 		}

@@ -1,9 +1,11 @@
 package locate
 
 import (
+	"path"
 	"slices"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // Fresh returns a Locator for the same tool call with a budget of its own, for work that must not change another verdict.
@@ -19,8 +21,8 @@ func (l *Locator) FileReader() func(site effect.Site, name string) []effect.File
 		if own == nil {
 			own, texts = l.Fresh(), map[string]string{}
 		}
-		for _, t := range own.Resolve(site, name+"/") {
-			if _, seen := texts[t.Path]; !seen && !own.isSystem(t.Path) && own.Type(t.Path) == File {
+		for _, t := range own.filesNamed(site, name) {
+			if _, seen := texts[t.Path]; !seen && !own.Exhausted() && !own.isSystem(t.Path) && own.Type(t.Path) == File {
 				texts[t.Path] = own.readScript(t.Path)
 			}
 			if f := (effect.File{Path: t.Path, Text: texts[t.Path]}); f.Text != "" && !slices.Contains(files, f) {
@@ -30,6 +32,31 @@ func (l *Locator) FileReader() func(site effect.Site, name string) []effect.File
 		return files
 	}
 }
+
+// filesNamed resolves a name whose last component may be a glob.
+func (l *Locator) filesNamed(site effect.Site, name string) (targets []Target) {
+	if word.Exact(name) {
+		return l.Resolve(site, name+"/")
+	}
+	for _, dir := range l.Resolve(site, path.Dir(name)+"/") {
+		if l.Type(dir.Path) != Folder || l.OnlyReserveLeft() {
+			continue
+		}
+		files, read := l.fs.Files(dir.Path, maxListedFiles)
+		if l.steps += folderSteps + read*entrySteps; read > maxListedFiles { // which of them were read is chance
+			continue
+		}
+		for _, file := range slices.Sorted(slices.Values(files)) {
+			if l.steps += l.matchSteps(path.Base(name), file); !l.Exhausted() && word.MatchName(path.Base(name), file) {
+				targets = append(targets, Target{Path: path.Join(dir.Path, file)})
+			}
+		}
+	}
+	return targets
+}
+
+// maxListedFiles bounds a folder in which scripts are looked for.
+const maxListedFiles = 1000
 
 func (l *Locator) readScript(p string) string {
 	text, ok := l.fs.Read(p, l.edges.MaxCommandBytes)

@@ -36,7 +36,7 @@ type Plan struct {
 	Brought []string
 	// Unlisted is set if the text holds a loss that none of the effects accounts for.
 	Unlisted bool
-	// InScripts is set if a script on disk that the command runs has deletes of its own.
+	// InScripts is set if a script on disk that the command runs has deletes that are not among the targets.
 	InScripts bool
 	// Rearranger names a program of the command that moves files in a way that is not followed.
 	Rearranger string
@@ -60,7 +60,9 @@ func PlanOf(c Call) Plan {
 	}
 	for _, call := range c.Effects.Calls {
 		p.addGit(call)
+		p.addDiskTool(c.Edges, call)
 	}
+	inScripts := p.addScripts(c)
 	if len(c.Effects.Formats) > 0 {
 		p.What, p.Unlisted = cmp.Or(p.What, formatting), true
 	}
@@ -68,7 +70,7 @@ func PlanOf(c Call) Plan {
 		p.addText(c, deletes)
 	}
 	if p.What != "" {
-		p.addBrought(c, deletes)
+		p.addBrought(c, append(deletes, inScripts...))
 	}
 	return p
 }
@@ -91,13 +93,6 @@ func (p *Plan) addDeletes(c Call, deletes []effect.Delete) {
 
 // addBrought adds what the command, or a script that it runs, moves into its deletes.
 func (p *Plan) addBrought(c Call, deletes []effect.Delete) {
-	if scripts := c.Effects.InScripts; scripts != nil {
-		for _, d := range deletesOf(scripts) {
-			if p.InScripts = p.InScripts || d.Script != nil; d.Script == nil {
-				deletes = append(deletes, d)
-			}
-		}
-	}
 	for _, from := range c.Brought(slices.DeleteFunc(deletes, func(d effect.Delete) bool { return d.Runs != effect.Here })) {
 		if t := (enumerate.Target{Path: from}); !p.seen[t] {
 			p.Brought = append(p.Brought, from)

@@ -3,6 +3,7 @@ package shell
 import (
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -53,6 +54,10 @@ func (c *code) cut() token {
 			t.runs = true
 			return t
 		}
+	case c.verbatim && c.quoteOperator() != "" && last != "$":
+		if t, ok := c.quoted(c.quoteOperator()); ok {
+			return t
+		}
 	case n <= 2 && n < len(c.text) && strings.Trim(c.text[:n], "fFrRbBu") == "" && strings.ContainsAny(c.text[n:n+1], "'\"`"):
 		quote := c.text[n]
 		if t, ok := c.literal(n, quote == '`' || strings.ContainsAny(c.text[:n], "fF") || quote == '"' && c.isRuby()); ok {
@@ -66,6 +71,23 @@ func (c *code) cut() token {
 		c.last = last[max(0, len(last)-1):] + t.text
 	}
 	return t
+}
+
+// quoteOperator returns the word of Perl or Ruby that starts a string here, as in qw(a b) or %w[a b].
+func (c *code) quoteOperator() string {
+	at := strings.IndexAny(c.text[:min(3, len(c.text))], "([{<")
+	if at > 0 && (c.isPerl() && edges.Words("q qq qw").Has(c.text[:at]) || c.isRuby() && edges.Words("%q %Q %w %W").Has(c.text[:at])) {
+		return c.text[:at]
+	}
+	return ""
+}
+
+func (c *code) quoted(operator string) (token, bool) {
+	t, ok := c.literal(len(operator), operator == "qq" || operator == "%Q")
+	if strings.ContainsAny(operator, "wW") {
+		t.text = listOf(strings.Fields(t.text)...)
+	}
+	return t, ok
 }
 
 // literal reads a string whose opening quote is at the given offset. Interpolated parts are unknown.
@@ -84,6 +106,10 @@ func (c *code) literal(at int, interpolates bool) (token, bool) {
 		switch {
 		case c.text[end] == '\\':
 			end++
+		case interpolates && strings.HasPrefix(c.text[end:], "#{") && c.isRuby(): // the expression may hold quotes
+			expression := c.text[end:min(len(c.text), end+c.Limits.CallTokens)]
+			c.spend(1 + len(expression)/copiedPerStep)
+			end += max(0, strings.IndexByte(expression, '}'))
 		case c.text[end] == '\n' && (closer == "'" || closer == `"`) && (c.isPython() || c.isJavaScript()):
 			return token{}, false
 		case strings.HasPrefix(c.text[end:], closer):

@@ -48,8 +48,8 @@ func (r reader) mayDestroy(words ...string) bool {
 // deleteIfEmptying records the delete of single files where they are all the files of a folder or of a search.
 func (r reader) deleteIfEmptying(program, target string, s state) {
 	last := target[strings.LastIndexByte(target, '/')+1:]
-	if last == word.Star+"."+word.Star { // nearly every document has a suffix
-		target, last = strings.TrimSuffix(target, "."+word.Star), word.Star
+	if len(last) > 1 && strings.HasSuffix(last, word.Star) && r.deleterOptions().EveryFile.Has(word.Literal(last)) {
+		target, last = strings.TrimSuffix(target, last)+word.Star, word.Star
 	}
 	if r.runs != effect.IfNameMatches && (word.IsFound(target) || last != "" && strings.Trim(last, word.Star+word.StarDot) == "") {
 		r.record(effect.Delete{Target: target, By: program, Some: r.searcher != ""}, s)
@@ -61,7 +61,7 @@ func (r reader) rsync(name string, args []string, s state) {
 	known := r.deleterOptions()
 	options, operands := getopt.Spec{Valued: known.RsyncValued, Permute: true}.Split(args)
 	deletes := slices.ContainsFunc(options, func(o getopt.Option) bool { return known.RsyncDelete.Match(o.Name) })
-	if !deletes || len(operands) < 2 || getopt.Has(options, known.RsyncDryRun...) {
+	if !deletes || len(operands) < 2 || getopt.Has(options, known.RsyncDryRun...) && !slices.ContainsFunc(args, known.RsyncRealRun.Has) {
 		return
 	}
 	sources, destination := operands[:len(operands)-1], operands[len(operands)-1]
@@ -155,6 +155,9 @@ func (r reader) cmake(name string, args []string, s state) {
 		return
 	}
 	known, rm := r.deleterOptions(), r.Edges.Delete.Deleter("rm")
+	if known.CmakeChdir.Has(args[1]) && len(args) > 3 {
+		r.program(args[3:], r.within(s, args[2]))
+	}
 	options, targets := getopt.Spec{Permute: true}.Split(args[2:])
 	if known.CmakeRemoveTree.Has(args[1]) || known.CmakeRemove.Has(args[1]) && rm != nil && getopt.Has(options, rm.RecursiveOptions...) {
 		for _, target := range targets {
@@ -179,6 +182,12 @@ func (r reader) gitClean(name string, args []string, s state) {
 	own, _ := getopt.Spec{Valued: []string{"--work-tree"}, Permute: true}.Split(args)
 	if tree, ok := getopt.Find(own, "--work-tree"); ok {
 		s = r.within(s, tree)
+	} else if r.surely(s, key{exported, "GIT_WORK_TREE"}) {
+		var dirs []string
+		for _, tree := range r.valuesOf(s, []string{"GIT_WORK_TREE"}) {
+			dirs = r.union(dirs, r.get(r.within(s, tree), directory))
+		}
+		s = s.with(directory, dirs...)
 	}
 	if len(paths) == 0 {
 		paths = []string{"."}

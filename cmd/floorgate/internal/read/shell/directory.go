@@ -120,6 +120,10 @@ func (x *expansion) destination(from string, operands []string, physical bool) s
 			to = x.choose("cdablevars", to, word.Unknown)
 		}
 	}
+	// Where the path leads nowhere as text, bash tries it as the kernel takes it.
+	if !physical && !x.zsh && strings.Contains(strings.TrimLeft(to, "./"), "/..") && word.Exact(from+to) && !x.canEnter(x.s, from, logical(from, to)) {
+		physical = x.choose("cd by the kernel", "", on) == on
+	}
 	if physical {
 		return word.Join(from, to) + "/" + word.Physical
 	}

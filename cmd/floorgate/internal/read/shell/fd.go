@@ -12,14 +12,19 @@ import (
 func (r reader) fd(name string, args []string, s state) state {
 	r.noteData(args...)
 	search, command := r.cutFdCommand(args)
-	matches := r.fdMatches(search)
+	known := r.deleterOptions()
+	options, operands := getopt.Spec{Valued: slices.Concat(known.FdValued, known.FdSearchPath, known.FdBase), Permute: true}.Split(search)
+	matches, inBase := r.fdMatches(options, operands), s
+	if base, ok := getopt.Find(options, known.FdBase...); ok {
+		inBase = r.within(s, base)
+	}
 	if len(command) == 0 {
 		r.emit(strings.Join(matches, "\n") + "\n")
 		return s
 	}
 	r.searcher = name
 	for _, match := range matches {
-		s = r.runOnMatch(command, match, false, s)
+		s = r.keepFiles(s, r.runOnMatch(command, match, false, inBase))
 	}
 	return s
 }
@@ -47,12 +52,10 @@ func (r reader) cutFdCommand(args []string) (search, command []string) {
 	return search, command
 }
 
-func (r reader) fdMatches(search []string) (matches []string) {
-	known := r.deleterOptions()
-	options, operands := getopt.Spec{Valued: slices.Concat(known.FdValued, known.FdSearchPath), Permute: true}.Split(search)
+func (r reader) fdMatches(options []getopt.Option, operands []string) (matches []string) {
 	starts := slices.Clone(operands[min(1, len(operands)):]) // the first is the pattern
 	for _, o := range options {
-		if o.Is(known.FdSearchPath...) {
+		if o.Is(r.deleterOptions().FdSearchPath...) {
 			starts = append(starts, o.Value)
 		}
 	}

@@ -119,7 +119,9 @@ func (r reader) takes(pattern, p string) bool {
 		var want, got string
 		want, pattern, _ = strings.Cut(pattern, "/")
 		got, p, _ = strings.Cut(p, "/")
-		if word.IsFound(want + got) {
+		if start, ok := strings.CutSuffix(want, word.Below); ok && strings.Trim(start, ".") != "" && word.Exact(start+got) {
+			return strings.EqualFold(start, got)
+		} else if word.IsFound(want + got) {
 			return true
 		}
 		if word.IsGlob(want) {

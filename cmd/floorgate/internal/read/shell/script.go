@@ -50,7 +50,7 @@ func (a *analyzer) readScripts(command string) {
 
 // onDisk returns the files that a name may mean, where the command has not written them.
 func (r reader) onDisk(name string, s state) []effect.File {
-	if r.Scripts == nil || r.scripts.met || r.runs != effect.Here || r.containers > 0 || !word.Exact(name) || name == "" || r.isDescriptor(name) {
+	if r.Scripts == nil || r.scripts.met || r.runs != effect.Here || r.containers > 0 || !isExactOrGlob(name) || name == "" || r.isDescriptor(name) {
 		return nil
 	}
 	site := effect.Site{Dirs: r.get(s, directory), Links: r.links}
@@ -61,6 +61,11 @@ func (r reader) onDisk(name string, s state) []effect.File {
 		}
 	}
 	return files
+}
+
+// isExactOrGlob reports whether a name holds no mark, apart from a glob in its last component.
+func isExactOrGlob(name string) bool {
+	return word.Exact(name) || word.Exact(path.Dir(name)) && word.Exact(word.Literal(name))
 }
 
 // scriptsNamed returns the scripts that are to be read now. The first reading only notes that there are some.
@@ -120,9 +125,25 @@ func (r reader) runScript(f effect.File, argv []string, s state, options ...key)
 	return s
 }
 
-// runFromDisk reads the script that a command word names by its path.
+// runFromPath reads the script that a command word names in a folder which the command itself put on the search path.
+func (r reader) runFromPath(argv []string, s state) state {
+	for _, search := range r.get(s, key{variable, "PATH"}) {
+		for dir := range strings.SplitSeq(search, ":") {
+			if dir != "" && word.Exact(dir) && !r.scripts.met {
+				r.spend(1)
+				s = r.runFromDisk(slices.Concat([]string{dir + "/" + argv[0]}, argv[1:]), s)
+			}
+		}
+	}
+	return s
+}
+
+// runFromDisk reads the script that a command word names.
 func (r reader) runFromDisk(argv []string, s state) state {
-	if !strings.Contains(argv[0], "/") || len(r.written(argv[0], s)) > 0 {
+	if !strings.Contains(argv[0], "/") {
+		return r.runFromPath(argv, s)
+	}
+	if len(r.written(argv[0], s)) > 0 {
 		return s
 	}
 	for _, f := range r.scriptsNamed(argv[0], s, r.isShellScript) {

@@ -83,7 +83,7 @@ func (x *expansion) split(b *builder, text string) {
 
 func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
 	r, listings, maybeEmpty := x.capturing(), x.listings, len(x.maybeEmpty)
-	x.failed = false // only the last substitution gives its status
+	x.failed = false              // only the last substitution gives its status
 	if c.TempFile || c.ReplyVar { // these run in the shell itself
 		x.s = r.after(r.list(c.Stmts, x.s))
 		return word.Unknown

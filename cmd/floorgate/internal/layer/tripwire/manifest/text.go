@@ -72,7 +72,7 @@ func (m Manifest) notes() (notes []string) {
 		notes = append(notes, "This is too much for the hook to check again, so no token can count. Delete in smaller steps, or ask the user to do it.")
 	}
 	if m.plan.InScripts {
-		notes = append(notes, "The command runs a script that has deletes of its own. They are not listed.")
+		notes = append(notes, "The command runs a script with deletes whose targets could not be worked out. Those are not listed.")
 	}
 	if m.plan.Rearranger != "" {
 		notes = append(notes, "What "+word.Show(m.plan.Rearranger)+" puts into the targets is not listed.")
