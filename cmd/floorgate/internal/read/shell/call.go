@@ -126,8 +126,11 @@ func (r reader) builtin(argv []string, s state) outcome {
 		if r.gitAnswers(argv, s) {
 			return succeeded(r.program(argv, s))
 		}
+		free := r.freeFolder(argv, s)
 		if s = r.changingFolders(argv, s); r.mktempFails {
 			return r.guardCommand(argv, s)
+		} else if free != "" && r.surely(s, key{madeFolder, free}) {
+			return succeeded(s)
 		}
 		return either(s)
 	}

@@ -233,6 +233,40 @@ func (r reader) makeFolders(args []string, s state) state {
 	return s
 }
 
+// freeFolder returns the one folder of a mkdir that cannot fail for finding it there: it has -p, or the program before
+// it has deleted the folder, or no program came before and the disk lacks it. Otherwise it returns the empty string.
+func (r reader) freeFolder(argv []string, s state) string {
+	if argv[0] != "mkdir" || r.Folders == nil || r.containers > 0 {
+		return ""
+	}
+	options, operands := getopt.Spec{Permute: true}.Split(argv[1:])
+	dirs := r.get(s, directory)
+	if len(operands) != 1 || len(dirs) != 1 || !word.Exact(dirs[0]+operands[0]) {
+		return ""
+	}
+	dir := logical(dirs[0], operands[0])
+	if getopt.Has(options, "-p", "--parents") || r.justDeleted(dir) {
+		return dir
+	}
+	if len(r.result.Calls) == 0 {
+		if _, found := r.folder(dir); found == effect.NothingYet {
+			return dir
+		}
+	}
+	return ""
+}
+
+// justDeleted reports whether the last program was a recursive rm whose last operand is a folder.
+func (r reader) justDeleted(dir string) bool {
+	calls, deletes := r.result.Calls, r.result.Deletes
+	if len(calls) == 0 || len(deletes) == 0 {
+		return false
+	}
+	c, d := calls[len(calls)-1], deletes[len(deletes)-1]
+	return r.Edges.Delete.Deleter(c.Name) != nil && slices.Contains(c.Args, d.Target) && d.Extent == effect.Recursive &&
+		d.Runs == effect.Here && len(d.Dirs) == 1 && logical(d.Dirs[0], d.Target) == dir
+}
+
 func (r reader) makeFolder(s state, from, dir string, parents bool) (_ state, made bool) {
 	r.spendOn(dir)
 	if _, found := r.folder(dir); found == effect.NoFolder || dir == "/" {
