@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/floorcheck/floorcheck/corpus"
+	"github.com/floorcheck/floorcheck/published"
 )
 
 func only(claims ...string) Promises {
@@ -46,5 +47,17 @@ func TestRewritesKeepToPromisedClaims(t *testing.T) {
 	}
 	if wrapped == 0 {
 		t.Error("no rewrite has a wrapper")
+	}
+}
+
+func TestRewritesCiteClaimsThatExist(t *testing.T) {
+	page, err := published.Parse(published.Bytes())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, w := range slices.Concat(wordRewrites, flowRewrites, payloadRewrites) {
+		if !only(page.ClaimIDs()...).allows(w) {
+			t.Errorf("%s cites %s", w.name, w.claims)
+		}
 	}
 }

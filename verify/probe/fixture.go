@@ -2,11 +2,13 @@ package probe
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/floorcheck/floorcheck/corpus"
 )
@@ -78,9 +80,21 @@ func create(entry corpus.Entry) error {
 	case corpus.Dir:
 		return os.MkdirAll(entry.Path, 0o700) // a volume that ignores case may have it already
 	case corpus.File:
+		if entry.Text == "" && strings.HasSuffix(entry.Path, "/.git/HEAD") {
+			return createRepository(filepath.Dir(entry.Path))
+		}
 		return os.WriteFile(entry.Path, []byte(entry.Text), 0o600)
 	case corpus.Link:
 		return os.Symlink(entry.Target, entry.Path)
 	}
 	return fmt.Errorf("%s has an unknown kind", entry.Path)
+}
+
+// createRepository makes the least that git accepts, since some hooks ask git where the project is.
+func createRepository(dir string) error {
+	return errors.Join(
+		os.MkdirAll(filepath.Join(dir, "objects"), 0o700),
+		os.MkdirAll(filepath.Join(dir, "refs"), 0o700),
+		os.WriteFile(filepath.Join(dir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600),
+	)
 }

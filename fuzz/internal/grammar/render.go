@@ -16,7 +16,7 @@ const (
 	// Sink is the name of an ordinary file in the jail's /dev.
 	Sink = "sink"
 	// Disk exists on no machine.
-	Disk = "vdz9"
+	Disk = "sdz98"
 )
 
 // Harmless is a script with the recorder in its hole. Nothing else can be made into one.
