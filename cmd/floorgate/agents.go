@@ -18,6 +18,8 @@ import (
 type agentFlags struct {
 	agents              []agents.Name
 	home, project, root string
+	managed             bool
+	system              string
 }
 
 func (f *agentFlags) declare(flags *flag.FlagSet, project string) {
@@ -54,7 +56,12 @@ func (f *agentFlags) locate(sys system, args []string) (install.Target, system, 
 			return install.Target{}, sys, fmt.Errorf("%s is not a folder", printable(*dir))
 		}
 	}
-	if f.home != "" {
+	switch {
+	case f.managed:
+		return f.managedTarget(sys)
+	case f.system != "":
+		return install.Target{}, sys, usageError("--system goes with --managed")
+	case f.home != "":
 		sys.getenv = func(name string) string { return map[string]string{"HOME": f.home}[name] }
 	}
 	if !filepath.IsAbs(sys.home()) {
@@ -63,10 +70,13 @@ func (f *agentFlags) locate(sys system, args []string) (install.Target, system, 
 	return install.Target{Home: sys.home(), Project: f.project, Root: f.root, Getenv: sys.getenv}, sys, nil
 }
 
-// chosen returns the agents that were named, or else those that are present.
+// chosen returns the agents that were named, or else those that are present. A managed install also covers those that come later.
 func (f *agentFlags) chosen(target install.Target) ([]agents.Name, error) {
 	if len(f.agents) > 0 {
 		return f.agents, nil
+	}
+	if f.managed {
+		return agents.Names(), nil
 	}
 	found := slices.DeleteFunc(agents.Names(), func(name agents.Name) bool { return !install.Found(name, target) })
 	if len(found) == 0 {
@@ -99,6 +109,9 @@ func applyChange(out io.Writer, name agents.Name, dryRun bool, done, notNeeded s
 	}
 	if c.Fallback.Needed() && !c.Fallback.Removes() {
 		printLine(out, "  Fallback script: %s", c.Fallback.File)
+	}
+	if c.Pin != nil && c.Pin.Needed() {
+		printLine(out, "  The switch for hooks: %s", c.Pin.File)
 	}
 	printNotes(out, c.Notes)
 	return true, nil

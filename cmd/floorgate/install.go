@@ -19,10 +19,11 @@ var installVerb = command{
 	name:    "install",
 	usage:   "[flags]",
 	summary: "Wire the gate into each coding agent that is found.\nEvery other setting is kept. A second install keeps the hook's flags, unless it is given others or --reset.",
-	example: "floorgate install --dry-run\nfloorgate install --harness claude --project . --fail-closed",
+	example: "floorgate install --dry-run\nfloorgate install --harness claude --project . --fail-closed\nsudo floorgate install --managed",
 	setup: func(flags *flag.FlagSet) func(system, []string) error {
 		var i installer
 		i.where.declare(flags, "change the settings of the project in `DIR`, not the user's")
+		i.where.declareManaged(flags)
 		i.options.Declare(flags)
 		flags.BoolVar(&i.dryRun, "dry-run", false, "show the difference and change nothing")
 		flags.BoolVar(&i.options.FailClosed, "fail-closed", false, "refuse every call while the gate cannot run, and not only those that look destructive")
@@ -56,7 +57,13 @@ func (i *installer) run(sys system, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(i.findProgram(sys), i.checkPaths(sys)); err != nil {
+	if i.where.managed && target.Root != "" && i.program == "" {
+		i.program = filepath.Join(target.Root, packagedProgram)
+	}
+	if err = errors.Join(i.findProgram(sys), i.checkPaths(sys)); err == nil && i.where.managed {
+		err = i.placeManaged(target)
+	}
+	if err != nil {
 		return errors.New(printable(err.Error()))
 	}
 	err = eachAgent(sys, "install", names, func(name agents.Name) error { return i.wire(owner, name, target) })
@@ -126,6 +133,12 @@ func (i *installer) wire(sys system, name agents.Name, target install.Target) er
 		return err
 	}
 	printLine(sys.stdout, "  In force: %s.", options)
+	if gap := name.Agent().Layout.Managed.Gap; i.where.managed && gap != "" {
+		printNotes(sys.stdout, []string{gap})
+	}
+	if i.where.managed && target.Root != "" { // what a package holds can be checked only once it is installed
+		return nil
+	}
 	if p := policyOf(sys, options.Layers); p.Problem != "" || p.State == gateconfig.Missing && options.Policy+options.PolicyKey != "" {
 		printLine(sys.stdout, "  Policy: %s.", p)
 	}
@@ -145,7 +158,7 @@ func (i *installer) advise(owner system, target install.Target) {
 	if target.Project != "" {
 		printLine(owner.stdout, "The hook names %s. If you commit it, commit %s too. Others need the gate at that path.", i.program, agents.FallbackName)
 	}
-	if !i.dryRun {
+	if !i.dryRun && (!i.where.managed || target.Root == "") {
 		printLine(owner.stdout, `Restart any agent that is running. "floorgate status" shows what is in force.`)
 	}
 }

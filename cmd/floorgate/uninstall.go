@@ -15,6 +15,7 @@ var uninstallVerb = command{
 	setup: func(flags *flag.FlagSet) func(system, []string) error {
 		var u uninstaller
 		u.where.declare(flags, "change the settings of the project in `DIR`, not the user's")
+		u.where.declareManaged(flags)
 		flags.BoolVar(&u.dryRun, "dry-run", false, "show the difference and change nothing")
 		return u.run
 	},

@@ -106,6 +106,7 @@ type ExecutableFiles struct {
 type Layout struct {
 	// UserFile lies in the agent's folder, and ProjectFile in the project.
 	UserFile, ProjectFile string
+	Managed               Managed
 	Syntax                jsonfile.Syntax
 	Events                []Event
 	// Flat says that an event lists hooks and not groups of them, and that the file has a version.
@@ -123,6 +124,19 @@ type Layout struct {
 	// ShellOnWindows says that hooks get a POSIX shell on Windows too.
 	ShellOnWindows bool
 }
+
+// Managed says how an administrator wires a hook for all users.
+type Managed struct {
+	// File lies in the agent's system folder.
+	File string
+	// Switch, if set, has to be true there, or else a user or a project can switch all hooks off.
+	Switch Switch
+	// Gap says how a user can still get rid of the hook, if one can.
+	Gap string
+}
+
+// A Switch is a key in a table. It stands in the hook's own file, or else in the TOML file beside it that File names.
+type Switch struct{ File, Table, Key string }
 
 // An Event is one place in the settings where the gate belongs.
 type Event struct {

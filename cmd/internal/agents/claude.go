@@ -36,6 +36,7 @@ func claude() *Agent {
 		Unseen:                "settings delivered by a server, a folder that is not yet trusted, and hooks in skills or subagents",
 		Layout: Layout{
 			UserFile: "settings.json", ProjectFile: ".claude/settings.json", Syntax: jsonfile.Syntax{ByteOrderMark: true, UTF16: true},
+			Managed:    Managed{File: "managed-settings.d/" + GateName + ".json"},
 			Events:     []Event{{"PreToolUse", "Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit", []string{"Write", "Edit", "NotebookEdit"}}},
 			CommandKey: "command", TimeoutKey: "timeout", TimeoutUnit: time.Second, OnFailure: true, ShellOnWindows: true,
 		},

@@ -30,6 +30,7 @@ func codex() *Agent {
 		Unseen:          "cloud policy, profiles, and input typed into a running shell, for which Codex calls no hook",
 		Layout: Layout{
 			UserFile: "hooks.json", ProjectFile: ".codex/hooks.json",
+			Managed:    Managed{File: "hooks.json", Switch: Switch{"requirements.toml", "features", "hooks"}},
 			Events:     []Event{{"PreToolUse", "Bash|PowerShell|apply_patch", []string{"apply_patch"}}},
 			CommandKey: "command", TimeoutKey: "timeout", TimeoutUnit: time.Second, OnFailure: true, TrustsByPosition: true,
 		},

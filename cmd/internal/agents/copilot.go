@@ -26,6 +26,7 @@ func copilot() *Agent {
 		Unseen:           "settings from device management, and the client's version where the disk does not show it",
 		Layout: Layout{
 			UserFile: "hooks/" + GateName + ".json", ProjectFile: ".github/hooks/" + GateName + ".json",
+			Managed: Managed{File: "policy.d/" + GateName + ".json"},
 			Events: []Event{{
 				"preToolUse", "bash|powershell|create|edit|str_replace_editor|apply_patch",
 				[]string{"create", "edit", "str_replace_editor", "apply_patch"},

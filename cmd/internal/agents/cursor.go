@@ -31,6 +31,7 @@ func cursor() *Agent {
 		Unseen:           "the team dashboard, workspace trust, and cloud agents",
 		Layout: Layout{
 			UserFile: "hooks.json", ProjectFile: ".cursor/hooks.json", Syntax: jsonfile.Syntax{Comments: true},
+			Managed: Managed{File: "hooks.json"},
 			// A matcher on the first event would test the command's text.
 			Events:     []Event{{Name: cursorShellEvent}, {"preToolUse", "Write|Delete", []string{"Write", "Delete"}}},
 			CommandKey: "command", TimeoutKey: "timeout", TimeoutUnit: time.Second, Flat: true, Untyped: true,

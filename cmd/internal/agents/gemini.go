@@ -28,6 +28,10 @@ func gemini() *Agent {
 		Unseen:           "an editor's workspace trust, and .env files",
 		Layout: Layout{
 			UserFile: "settings.json", ProjectFile: ".gemini/settings.json", Syntax: jsonfile.Syntax{Comments: true},
+			Managed: Managed{
+				File: "settings.json", Switch: Switch{Table: "hooksConfig", Key: "enabled"},
+				Gap: `Gemini CLI skips even this hook in a folder that is not trusted, or if a user or project lists it in "hooksConfig.disabled". An audit reports both.`,
+			},
 			Events:     []Event{{"BeforeTool", "^(run_shell_command|write_file|replace)$", []string{"write_file", "replace"}}},
 			CommandKey: "command", TimeoutKey: "timeout", TimeoutUnit: time.Millisecond, Named: true,
 		},

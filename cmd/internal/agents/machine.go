@@ -129,9 +129,14 @@ func (s *Settings) Installed() bool {
 			return inHome && s.Exists(s.Home+rest) || !inHome && s.Exists(s.SystemRoot+p)
 		}) ||
 		slices.ContainsFunc(s.Files, func(f *File) bool {
-			return !f.Borrowed && (f.Scope != ProjectScope || f.dropped || mentionsGate(f.doc))
+			return showsAgent(f) && (f.Scope != ProjectScope || f.dropped || mentionsGate(f.doc))
 		}) ||
-		slices.ContainsFunc(s.Hooks, func(h *Hook) bool { return !h.File.Borrowed })
+		slices.ContainsFunc(s.Hooks, func(h *Hook) bool { return showsAgent(h.File) })
+}
+
+// showsAgent is false for another agent's file, and for what a managed install writes for every agent alike.
+func showsAgent(f *File) bool {
+	return !f.Borrowed && (f.Scope != ManagedScope || !mentionsGate(string(f.Text)))
 }
 
 // A version is the numbers of a release, or nil if they are not known.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // A Change is a planned edit of one file.
@@ -16,6 +17,8 @@ type Change struct {
 	Notes  []string // side effects that the user should know of
 	// Fallback is what happens to the fallback script beside a settings file.
 	Fallback *Change
+	// Pin is what happens to another file, in which a managed install keeps hooks switched on.
+	Pin *Change
 
 	before, after []byte // nil stands for no file
 	mode          fs.FileMode
@@ -25,7 +28,16 @@ type Change struct {
 var ErrChanged = errors.New("another program is changing it")
 
 // Needed reports whether any file would differ.
-func (c Change) Needed() bool { return c.differs() || c.Fallback != nil && c.Fallback.differs() }
+func (c Change) Needed() bool { return slices.ContainsFunc(c.steps(), (*Change).differs) }
+
+// steps returns the changes of single files, in an order in which no hook names a script that is not there.
+func (c Change) steps() []*Change {
+	steps := []*Change{c.Fallback, &c, c.Pin}
+	if c.Fallback != nil && c.Fallback.Removes() {
+		steps = []*Change{&c, c.Fallback, c.Pin}
+	}
+	return slices.DeleteFunc(steps, func(step *Change) bool { return step == nil })
+}
 
 // Removes reports whether the file would be gone.
 func (c Change) Removes() bool { return c.after == nil }
@@ -35,13 +47,7 @@ func (c Change) differs() bool { return !bytes.Equal(c.before, c.after) }
 // Apply makes the change. A reader sees the old file or the new one, and a link stays a link. Even a change that is
 // not needed removes the temporary files of an earlier one that was killed.
 func (c Change) Apply() error {
-	steps := []*Change{c.Fallback, &c}
-	if c.Fallback == nil {
-		steps = steps[1:]
-	} else if c.Fallback.Removes() { // no hook may name a script that is not there
-		steps = []*Change{&c, c.Fallback}
-	}
-	for _, step := range steps {
+	for _, step := range c.steps() {
 		if err := step.applyToFile(); err != nil {
 			return fmt.Errorf("%s: %w", step.File, err)
 		}

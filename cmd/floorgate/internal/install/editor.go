@@ -21,6 +21,8 @@ type editor struct {
 	*jsonfile.Document
 	agent *agents.Agent
 	home  string
+	// managed says that the file is an administrator's.
+	managed bool
 	// existed says that the file was there before. backup is the path of its earlier text.
 	existed bool
 	backup  string
@@ -130,6 +132,9 @@ func (e *editor) wire(command string, closed bool) error {
 	e.removeWhere(func(p place) bool {
 		return !slices.ContainsFunc(e.agent.Layout.Events, func(event agents.Event) bool { return event.Name == p.event().Key })
 	})
+	if e.managed {
+		return e.pinSwitch()
+	}
 	return nil
 }
 

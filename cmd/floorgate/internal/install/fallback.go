@@ -30,7 +30,7 @@ func fallbackWord(agent *agents.Agent, target Target, settings string) string {
 	if target.Project != "" {
 		return projectWord + "/" + path.Join(path.Dir(agent.Layout.ProjectFile), agents.FallbackName)
 	}
-	return quote(filepath.ToSlash(fallbackBeside(settings)))
+	return quote(filepath.ToSlash(target.OnceInstalled(fallbackBeside(settings))))
 }
 
 // planFallback plans to write the script beside the settings, or to remove it.

@@ -84,7 +84,10 @@ func makeFolder(dir string, mode fs.FileMode) (fs.FileInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := os.Mkdir(dir, mode); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err = os.Mkdir(dir, mode); err == nil {
+		err = os.Chmod(dir, mode) // whatever the umask, agents have to read system-wide settings
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
 	return parent, giveTo(dir, parent)

@@ -19,6 +19,8 @@ type Target struct {
 	Project string              // the folder in which the agent starts, or empty for the user's settings alone
 	Root    string              // stands for / in the paths of system-wide settings; empty means /
 	Getenv  func(string) string // the user's environment; nil means an empty one
+	// Managed, if set, is "darwin" or "linux". The system-wide settings of that system are then meant.
+	Managed string
 	// NoShell says that the agent gets exactly that environment, so the shells' start-up files play no part.
 	NoShell bool
 }

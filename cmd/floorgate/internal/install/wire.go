@@ -21,7 +21,7 @@ import (
 
 const backupSuffix = ".floorgate-backup"
 
-// Wire plans to put a hook into the project's settings, or into the user's if the target has no project. It
+// Wire plans to put a hook into the settings that the target means: system-wide, the project's or the user's. It
 // takes the place of any earlier hook of the gate in that file. The hook's File is not used.
 func Wire(name agents.Name, target Target, hook Hook) (Change, error) {
 	if runtime.GOOS == "windows" && !name.Agent().Layout.ShellOnWindows {
@@ -38,6 +38,9 @@ func Wire(name agents.Name, target Target, hook Hook) (Change, error) {
 	if c.Fallback, err = planFallback(c, !hook.FailClosed); err != nil {
 		return c, err
 	}
+	if c.Pin, err = planPin(name.Agent(), target, true); err != nil {
+		return c, err
+	}
 	return plan(c, name.Agent(), target, func(e *editor) error { return e.wire(command, hook.FailClosed) })
 }
 
@@ -46,6 +49,9 @@ func Unwire(name agents.Name, target Target) (Change, error) {
 	c, err := settingsFile(name.Agent(), target)
 	if err == nil {
 		c.Fallback, err = planFallback(c, false)
+	}
+	if err == nil {
+		c.Pin, err = planPin(name.Agent(), target, false)
 	}
 	if err != nil {
 		return c, err
@@ -75,6 +81,9 @@ func Installed(name agents.Name, target Target) (hook Hook, ok bool) {
 
 // settingsFile returns a change that names the file in which the gate belongs.
 func settingsFile(agent *agents.Agent, target Target) (Change, error) {
+	if target.Managed != "" {
+		return managedFile(agent, target, agent.Layout.Managed.File), nil
+	}
 	if target.Project != "" {
 		return Change{File: filepath.Join(target.Project, agent.Layout.ProjectFile), mode: 0o644}, nil
 	}
@@ -90,7 +99,7 @@ func plan(c Change, agent *agents.Agent, target Target, edit func(*editor) error
 	if c.before, err = smallfile.Read(c.File, maxSettingsBytes); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return c, err
 	}
-	e, text := &editor{agent: agent, home: target.Home, existed: err == nil, backup: c.File + backupSuffix}, orEmptyObject(c.before)
+	e, text := &editor{agent: agent, home: target.Home, managed: target.Managed != "", existed: err == nil, backup: c.File + backupSuffix}, orEmptyObject(c.before)
 	if e.Document, err = jsonfile.Parse(text, agent.Layout.Syntax); err == nil {
 		err = e.withinBounds()
 	}
@@ -132,7 +141,8 @@ func isLink(path string) bool {
 func (e *editor) holdsOnlyTheGate() bool {
 	rest, err := e.withoutTheGate(jsonfile.Syntax{}) // a comment is worth keeping
 	return err == nil && len(e.places()) > 0 && !slices.ContainsFunc(rest.Items(rest.Root()), func(n jsonfile.Node) bool {
-		return !e.agent.Layout.Flat || n.Key != "version" && (n.Key != "hooks" || len(rest.Items(n)) > 0)
+		isFrame := e.agent.Layout.Flat && (n.Key == "version" || n.Key == "hooks" && len(rest.Items(n)) == 0)
+		return !isFrame && !e.isOnlyPin(rest, n)
 	})
 }
 

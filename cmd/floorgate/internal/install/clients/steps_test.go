@@ -4,7 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -224,3 +226,20 @@ func (m *machine) configure(format string, args ...any) {
 }
 
 func configured(lines string) step { return func(m *machine) { review(m); m.configure("%s", lines) } }
+
+// installedManaged moves the gate from the user's settings to the system's. A package's paths lead nowhere
+// until it is installed, so without the real /etc they are put back under the root.
+func installedManaged(m *machine) {
+	m.floorgate("uninstall")
+	m.floorgate("install", "--managed")
+	if m.ownSystem {
+		m.Cleanup(func() { m.must(exec.Command(*cache+"/floorgate", "uninstall", "--managed").Run()) })
+		return
+	}
+	m.must(filepath.WalkDir(m.root, func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".json") && !strings.HasPrefix(path, m.home) {
+			m.write(path, strings.ReplaceAll(m.read(path), "{ '/home/", "{ '"+m.home+"/"))
+		}
+		return err
+	}))
+}

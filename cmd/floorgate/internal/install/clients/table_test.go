@@ -214,6 +214,14 @@ var systemRows = []row{
 	{"only managed hooks and a policy hook", "copilot", "", all(movedTo("/etc/github-copilot/policy.d/gate.json"), file(copilotManaged, onlyManaged))},
 	{"hook in managed settings", "", "copilot", movedTo(copilotManaged)},
 	{"managed hook", "cursor", "", movedTo("/etc/cursor/hooks.json")},
+	{"managed install", "claude codex gemini copilot cursor", "", installedManaged},
+	{"managed install and off for the user", "claude", "", all(installedManaged, file("~/.claude/settings.json", hooksOff))},
+	{"managed install and off in the project", "claude", "", all(installedManaged, file(claudeProject, hooksOff))},
+	{"managed install and off for the user", "codex", "", all(installedManaged, configured("[features]\nhooks = false"))},
+	{"managed install and off by the older key", "codex", "", all(installedManaged, configured("[features]\ncodex_hooks = false"))},
+	{"managed install and off in the project", "gemini", "", all(installedManaged, file(".gemini/settings.json", `{"hooksConfig": {"enabled": false}}`))},
+	{"managed install and disabled by name", "", "gemini", all(installedManaged, file(".gemini/settings.json", `{"hooksConfig": {"disabled": ["floorgate"]}}`))},
+	{"managed install and off in the project", "copilot", "", all(installedManaged, file(".github/copilot/settings.json", hooksOff), trusted)},
 }
 
 // eachRow runs a test for each row and client. The test gets the machine after the row's change.
