@@ -2,6 +2,7 @@ package published
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -9,11 +10,12 @@ import (
 var tierClauses = []struct {
 	id      string
 	wording *regexp.Regexp
+	usual   string
 }{
-	{"hard_block", regexp.MustCompile(`^hard block$`)},
-	{"hard_block_unconditional", regexp.MustCompile(`^hard block, unconditional$`)},
-	{"hard_block_protected", regexp.MustCompile(`^hard block .*\bsystem or home location\b`)},
-	{"question_unresolved", regexp.MustCompile(`^operator question .*\bunresolvable\b`)},
+	{"hard_block", regexp.MustCompile(`^hard block$`), "hard block"},
+	{"hard_block_unconditional", regexp.MustCompile(`^hard block, unconditional$`), "hard block, unconditional"},
+	{"hard_block_protected", regexp.MustCompile(`^hard block .*\bsystem or home location\b`), "hard block on a system or home location"},
+	{"question_unresolved", regexp.MustCompile(`^operator question .*\bunresolvable\b`), "operator question for an unresolvable target"},
 }
 
 // reversal matches words that could turn a known clause into its opposite.
@@ -29,6 +31,17 @@ func (s Shape) Tiers() []string {
 		ids = append(ids, tierID(strings.Join(strings.Fields(clause), " ")))
 	}
 	return ids
+}
+
+// TierWording is the reverse of [Shape.Tiers]. An unknown id stays as it is.
+func TierWording(ids []string) string {
+	clauses := slices.Clone(ids)
+	for _, known := range tierClauses {
+		if i := slices.Index(ids, known.id); i >= 0 {
+			clauses[i] = known.usual
+		}
+	}
+	return strings.Join(clauses, "; ")
 }
 
 func tierID(clause string) string {

@@ -95,11 +95,7 @@ func (c *checkFlags) config(cmd *cobra.Command) (config check.Config, err error)
 		return config, nil
 	}
 	subject, err := c.source.load(c.static && !trust.Asked() && c.checkout == "")
-	if subject.Role == roleEdges {
-		config.Edges = subject.checked()
-	} else {
-		config.Gate = subject.checked()
-	}
+	subject.setAsSubject(&config)
 	page := origin.File{Path: config.PageFile.Name, Bytes: config.PageFile.Bytes}
 	config.Origin = func(ctx context.Context) (verify.Result, []verify.Input) {
 		result, evidence := trust.Check(ctx, subject.signed(), &page)

@@ -87,6 +87,15 @@ const (
 
 func (f file) checked() check.File { return check.File{Name: f.Name, Bytes: f.contents} }
 
+// setAsSubject makes a gate or an edges document the subject of a check.
+func (f file) setAsSubject(config *check.Config) {
+	if f.Role == roleEdges {
+		config.Edges = f.checked()
+	} else {
+		config.Gate = f.checked()
+	}
+}
+
 func loadFile(role, path string, limit int64) (file, error) {
 	contents, err := bounded.File(path, limit)
 	if err != nil {

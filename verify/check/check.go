@@ -195,7 +195,7 @@ func (r *run) behaviour(ctx context.Context, origin verify.Result) verify.Result
 		return verify.Unfinished(verify.Behaviour, name, notMade(err), nil)
 	}
 	outcome, err := EachHook(ctx, verify.Behaviour, r.hooks(), func(t Trial) verify.Result {
-		t.Edges = r.edges
+		t.Edges, t.edgesFile = r.edges, r.Edges.Name
 		r.inputs = append(r.inputs, vectorsInput(BuiltIn, tests.vectors), contractsInput(tests.contracts))
 		return t.holdToPage(ctx, tests)
 	})
@@ -205,11 +205,20 @@ func (r *run) behaviour(ctx context.Context, origin verify.Result) verify.Result
 	return outcome.Results[0]
 }
 
-// holdToPage runs everything that tests the page's claims.
+// holdToPage runs everything that tests the page's claims, and sums it up.
 func (t Trial) holdToPage(ctx context.Context, all suite) verify.Result {
+	findings, s, err := t.runPage(ctx, all)
+	if err == nil {
+		findings, err = withUntested(findings, all.untested(t.Page, findings))
+	}
+	return t.conclude(findings, s, err)
+}
+
+// runPage returns the findings so far, also with an error.
+func (t Trial) runPage(ctx context.Context, all suite) ([]verify.Finding, scope, error) {
 	probes, err := t.boundary()
 	if err != nil {
-		return verify.Unfinished(verify.Behaviour, t.Hook.Name, notMade(err), nil)
+		return nil, scope{}, err
 	}
 	vectors, unclaimedVectors := vectorsOn(t.Page, all.vectors)
 	contracts, unclaimedContracts := contractsOn(t.Page, all.contracts)
@@ -222,10 +231,7 @@ func (t Trial) holdToPage(ctx context.Context, all suite) verify.Result {
 		stop(err) // the contracts are listed as not checked
 	}
 	held, err := t.runContracts(ctx, contracts)
-	if findings = append(findings, held...); err == nil {
-		findings, err = withUntested(findings, all.untested(t.Page, findings))
-	}
-	return t.conclude(findings, s, err)
+	return append(findings, held...), s, err
 }
 
 // boundary returns the probes of the edges that the page vouches for.

@@ -98,9 +98,14 @@ func (t Trial) runContracts(ctx context.Context, contracts []testscript.Contract
 	findings, err := testscript.Run(ctx, t.Counting(verify.GroupContracts, len(contracts)), contracts)
 	for i, f := range findings {
 		if f.Status == verify.Fail {
-			name, _, _ := strings.Cut(f.ID, "/")
-			findings[i].Reproduce = t.CommandLine("contracts", "--id", name)
+			findings[i].Reproduce = t.CommandLine("contracts", "--id", contractName(f.ID))
 		}
 	}
 	return findings, err
+}
+
+// contractName takes the claim off the id of a contract's finding.
+func contractName(id string) string {
+	name, _, _ := strings.Cut(id, "/")
+	return name
 }
