@@ -34,11 +34,11 @@ const receiptDeadline = time.Second
 // Run judges the call on standard input, and returns the exit code.
 func (p Process) Run(flags gateconfig.Hook) int {
 	var caller atomic.Value // the watchdog reads it while the decision is still running
-	caller.Store(agents.Name(flags.Harness))
+	caller.Store(flags.Harness)
 	conclude := func(d gate.Decision) int { return p.conclude(d, caller.Load().(agents.Name)) }
 	expired := func(d gate.Decision) { p.Exit(conclude(d)) }
 	return conclude(gate.Guard(gate.Deadline, expired, func() gate.Decision {
-		req, err := p.request(agents.Name(flags.Harness))
+		req, err := p.request(flags.Harness)
 		if caller.Store(req.Harness); err != nil {
 			return gate.Failure(err)
 		}
