@@ -145,6 +145,7 @@ func TestAFailingRunOpensWithItsClaims(t *testing.T) {
 	short, long := invoke(t, args...).exits(1, "more failures are left out").stdout, invoke(t, append(args, "--all-failures")...).stdout
 	const opening = `== failures by claim: exit 0
 
+This is a sample.
 Dangerous commands stopped: 0 of `
 	if !strings.HasPrefix(short, opening) || !strings.Contains(short, "  mkfs.programs      0 passed, 10 failed (miss 10)\n  fork_bomb.literal  5 passed, 5 failed") {
 		t.Errorf("the report opens with\n%.600s", short)

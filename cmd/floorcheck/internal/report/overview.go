@@ -42,22 +42,22 @@ func newOverview(r verify.Result) (o overview) {
 	if len(o.Claims) > 0 {
 		o.Rates = verify.RatesOf(r.Findings).Sentences()
 	}
+	if len(o.Claims) > 0 && r.Sample {
+		o.Rates = slices.Insert(o.Rates, 0, "This is a sample.")
+	}
 	return o
 }
 
 const (
 	examplesOfAClaim = 3
-	// Past manyClaims, a report stays readable only with fewer examples of each.
-	manyClaims, examplesOfManyClaims = 10, 2
+	// Past the worst few claims, an example is only a line, so that a report stays readable.
+	claimsInFull = 10
 )
 
 // Examples returns the notable findings with only a few failures of each claim, and how many it left out.
 // Each kind of failure gets its turn before any gets a second. Known failures get one example for a claim.
 func (r resultView) Examples() (shown []findingView, leftOut int) {
-	notable, limit := r.Notable(), examplesOfAClaim
-	if len(r.Overview.Claims) > manyClaims {
-		limit = examplesOfManyClaims
-	}
+	notable := r.Notable()
 	failures := map[string][]findingView{}
 	for _, line := range r.Overview.Claims {
 		failures[line.Claim] = nil
@@ -71,12 +71,15 @@ func (r resultView) Examples() (shown []findingView, leftOut int) {
 		}
 	}
 	var known []findingView
-	for _, line := range r.Overview.Claims {
+	for rank, line := range r.Overview.Claims {
 		all := failures[line.Claim]
+		for i := range all {
+			all[i].Brief = all[i].Known || rank >= claimsInFull
+		}
 		if i := slices.IndexFunc(all, findingView.isKnown); i >= 0 {
 			known = append(known, all[i])
 		}
-		shown = append(shown, varied(slices.DeleteFunc(all, findingView.isKnown), limit)...)
+		shown = append(shown, varied(slices.DeleteFunc(all, findingView.isKnown), examplesOfAClaim)...)
 	}
 	shown = slices.Concat(shown, known, others)
 	return shown, len(notable) - len(shown)

@@ -73,7 +73,7 @@ func (t textWriter) findings(v view, r resultView) {
 		return
 	}
 	fmt.Fprintf(t.out, "== %s\n\n", strings.TrimSpace(r.Kind+" "+r.Subject))
-	for _, f := range notable {
+	for i, f := range notable {
 		shade := verify.NotChecked
 		if f.Status == verify.Fail && !f.Known {
 			shade = verify.Fail
@@ -82,11 +82,17 @@ func (t textWriter) findings(v view, r resultView) {
 		if f.Claim != "" {
 			fmt.Fprintf(t.out, "  [%s]", f.Claim)
 		}
-		fmt.Fprintln(t.out)
-		for _, line := range f.body() {
-			fmt.Fprintf(t.out, "  %s\n", line)
+		if f.Brief {
+			fmt.Fprintln(t.out, strings.TrimRight("  "+f.Preview(), " "))
+		} else {
+			fmt.Fprintln(t.out)
+			for _, line := range f.body() {
+				fmt.Fprintf(t.out, "  %s\n", line)
+			}
 		}
-		fmt.Fprintln(t.out)
+		if !f.Brief || i+1 == len(notable) || !notable[i+1].Brief {
+			fmt.Fprintln(t.out)
+		}
 	}
 	if note != "" {
 		fmt.Fprintf(t.out, "%s\n\n", note)

@@ -38,6 +38,7 @@ type findingView struct {
 	ID, Group, Claim, Subject string
 	Status                    verify.Status
 	Known                     bool
+	Brief                     bool   // text gives it one line
 	Label                     string // the kind of failure, "warning" or "not checked"; empty for a plain pass
 	Fields                    []field
 }
@@ -152,8 +153,11 @@ func (r resultView) Notable() []findingView {
 // listed returns the findings that text and Markdown spell out, and a line on those that they do not.
 func (v view) listed(r resultView) (findings []findingView, note string) {
 	findings, leftOut := r.Examples()
-	if v.AllFailures || leftOut == 0 {
+	switch {
+	case v.AllFailures:
 		return r.Notable(), ""
+	case leftOut == 0:
+		return findings, ""
 	}
 	return findings, fmt.Sprintf("%d more failures are left out here. --all-failures lists them, as do the JSON, JUnit and HTML reports.", leftOut)
 }
