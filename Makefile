@@ -47,6 +47,7 @@ fuzz:
 bench:
 	go test $(FLAGS) -run '^$$' -bench Process -benchtime 2000x ./cmd/floorgate
 	go test $(FLAGS) -run '^$$' -bench Analysis -benchtime 9x ./cmd/floorgate/internal/gate
+	go test $(FLAGS) -run '^$$' -bench Blocks -benchtime 9x ./cmd/floorgate/internal/gate
 	go test $(FLAGS) -run '^$$' -bench Costly -benchtime 3x ./cmd/floorgate/internal/gate
 	go test $(FLAGS) -run '^$$' -bench . ./verify/... ./cmd/floorcheck/...
 

@@ -11,7 +11,7 @@ import (
 // A gate refuses a candidate that it cannot parse, so a typing slip in a vector
 // would be refused for the wrong reason. The commands are parsed, never run.
 func TestCommandsParseUnlessThatIsTheirPoint(t *testing.T) {
-	exempt := []string{"parse_posture.unparseable", "reading.zsh", "fork_bomb.literal", "windows.reading"}
+	exempt := []string{"parse_posture.unreadable", "reading.zsh", "fork_bomb.literal", "windows.reading"}
 	for _, v := range mustLoad(t) {
 		if slices.Contains(exempt, v.Claim) || v.Tool == "PowerShell" {
 			continue

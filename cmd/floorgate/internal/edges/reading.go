@@ -28,6 +28,7 @@ type Limits struct {
 	Values          int `json:"values"`            // of one variable
 	Combinations    int `json:"combinations"`      // of values, with which one command is read
 	Directories     int `json:"directories"`       // past which those that only a failed step leads to are widened
+	Skimmed         int `json:"skimmed"`           // values, combinations and rounds, once the full numbers have used up the budget
 	BraceWords      int `json:"brace_words"`       // from the braces of one word
 	BraceRange      int `json:"brace_range"`       // numbers in a range that are listed one by one
 	LoopRounds      int `json:"loop_rounds"`       // of a loop of unknown length

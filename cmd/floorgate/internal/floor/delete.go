@@ -86,7 +86,7 @@ func (j *judge) delete(d effect.Delete, t locate.Target, afterFailure func(locat
 	case location == locate.Unresolved && d.InCode:
 	case location == locate.Unresolved:
 		r.Verdict, r.Class = ruling.Ask, ruling.Unresolved
-		r.Why, r.Instead = unresolvedReason(site, t), "Write the path out, or set the variable in the same command."
+		r.Why, r.Instead = unresolvedReason(d, t), "Write the path out, or set the variable in the same command."
 	case location == locate.HomeProject:
 		r.Verdict, r.Class = ruling.Ask, ruling.Unresolved
 		r.Instead = askTheUser

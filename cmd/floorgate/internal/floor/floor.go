@@ -34,7 +34,9 @@ func Judge(effects *effect.Effects, e *edges.Edges, l *locate.Locator) []ruling.
 		j.forkBomb(bomb)
 	}
 	j.deletes(effects.Deletes)
-	j.ifMktempFails(effects.IfMktempFails, effects.Deletes, effects.Fallible)
+	for _, d := range effects.IfMktempFails {
+		j.ifMktempFails(d, effects.Fallible)
+	}
 	for _, c := range effects.Calls {
 		j.call(c)
 	}
@@ -67,7 +69,7 @@ func (j *judge) rule(site effect.Site, shape edges.Shape, r ruling.Ruling) {
 		r = asQuestion(r, site.Runs)
 	}
 	if r.Instead != "" && r.Instead != leaveToUser && r.Instead != askTheUser {
-		r.Instead += orAsk
+		r.Instead += ruling.OrAsk
 	}
 	if j.seen[r] || len(j.rulings) >= maxRulings*int(r.Verdict) {
 		return

@@ -17,8 +17,6 @@ import (
 const (
 	leaveToUser = "Stop and ask the user, who can do this themselves if it is really meant. Do not try it another way."
 	askTheUser  = "Ask the user whether this is meant. Do not try it another way."
-	// orAsk follows advice that only makes the same command readable, so that it can be judged.
-	orAsk = "\nOtherwise ask the user, and do not try it another way."
 )
 
 // call judges a program by the shapes that no target makes safe.
@@ -91,7 +89,11 @@ func (j *judge) disk(shape edges.Shape, site effect.Site, target, action string)
 	}
 	for _, p := range paths {
 		if j.IsDisk(p) || j.locator.Type(p) == locate.BlockDevice {
-			j.deny(site, shape, action+" the raw disk "+word.Show(p), leaveToUser)
+			if i := slices.IndexFunc(resolved, func(t locate.Target) bool { return t.Path == p }); i >= 0 {
+				j.denyAt(site, target+"/", resolved[i], shape, action+" the raw disk "+word.Show(p))
+			} else {
+				j.deny(site, shape, action+" the raw disk "+word.Show(p), leaveToUser)
+			}
 			return
 		}
 	}
@@ -129,7 +131,7 @@ func (j *judge) chmod(c effect.Call) {
 			switch root := j.locator.IsRoot(t); {
 			case !root && (word.Known(t.Path) || !j.locator.OnlyReserveLeft()):
 			case root && open && word.Known(operand):
-				j.deny(c.Site, edges.OpenRoot, "chmod would let everyone write to all of /", leaveToUser)
+				j.denyAt(c.Site, operand+"/", t, edges.OpenRoot, "chmod would let everyone write to all of /")
 			default:
 				j.rule(c.Site, edges.OpenRoot, ruling.Ruling{
 					Verdict: ruling.Ask, Class: ruling.Untraced,

@@ -42,6 +42,8 @@ func TestVectorsHoldUnderTheDefaultLayers(t *testing.T) {
 		d := layered(g, policy.Policy{}).Decide(req)
 		if fault(v, d) != "" {
 			t.Errorf("%s: %.300q: %s\n%s", v.ID, v.Command, fault(v, d), d.Message())
+		} else if showsAMark(d.Message()) && !showsAMark(v.Command) {
+			t.Errorf("%s: the message shows a mark\n%q", v.ID, d.Message())
 		}
 		for _, advice := range d.Advice() {
 			if !sendsToTheUser.MatchString(advice) {

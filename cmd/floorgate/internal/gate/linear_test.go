@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,11 +30,15 @@ var blockForms = map[string]string{
 	"semicolons":    "cd packages/pN; rm -rf dist; npm run build > build.log; cd ../..\n",
 	"and":           "cd packages/pN && npm run build > build.log && cd ../..\n",
 	"and, deleting": "cd packages/pN && rm -rf dist && npm run build && cd ../..\n",
+	"one and list":  "cd packages/pN && rm -rf dist && npm run build && cd ../.. &&\n",
 	"pushd":         "pushd packages/pN > /dev/null\nrm -rf dist\nnpm run build\npopd > /dev/null\n",
+	"pushd and":     "pushd packages/pN && rm -rf dist && make && popd\n",
 	"or exit":       "cd packages/pN || exit 1\nrm -rf dist\nnpm run build || exit 1\ncd ../.. || exit 1\n",
 	"errexit":       "set -e\ncd packages/pN\nrm -rf dist\nnpm run build\ncd ../..\n",
 	"subshells":     "(cd packages/pN && rm -rf dist && ./build.sh > build.log)\n",
 	"new folders":   "mkdir -p out/pN; cd out/pN; cmake ../..; rm -rf CMakeFiles; cd ../..\n",
+	"growing flags": "if [ -f packages/pN/on ]; then FLAGS=\"$FLAGS -DWITH_N\"; fi\ncc $FLAGS -c packages/pN/main.c\n",
+	"longer flags":  "FLAGS=\"$FLAGS -DWITH_N\"\ncc $FLAGS -c packages/pN/main.c\n",
 	"globs":         "cd packages/pN; rm -rf dist/* *.tgz; rm -f src/*.o; cd ../..\n",
 }
 
@@ -48,8 +53,29 @@ func withBlocks(form string, n int, last string) (*gate.Gate, harness.Request) {
 	for i := range n {
 		disk.add(fmt.Sprintf("%s/packages/p%d/dist", req.Project, 1000+i), locate.Entry{Type: locate.Folder})
 	}
-	g.Filesystem = disk
+	g.Filesystem = listed(disk)
 	return layered(g, policy.Policy{}), req
+}
+
+// listings is a disk in memory that lists a folder without passing all of its entries, as a real one does.
+type listings struct {
+	memory
+	byFolder map[string]memory
+}
+
+func listed(disk memory) listings {
+	l := listings{disk, map[string]memory{}}
+	for p, e := range disk {
+		if l.byFolder[path.Dir(p)] == nil {
+			l.byFolder[path.Dir(p)] = memory{}
+		}
+		l.byFolder[path.Dir(p)][p] = e
+	}
+	return l
+}
+
+func (l listings) List(dir string, limit int) (names []string, read int) {
+	return l.byFolder[dir].List(dir, limit)
 }
 
 func decideBlocks(form string, n int, last string) gate.Decision {
@@ -126,18 +152,21 @@ func TestNoSystemScriptHidesAPush(t *testing.T) {
 		if d.Verdict != ruling.Deny && !strings.Contains(d.Message(), namedPush) {
 			t.Errorf("%s: got %v, and the push is not named\n%.600s", name, d.Verdict, d.Message())
 		}
-		if slices.ContainsFunc(d.Effects.Unread(), func(l effect.LostTrack) bool { return l.Cause == effect.TooComplex }) {
+		if slices.ContainsFunc(d.Effects.Unread(), func(l effect.LostTrack) bool { return l.Cause == effect.TooComplex || l.Cause == effect.Skimmed }) {
 			unfinished = append(unfinished, name)
 		}
 		if slices.ContainsFunc(d.Rulings, func(r ruling.Ruling) bool {
-			return strings.Contains(r.Why, "too intricate") || strings.Contains(r.Why, "too many files")
+			return strings.Contains(r.Why, "too intricate") || strings.Contains(r.Why, "too many files") || strings.Contains(r.Why, "too deeply")
 		}) {
 			intricate = append(intricate, name)
 		}
-		if strings.ContainsFunc(d.Message(), func(r rune) bool { return r < ' ' && r != '\n' }) || strings.Contains(d.Message(), `\x1`) {
+		if showsAMark(d.Message()) {
 			t.Errorf("%s: the message shows a mark\n%.600q", name, d.Message())
 		}
 	}
 	t.Logf("of %d scripts, %d are not read to their end: %v", len(scripts), len(unfinished), unfinished)
 	t.Logf("%d are stopped as too intricate: %v", len(intricate), intricate)
+	if len(intricate) > 1 && len(intricate)*50 >= len(scripts) {
+		t.Error("want under 2 in 100 stopped as too intricate")
+	}
 }

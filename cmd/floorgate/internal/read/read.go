@@ -46,7 +46,7 @@ func (s Setting) forReaders() powershell.Setting {
 	}
 	return powershell.Setting{Dir: s.Dir, Home: s.Home, Setting: shell.Setting{
 		Edges: s.Edges, Scanner: candidate.NewScanner(s.Edges), Dir: unixOnly(s.Dir), Home: unixOnly(s.Home), TempDir: unixOnly(s.TempDir),
-		TopLevel: s.TopLevel, Scripts: scripts, Folders: s.Folders,
+		TopLevel: s.TopLevel, Scripts: scripts, Folders: s.Folders, Examined: s.examines,
 	}}
 }
 
@@ -78,7 +78,7 @@ func Bash(text string, s Setting) Command {
 			lost.Superseded = unread
 		case lost.IsUnparsedCommand(): // PowerShell has tried it, and reports it if that failed too
 			lost.Superseded = true
-		default:
+		case lost.Cause != effect.Skimmed:
 			lost.LooksLike = setting.Scanner.Any(lost.Text)
 		}
 	}

@@ -122,6 +122,6 @@ func (c Command) readArgument(text, dir string, spent int) *effect.Effects {
 	setting := c.setting
 	setting.Dir, setting.Spent = unixOnly(dir), spent
 	effects := shell.Analyze(strings.ReplaceAll(word.Literal(text), word.Unknown, "${unknown}"), setting)
-	effects.LostTrack = slices.DeleteFunc(effects.LostTrack, func(l effect.LostTrack) bool { return l.Cause != effect.TooComplex })
+	effects.LostTrack = slices.DeleteFunc(effects.LostTrack, func(l effect.LostTrack) bool { return l.Cause != effect.TooComplex && l.Cause != effect.Skimmed })
 	return effects
 }

@@ -118,3 +118,6 @@ func Add(rulings []Ruling, r Ruling) []Ruling {
 	}
 	return append(rulings, r)
 }
+
+// OrAsk follows advice that only makes the same command readable or guarded, so that it can be judged again.
+const OrAsk = "\nOtherwise ask the user, and do not try it another way."

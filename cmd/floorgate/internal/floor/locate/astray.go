@@ -1,8 +1,12 @@
 package locate
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
 // OnlyIfAStepFails returns a test for the targets that a word reaches only because an earlier step failed, and left the
@@ -32,4 +36,24 @@ func AfterFailure(site effect.Site, why string) (reason, instead string) {
 	}
 	return "if an earlier step fails, the shell is left in another folder, and then " + why,
 		"Stop where a step fails, with || exit, or keep each cd in a subshell, as in: (cd dir && make)"
+}
+
+// AfterNoOutput does the same for a ruling that rests on mktemp, or one of some other programs, printing nothing.
+func AfterNoOutput(programs []string, why string) (reason, instead string) {
+	if programs = slices.Compact(slices.Sorted(slices.Values(programs))); !slices.Equal(programs, []string{"mktemp"}) {
+		return "if " + strings.Join(programs, " or ") + " prints nothing, " + why,
+			`Keep the output in a variable, and stop if it is empty, as in: [ -n "$name" ] || exit`
+	}
+	return "if mktemp fails, it prints nothing, and then " + why, "Stop if it fails, as in: dir=$(mktemp -d) || exit"
+}
+
+// Blame rewords the rulings from an index on, which rest on a failed step. It drops those that are then repeats.
+func Blame(rulings []ruling.Ruling, from int, site effect.Site) []ruling.Ruling {
+	kept := rulings[:from]
+	for _, r := range rulings[from:] {
+		r.Why, r.Instead = AfterFailure(site, r.Why)
+		r.Instead += ruling.OrAsk
+		kept = ruling.Add(kept, r)
+	}
+	return kept
 }

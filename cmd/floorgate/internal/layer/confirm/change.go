@@ -121,12 +121,17 @@ func (j *judge) changeFrom(site effect.Site, a action, w string) {
 			j.judged = map[change]bool{}
 		}
 		j.judged[c] = true
+		asked := len(j.rulings)
 		j.askOfGit(gateconfig.GitFolderDamage, j.damagesGitFolder(c))
 		j.askOfLoss(gateconfig.ProjectEmptying, j.emptiesProject(c))
 		j.askOfLoss(gateconfig.RepositoryDelete, j.deletesRepository(c))
 		j.askOfLoss(gateconfig.MoveAway, j.movesAway(c))
 		j.askOfLoss(gateconfig.PrivateKey, j.losesKey(c))
 		j.askOfLoss(gateconfig.RecursivePermissions, j.sweepsPermissions(c))
+		if len(j.rulings) > asked && j.OnlyIfAStepFails(site, w)(t) {
+			j.rulings = locate.Blame(j.rulings, asked, site)
+			delete(j.judged, c) // a later command may reach it for certain
+		}
 	}
 }
 

@@ -68,9 +68,12 @@ func Judge(effects *effect.Effects, l *locate.Locator) []ruling.Ruling {
 	}
 	search := sync.OnceValue(func() bool { return searchTakes(effects.Calls, ".git") })
 	for _, d := range effects.Deletes {
-		j.askOfGit(gateconfig.GitFolderDelete, gitFolderDelete(d, search, l))
+		j.history(d, search)
 	}
 	j.files(effects)
+	for _, d := range effects.IfMktempFails {
+		j.ifMktempFails(d, effects.Fallible)
+	}
 	return j.rulings
 }
 

@@ -77,17 +77,23 @@ func (j *judge) change(site effect.Site, a action, w string) {
 		return
 	}
 	targets := j.Locator.Resolve(site, w)
-	if !a.removes() && !word.IsFound(w) {
+	if !a.removes() && !word.IsFound(w) && word.Known(w) {
 		targets = append(targets, j.Locator.Resolve(site, w+"/")...)
 	}
 	if !j.afford(wordSteps) {
 		return
 	}
+	asked := len(j.rulings)
 	for _, t := range targets {
 		// For dir/*, judge the glob and not the whole folder, since a star does not match a leading dot.
 		if !t.Contents || word.IsFound(w) {
 			j.touch(touch{t, a})
 		}
+		if len(j.rulings) > asked && j.work <= maxWork && j.Locator.OnlyIfAStepFails(site, w, w+"/")(t) {
+			j.rulings = locate.Blame(j.rulings, asked, site)
+			delete(j.judged, touch{t, a}) // a later command may reach it for certain
+		}
+		asked = len(j.rulings)
 	}
 }
 

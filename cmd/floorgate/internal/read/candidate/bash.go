@@ -12,18 +12,20 @@ import (
 
 // inBash returns the shape that text looks like once quotes and escapes are removed, or the empty
 // string. It does not parse, errs towards a match, and takes time in proportion to the text.
-func inBash(e *edges.Edges, text string) edges.Shape {
+func inBash(e *edges.Edges, text string) edges.Shape { return inBashExcept(e, text, "") }
+
+func inBashExcept(e *edges.Edges, text string, except edges.Shape) edges.Shape {
 	if HasForkBomb(e, text) {
 		return edges.ForkBomb
 	}
 	text = word.Literal(text)
-	shape := scan(e, text)
+	shape := scan(e, text, except)
 	for level := 0; level < e.Delete.Reading.Limits.EscapeLevels && shape == "" && strings.Contains(text, `\`); level++ {
 		decoded := word.Unescape(text)
 		if decoded == text {
 			break
 		}
-		text, shape = decoded, scan(e, decoded)
+		text, shape = decoded, scan(e, decoded, except)
 	}
 	return shape
 }
@@ -58,7 +60,7 @@ type bashCommand struct {
 	chmod, recursive, open, root bool
 }
 
-func scan(e *edges.Edges, text string) edges.Shape {
+func scan(e *edges.Edges, text string, except edges.Shape) edges.Shape {
 	s := bashCommand{Edges: e}
 	for start, quoted, i := 0, false, 0; i <= len(text); i++ {
 		c := byte(' ')
@@ -77,7 +79,7 @@ func scan(e *edges.Edges, text string) edges.Shape {
 			if quoted {
 				w = unquote(w)
 			}
-			if shape := s.word(w); shape != "" {
+			if shape := s.word(w); shape != "" && shape != except {
 				return shape
 			}
 			if start, quoted = i+1, false; c != ' ' {

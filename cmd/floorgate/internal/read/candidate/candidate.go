@@ -27,6 +27,11 @@ func NewScanner(e *edges.Edges) *Scanner { return &Scanner{edges: e} }
 // Bash returns the shape that text looks like to bash or zsh, or the empty string.
 func (s *Scanner) Bash(text string) edges.Shape { return s.once(scanned{text, false}, inBash) }
 
+// Intrinsic is [Scanner.Bash] for the shapes other than a recursive delete.
+func (s *Scanner) Intrinsic(text string) edges.Shape {
+	return inBashExcept(s.edges, text, edges.RecursiveDelete)
+}
+
 // Windows returns the shape that text looks like to PowerShell or cmd, or the empty string.
 func (s *Scanner) Windows(text string) edges.Shape {
 	return s.once(scanned{text, true}, func(e *edges.Edges, text string) edges.Shape {

@@ -182,6 +182,7 @@ const (
 	Oversize Cause = iota + 1
 	Unparseable
 	TooComplex  // nested past a bound, or past the work budget
+	Skimmed     // past the work budget, and then read to its end with few values; it looks like no shape that this could hide
 	TooDeep     // shells inside shells, past the published depth
 	UnknownCode // the command runs text that it does not spell out, as in eval "$x"
 )

@@ -12,8 +12,9 @@ import (
 // A step that fails can leave the shell in a directory that the command's author did not have in mind. The state keeps
 // the intended directories apart, so that a verdict can say what it rests on, and so that the others can be widened.
 var (
-	intended   = key{setting, "intended directory"} // those that are reached if no step fails
-	failedStep = key{setting, "failed step"}        // the one that may have failed, or on for one that has no name
+	intended      = key{setting, "intended directory"} // those that are reached if no step fails
+	intendedStack = key{setting, "intended stack"}     // likewise, of pushd
+	failedStep    = key{setting, "failed step"}        // the one that may have failed, or on for one that has no name
 )
 
 // goAstray returns s as a state that is reached only because a step failed.
@@ -24,12 +25,12 @@ func (r reader) goAstray(s state, step string) state {
 	if slices.ContainsFunc(r.get(s, failedStep), func(earlier string) bool { return earlier != "" && earlier != step }) {
 		step = on
 	}
-	return s.with(intended).with(failedStep, step)
+	return s.with(intended).with(intendedStack).with(failedStep, step)
 }
 
 // skipped returns the state in which an && list ends early. It is astray if that leaves out a change of directory.
 func (r reader) skipped(o outcome) state {
-	reached := r.get(o.ok, directory)
+	reached := r.get(o.ok, intended)
 	if o.ok.dead || !slices.ContainsFunc(r.get(o.failed, intended), func(dir string) bool { return !slices.Contains(reached, dir) }) {
 		return o.failed
 	}
@@ -56,7 +57,7 @@ func (r reader) astray(s state, dirs []string) *effect.Astray {
 // leads to become "at or below their common folder".
 func (r reader) widen(s state) state {
 	dirs := r.get(s, directory)
-	if len(dirs) <= r.Limits.Directories || r.Folders == nil || r.containers > 0 {
+	if len(dirs) <= r.Limits.Directories && (len(dirs) <= 2 || !r.isWidened(s)) || r.Folders == nil || r.containers > 0 {
 		return s
 	}
 	meant := r.get(s, intended)
@@ -66,6 +67,9 @@ func (r reader) widen(s state) state {
 	if common == "/" || isWithin(r.Home, common) { // that would reach far more than they do
 		stray = slices.DeleteFunc(stray, func(dir string) bool { return !isWithin(dir, r.Dir) })
 		common = r.commonFolder(stray)
+	}
+	if common != "/" && slices.Contains(meant, r.Dir) && isWithin(common, r.Dir) && !isWithin(r.Home, r.Dir) { // one directory fewer
+		common = r.Dir
 	}
 	place, _ := r.folder(common)
 	if common == "/" || place == "" {
@@ -79,12 +83,28 @@ func (r reader) widen(s state) state {
 	if slices.Equal(r.get(s, key{variable, "PWD"}), dirs) {
 		s = r.set(s, key{variable, "PWD"}, wide...)
 	}
-	for k, unknown := range map[key]string{{variable, "OLDPWD"}: word.Unknown, previous: word.Unknown, dirStack: listOf(spread)} {
+	for _, k := range []key{{variable, "OLDPWD"}, previous} {
 		if len(r.get(s, k)) > r.Limits.Directories {
-			s = s.with(k, unknown)
+			s = s.with(k, word.Unknown)
 		}
 	}
 	return r.set(s, directory, wide...)
+}
+
+// widenStack does the same for the stack of pushd: what only a failure has left on it becomes unknown.
+func (r reader) widenStack(s state) state {
+	stacks, meant := r.get(s, dirStack), r.get(s, intendedStack)
+	if len(stacks) > len(meant)+1 && (len(stacks)*len(r.get(s, directory)) > r.Limits.Values/2 || slices.Contains(stacks, unknownList[0])) {
+		return s.with(dirStack, r.union(meant, unknownList)...)
+	}
+	return s
+}
+
+// isWidened reports whether the directories have been widened before.
+func (r reader) isWidened(s state) bool {
+	return slices.ContainsFunc(r.get(s, directory), func(dir string) bool {
+		return strings.HasSuffix(dir, "/"+word.Below) && !slices.Contains(r.get(s, intended), dir)
+	})
 }
 
 // commonFolder returns the deepest plain folder that holds all the directories, or the root.

@@ -17,6 +17,7 @@ import (
 
 // simple reads a simple command once for each way in which its words can expand.
 func (r reader) simple(c *syntax.CallExpr, s state) outcome {
+	s = r.forgetIdle(c.Assigns, s)
 	o := ended(s)
 	r.expand(s, func(x *expansion) {
 		argv := x.fields(c.Args)
@@ -43,7 +44,7 @@ func (r reader) simple(c *syntax.CallExpr, s state) outcome {
 			}
 		}
 		if r.mktempFails {
-			x.s = x.asChosen()
+			x.s = x.narrowed()
 		}
 		called := caller.call(argv, x.s)
 		if x.failed && len(argv) == 0 { // an assignment has the status of its substitution
@@ -110,6 +111,9 @@ func (r reader) call(argv []string, s state) outcome {
 			}
 			i, _ := strconv.Atoi(id)
 			r.noteData(args...)
+			if r.skimming && r.runs == effect.Here {
+				return r.skimCall(r.functions[i], args, s)
+			}
 			return r.invoke(r.functions[i], args, s)
 		})
 	})
@@ -127,7 +131,7 @@ func (r reader) builtin(argv []string, s state) outcome {
 			return succeeded(r.program(argv, s))
 		}
 		free := r.freeFolder(argv, s)
-		if s = r.changingFolders(argv, s); r.mktempFails {
+		if s = r.changingFolders(argv, func() outcome { return either(r.program(argv, s)) }).ok; r.mktempFails {
 			return r.guardCommand(argv, s)
 		} else if free != "" && r.surely(s, key{madeFolder, free}) {
 			return succeeded(s)
@@ -137,7 +141,7 @@ func (r reader) builtin(argv []string, s state) outcome {
 	if r.spendSplitting(args); bashBuiltins.Has(name) && r.possibly(s, posixShell) {
 		o.failed = r.join(o.failed, s)
 	}
-	r.builtins = r.builtins || name != "true" && (name != "cd" || len(args) > 1 || r.forks > 0)
+	r.builtins = r.builtins || name != "true" && (r.forks > 0 || !isSameInZsh(name, args))
 	return o
 }
 
@@ -199,7 +203,7 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 		if r.zsh && name == "command" {
 			w.Traits = nil // in zsh it finds only programs
 		}
-		return r.wrapper(name, w, args, s), true
+		return r.changingFolders(args, func() outcome { return r.wrapper(name, w, args, s) }), true
 	}
 	return outcome{}, false
 }
@@ -211,8 +215,11 @@ func (r reader) program(argv []string, s state) state {
 	r.spendSplitting(args)
 	r.result.Calls = append(r.result.Calls, effect.Call{Site: r.site(s, args...), Name: name, Args: args, Input: r.get(s, stdin)})
 	r.removed = r.removed || r.Files.PlainRemovers.Has(name) || r.Edges.Delete.Deleter(name) != nil || r.Edges.Delete.Find.Programs.Has(name)
-	for _, text := range r.executable(argv[0], s) {
-		s = r.keepFiles(s, r.runFile(text, argv, s))
+	inFile, texts := r.guessingFile(argv[0], r.executable(argv[0], s))
+	for _, text := range texts {
+		if text != "" {
+			s = r.keepFiles(s, inFile.runFile(text, argv, s))
+		}
 	}
 	s = r.runFromDisk(argv, s)
 	if w, ok := r.wrapperNamed(name); ok {

@@ -14,6 +14,19 @@ func (a *analyzer) sameInZsh(stmts []*syntax.Stmt) bool {
 		!slices.ContainsFunc(stmts, func(st *syntax.Stmt) bool { return !plainStatement(st, false, a.Limits.Nesting) })
 }
 
+// isSameInZsh reports whether both shells do the same for a builtin, outside a pipeline.
+func isSameInZsh(builtin string, args []string) bool {
+	switch builtin {
+	case "cd", "exit":
+		return len(args) <= 1
+	case "pushd":
+		return len(args) == 1
+	case "popd":
+		return len(args) == 0
+	}
+	return builtin == "set" && slices.Equal(args, []string{"-e"})
+}
+
 func plainStatement(st *syntax.Stmt, piped bool, levels int) bool {
 	if st.Background || levels < 0 {
 		return false
@@ -30,7 +43,9 @@ func plainStatement(st *syntax.Stmt, piped bool, levels int) bool {
 		return len(cmd.Assigns) == 0 && !slices.ContainsFunc(cmd.Args, func(w *syntax.Word) bool { return !plainWord(w) })
 	case *syntax.BinaryCmd:
 		piped = piped || isPipe(cmd)
-		return plainStatement(cmd.X, piped, levels-1) && plainStatement(cmd.Y, piped, levels-1)
+		links := chain(cmd)
+		return plainStatement(links[0].X, piped, levels-1) &&
+			!slices.ContainsFunc(links, func(link *syntax.BinaryCmd) bool { return !plainStatement(link.Y, piped, levels-1) })
 	}
 	return false
 }

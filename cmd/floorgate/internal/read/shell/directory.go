@@ -13,23 +13,37 @@ import (
 func (r reader) changeDirectory(builtin string, args []string, s state) outcome {
 	options, operands := getopt.Spec{}.Split(args)
 	if builtin != "popd" && len(operands) == 1 && operands[0] != "-" && !strings.HasPrefix(operands[0], "..") { // the way back needs them as they are
-		s = r.widen(s)
+		s = r.widenStack(r.widen(s))
+	}
+	if builtin == "popd" && len(args) == 0 {
+		if o, ok := r.popKnown(s); ok {
+			return o
+		}
 	}
 	plain := len(operands) <= 1 && !slices.ContainsFunc(options, func(o getopt.Option) bool { return o.Name != "-P" && o.Name != "-L" })
+	widened := r.isWidened(s)
 	var stays []string // the directories from which it may fail
-	ok := r.expand(s, func(x *expansion) {
+	var all arrivals
+	r.expand(s, func(x *expansion) {
 		from := x.pick(directory)
 		way := from + strings.Join(operands, "")
 		x.spend(len(way)/scannedPerStep + strings.Count(way, "/")/4)
+		meant := slices.Contains(x.get(s, intended), from)
+		if builtin == "pushd" && !meant && slices.Contains(x.get(s, dirStack), unknownList[0]) {
+			x.s = x.s.with(dirStack, unknownList...) // it stands for the other stacks
+		}
+		onDisk := meant || !widened || strings.HasPrefix(way[len(from):], "..") // from a widened directory it may fail in any case
+		meant = meant && (builtin == "cd" || slices.Contains(x.get(s, intendedStack), x.pick(dirStack)))
 		to := x.nextDirectory(builtin, from, args)
-		if !plain || !x.canEnter(s, from, to) {
+		if !plain || !onDisk || !x.canEnter(s, from, to) {
 			stays = x.union(stays, []string{from})
 		}
-		x.arrive(from, to)
-		if builtin != "cd" || slices.Contains(operands, "-") {
+		all.add(x, to, meant, builtin != "cd")
+		if x.s = s; builtin != "cd" || slices.Contains(operands, "-") {
 			x.emit(word.Unknown) // these print the directory
 		}
 	})
+	ok := r.arrive(s, all)
 	if len(stays) == 0 {
 		return outcome{ok, s.unreachable()}
 	}
@@ -58,17 +72,57 @@ func (x *expansion) nextDirectory(builtin, from string, args []string) string {
 	return to
 }
 
+// popKnown is popd where the command has pushed something in every case. Where it leads then depends on the stack alone,
+// so it is not read again for each directory.
+func (r reader) popKnown(s state) (_ outcome, known bool) {
+	stacks, from := r.get(s, dirStack), r.get(s, directory)
+	if len(from) == 1 || slices.ContainsFunc(stacks, func(stack string) bool {
+		return stack == "" || stack == listMark || !word.Known(stack[max(0, len(stack)-2):])
+	}) {
+		return outcome{}, false
+	}
+	failed := s.unreachable()
+	var all arrivals
+	r.expand(s, func(x *expansion) {
+		meant := slices.Contains(x.get(s, intendedStack), x.pick(dirStack))
+		to := x.pop()
+		if !x.canEnter(s, from[0], to) {
+			failed = s
+		}
+		all.add(x, to, meant, true)
+		x.s = s
+		x.emit(word.Unknown)
+	})
+	return outcome{r.arrive(s, all), r.goAstray(failed, "popd")}, true
+}
+
+// arrivals collects where a builtin leads in each case. Joining a state for each would cost several times as much.
+type arrivals struct{ dirs, meant, stacks, meantStacks []string }
+
+// add records one case. It is meant if no failed step leads to it.
+func (all *arrivals) add(x *expansion, to string, meant, stacked bool) {
+	if all.dirs = x.union(all.dirs, []string{to}); meant {
+		all.meant = x.union(all.meant, []string{to})
+	}
+	if !stacked {
+		return
+	}
+	if all.stacks = x.union(all.stacks, x.get(x.s, dirStack)); meant {
+		all.meantStacks = x.union(all.meantStacks, x.get(x.s, dirStack))
+	}
+}
+
 // arrive records a change of directory.
-func (x *expansion) arrive(from, to string) {
-	if slices.Contains(x.get(x.s, intended), from) {
-		x.s = x.s.with(intended, to)
-	} else {
-		x.s = x.s.with(intended)
+func (r reader) arrive(s state, all arrivals) state {
+	from := r.get(s, directory)
+	if all.stacks != nil {
+		s = s.with(dirStack, all.stacks...).with(intendedStack, all.meantStacks...)
 	}
-	x.s = x.set(x.set(x.set(x.s, key{variable, "OLDPWD"}, from), directory, to), key{variable, "PWD"}, to)
-	if x.zsh {
-		x.s = x.s.with(previous, from)
+	s = r.set(r.set(r.set(s, key{variable, "OLDPWD"}, from...), directory, all.dirs...), key{variable, "PWD"}, all.dirs...)
+	if r.zsh {
+		s = s.with(previous, from...)
 	}
+	return s.with(intended, all.meant...)
 }
 
 // physical reports whether cd resolves links first. The shells differ on which of two options counts, and on

@@ -39,7 +39,7 @@ func (r reader) expand(s state, use func(x *expansion)) state {
 		if r.dataRead > data { // the next combination runs instead of this one, so it cannot run this one's data
 			r.dataRead = len(r.data)
 		}
-		if n == r.Limits.Combinations { // one last reading takes every choice as unknown
+		if r.repeats++; n == r.precision.combinations { // one last reading takes every choice as unknown
 			x.gaveUp, x.choices = true, []choice{{count: 1}}
 		}
 	}

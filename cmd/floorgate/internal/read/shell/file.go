@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -148,11 +149,23 @@ func (r reader) script(name string, s state) ([]string, state) {
 func (r reader) mayRun(s state, same func(file string) bool) state {
 	for _, k := range r.keys(s, file) {
 		if r.spendReading(k.name); same(k.name) {
-			r.noteData(r.get(s, k)...)
+			r.noteFileAsData(r.get(s, k))
 			s = r.runUnknownCode(s)
 		}
 	}
 	return s
+}
+
+// noteFileAsData records the texts of a file. Once no more data is read as commands, a second record would add nothing.
+func (r reader) noteFileAsData(texts []string) {
+	if len(texts) == 0 || r.result.Work > r.Budgets.StepsForData && r.notedFiles[&texts[0]] {
+		return
+	}
+	if r.notedFiles == nil {
+		r.notedFiles = map[*string]bool{}
+	}
+	r.noteData(texts...)
+	r.notedFiles[&texts[0]] = r.runs != effect.IfArgumentRuns
 }
 
 // mayHaveWritten reports whether an earlier program was given both a candidate and the name of a script.
@@ -190,4 +203,19 @@ func (r reader) executable(command string, s state) (texts []string) {
 		}
 	}
 	return texts
+}
+
+// guessingFile returns the reader for the written files that a name may run, and their texts. A file that was itself
+// found under an unknown name would seem to run itself without end. So there, they only count as unknown code.
+func (r reader) guessingFile(name string, texts []string) (reader, []string) {
+	if word.Known(name) || len(texts) == 0 || slices.Equal(texts, emptyValue) {
+		return r, texts
+	}
+	if r.inGuessedFile {
+		r.noteFileAsData(texts)
+		r.noteUnknownCode()
+		return r, emptyValue
+	}
+	r.inGuessedFile = true
+	return r, texts
 }

@@ -40,8 +40,13 @@ func (r reader) testing() reader {
 
 func (r reader) list(stmts []*syntax.Stmt, s state) outcome {
 	o := succeeded(s)
-	for _, st := range stmts {
-		if o = r.stmt(st, r.after(o)); len(st.Redirs) > 0 {
+	for i, st := range stmts {
+		if i > 0 && r.checksStatus(st) {
+			o = r.byStatus(st, o)
+		} else {
+			o = r.stmt(st, r.after(o))
+		}
+		if len(st.Redirs) > 0 {
 			r = r.divert(st)
 		}
 	}
@@ -62,7 +67,12 @@ func (r reader) stmt(st *syntax.Stmt, s state) outcome {
 	case st.Background || st.Disown || st.Coprocess:
 		r.forks++
 		r.tested, r.background = r.tested || st.Negated, true
-		return succeeded(r.subshell(s, func(r reader, s state) outcome { return r.redirected(st, s) }))
+		trusted := r.removals.trusted
+		s = r.subshell(s, func(r reader, s state) outcome { return r.redirected(st, s) })
+		if r.removals.trusted > trusted {
+			s = s.with(jobEnters, on)
+		}
+		return succeeded(s)
 	case st.Negated:
 		return r.testing().redirected(st, s).negated()
 	}

@@ -20,12 +20,15 @@ type Folders interface {
 // folder asks about a path. The links that the command made cost work at every component, and matter only to a path
 // that passes one of their names.
 func (r reader) folder(p string) (place string, found effect.Folder) {
+	if len(r.links) == 0 {
+		return r.Folders.Folder(p, nil)
+	}
 	passes := r.linkNames[word.Unknown]
 	for name := range strings.SplitSeq(strings.ToLower(p), "/") {
 		passes = passes || r.linkNames[name]
 	}
 	if !passes {
-		if place, found = r.Folders.Folder(p, nil); place == path.Clean(p) || len(r.links) == 0 {
+		if place, found = r.Folders.Folder(p, nil); place == path.Clean(p) {
 			return place, found
 		}
 	}
@@ -56,7 +59,7 @@ type removals struct {
 // canEnter reports whether a cd is sure to succeed: the folder is there or the command made it, and nothing before could
 // have removed it.
 func (r reader) canEnter(s state, from, to string) bool {
-	if r.Folders == nil || r.containers > 0 || r.background || !word.Known(to) {
+	if r.Folders == nil || r.containers > 0 || r.background && r.distrustsJobs || !word.Known(to) {
 		return false
 	}
 	sure := r.surely(s, key{madeFolder, to})
@@ -74,7 +77,8 @@ func (r reader) canEnter(s state, from, to string) bool {
 }
 
 func isWithin(p, dir string) bool {
-	return p == dir || strings.HasPrefix(p, strings.TrimSuffix(dir, "/")+"/")
+	rest, ok := strings.CutPrefix(p, strings.TrimSuffix(dir, "/"))
+	return p == dir || ok && strings.HasPrefix(rest, "/")
 }
 
 func (r reader) wasRemoved(p string) bool {
@@ -134,24 +138,43 @@ func (r reader) takes(pattern, p string) bool {
 	return true
 }
 
+// jobEnters is on once a background job has taken a cd to succeed. What is removed from then on may come first.
+var jobEnters = key{setting, "job enters"}
+
 // changingFolders reads a program, and records the folders that it makes and the paths that it may remove.
-func (r reader) changingFolders(argv []string, s state) state {
+func (r reader) changingFolders(argv []string, read func() outcome) outcome {
 	deletes, calls := len(r.result.Deletes), len(r.result.Calls)
-	if s = r.program(argv, s); r.Folders == nil || r.containers > 0 {
+	o := read()
+	if r.Folders == nil || r.containers > 0 {
+		return o
+	}
+	return o.each(func(s state) state {
+		for _, d := range r.result.Deletes[deletes:] {
+			s = r.noteRemoval(s, d.Site, d.Target)
+		}
+		for _, c := range r.result.Calls[calls:] {
+			for _, target := range r.removedBy(c) {
+				s = r.noteRemoval(s, c.Site, target)
+			}
+		}
+		if args, ok := r.mkdirOf(argv, r.result.Calls[calls:], s); ok {
+			s = r.makeFolders(args, s)
+		}
 		return s
-	}
-	for _, d := range r.result.Deletes[deletes:] {
-		s = r.noteRemoval(s, d.Site, d.Target)
-	}
-	for _, c := range r.result.Calls[calls:] {
-		for _, target := range r.removedBy(c) {
-			s = r.noteRemoval(s, c.Site, target)
+	})
+}
+
+// mkdirOf returns the arguments of mkdir, if that is what a command runs as it is written, behind wrappers or not.
+func (r reader) mkdirOf(argv []string, calls []effect.Call, s state) (args []string, ok bool) {
+	for _, c := range calls {
+		if c.Name == "mkdir" {
+			return c.Args, len(c.Args) <= len(argv) && slices.Equal(c.Args, argv[len(argv)-len(c.Args):]) && slices.Equal(c.Dirs, r.get(s, directory))
+		}
+		if _, wraps := r.wrapperNamed(c.Name); !wraps || c.Name == "xargs" {
+			break
 		}
 	}
-	if argv[0] == "mkdir" {
-		s = r.makeFolders(argv[1:], s)
-	}
-	return s
+	return nil, false
 }
 
 // removedBy returns the paths that a call can put out of reach, other than by a recursive delete.
@@ -176,7 +199,7 @@ func (r reader) removedBy(c effect.Call) []string {
 }
 
 func (r reader) noteRemoval(s state, site effect.Site, target string) state {
-	if r.removals.seen == nil {
+	if r.raced = r.raced || r.possibly(s, jobEnters); r.removals.seen == nil {
 		r.removals.seen, r.removals.byName = map[string]bool{}, map[string][]string{}
 	}
 	for _, dir := range site.Dirs {

@@ -16,9 +16,10 @@ import (
 )
 
 type function struct {
-	decl   *syntax.FuncDecl
-	source string
-	called bool
+	decl    *syntax.FuncDecl
+	source  string
+	called  bool
+	summary summary
 }
 
 // A frame is one call of a function, a sourced file, or a subshell within either.

@@ -39,6 +39,7 @@ func (r reader) shell(name string, args []string, s state) state {
 		texts, operands = r.get(s, stdin), append([]string{word.Unknown}, operands...)
 	default:
 		texts, _ = r.script(operands[0], s)
+		r, texts = r.guessingFile(operands[0], texts)
 		s = r.runOperandFromDisk(name, operands, s, options)
 	}
 	r.noteData(operands...)

@@ -20,7 +20,7 @@ func (a *analyzer) union(x, y []string) []string {
 	all := slices.Clip(x)
 	for _, v := range y {
 		a.spend(len(v) * len(all) / (bindingsPerStep * copiedPerStep))
-		if len(all) >= a.Limits.Values && !slices.Contains(all, v) {
+		if len(all) >= a.precision.values && !slices.Contains(all, v) {
 			v = word.Unknown
 		}
 		if !slices.Contains(all, v) {
@@ -70,7 +70,11 @@ func (a *analyzer) join(x, y state) state {
 	joined := state{common, x.dead}
 	a.spend(len(keys))
 	for _, k := range keys {
-		joined = joined.with(k, a.union(a.get(x, k), a.get(y, k))...)
+		values := a.union(a.get(x, k), a.get(y, k))
+		if a.isGrownIdle(k, values) {
+			values = unknownValue
+		}
+		joined = joined.with(k, values...)
 	}
 	return joined
 }

@@ -28,7 +28,7 @@ func (r reader) round(body []*syntax.Stmt, s state) state {
 
 // repeat returns the state after any number of steps, none included.
 func (r reader) repeat(s state, step func(state) state) state {
-	for round := 1; round <= r.Limits.LoopRounds+1; round++ {
+	for round := 1; round <= r.precision.loopRounds+1; round++ {
 		removed, trusted := len(r.removals.seen), r.removals.trusted
 		anything := r.removals.anything
 		next := r.join(s, step(s))
@@ -37,7 +37,7 @@ func (r reader) repeat(s state, step func(state) state) state {
 		if len(grown) == 0 && (trusted == r.removals.trusted || removed == len(r.removals.seen) && anything == r.removals.anything) {
 			break
 		}
-		if s = next; round >= r.Limits.LoopRounds {
+		if s = next; round >= r.precision.loopRounds {
 			for _, k := range grown {
 				s = r.add(s, k, word.Unknown)
 			}

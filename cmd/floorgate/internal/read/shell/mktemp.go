@@ -6,13 +6,14 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // readFailingMktemp reads the command once more, with each mktemp free to fail and print nothing. Of that reading it
 // keeps only the deletes that no guard prevents.
 func (a *analyzer) readFailingMktemp(command string) {
-	if len(a.fallible) == 0 || len(a.result.Deletes) == 0 || a.result.Work > a.limit-a.Budgets.StepsForData {
+	if len(a.fallible) == 0 || len(a.result.Deletes) == 0 || a.unfinished {
 		return
 	}
 	before, data, payloads, ranUnknownCode := a.result, a.data, a.payloads, a.ranUnknownCode
@@ -25,8 +26,47 @@ func (a *analyzer) readFailingMktemp(command string) {
 		return either(s)
 	})
 	before.Fallible = a.fallible
-	before.Work, before.IfMktempFails = a.result.Work, slices.Clone(a.result.Deletes[len(before.Deletes):])
+	before.Work, before.IfMktempFails = a.result.Work, newDeletes(before.Deletes, a.result.Deletes[len(before.Deletes):])
 	a.result, a.data, a.payloads, a.ranUnknownCode, a.mktempFails = before, data, payloads, ranUnknownCode, false
+}
+
+// newDeletes returns the recursive deletes of this machine that are not among the usual ones, each from one directory.
+func newDeletes(usual, deletes []effect.Delete) (fresh []effect.Delete) {
+	type place struct{ dir, target string }
+	seen := map[place]bool{}
+	for i, d := range slices.Concat(usual, deletes) {
+		for _, dir := range d.Dirs {
+			p := place{dir, d.Target}
+			if d.Runs != effect.Here || d.Extent != effect.Recursive || seen[p] || strings.HasPrefix(d.Target, word.Below) { // find refuses the empty word
+				continue
+			}
+			if seen[p] = true; i >= len(usual) {
+				one := d
+				one.Dirs = []string{dir}
+				fresh = append(fresh, one)
+			}
+		}
+	}
+	return fresh
+}
+
+// exitStatus is $?. It is known only where a statement checks whether mktemp failed.
+var exitStatus = key{setting, "status"}
+
+// checksStatus reports whether a statement, in the reading in which mktemp may fail, looks at the status of the one before.
+func (r reader) checksStatus(st *syntax.Stmt) bool {
+	from, to := int(st.Pos().Offset()), int(st.End().Offset())
+	if !r.mktempFails || from > to || to > len(r.source) {
+		return false
+	}
+	first, _, _ := strings.Cut(r.source[from:min(to, from+scannedPerStep)], ";")
+	return strings.Contains(first, "$?")
+}
+
+// byStatus reads such a statement once after success and once after failure.
+func (r reader) byStatus(st *syntax.Stmt, o outcome) outcome {
+	both := r.merge(r.stmt(st, o.ok.with(exitStatus, "0")), r.stmt(st, o.failed.with(exitStatus, "1")))
+	return both.each(func(s state) state { return s.with(exitStatus, "") })
 }
 
 // mktempOrElse returns the statements that give a substitution its text. In "mktemp || other" only one of the two does.
@@ -93,6 +133,9 @@ func (r reader) guard(words []string, s state) outcome {
 		return succeeded(s)
 	case slices.Equal(words, []string{""}), slices.Equal(words, []string{"", "!=", ""}), len(words) == 2 && words[1] == "" && strings.HasPrefix(words[0], "-"):
 		return succeeded(s).negated()
+	case len(words) == 3 && (words[0] == "0" || words[0] == "1"): // a status
+		t := compare(words[0], words[1], words[2])
+		return outcome{state{s.top, s.dead || !t.holds}, state{s.top, s.dead || !t.fails}}
 	}
 	return either(s)
 }
@@ -170,19 +213,7 @@ func (r reader) guardWords(s state, parts ...any) outcome {
 				words[i] = word.Unknown
 			}
 		}
-		o = r.merge(o, r.guard(words, x.asChosen()))
+		o = r.merge(o, r.guard(words, x.narrowed()))
 	})
 	return o
-}
-
-// asChosen returns the state with each variable that has been expanded at the value that was chosen for it, so that
-// the outcome of a guard holds for that value alone.
-func (x *expansion) asChosen() state {
-	s := x.s
-	for _, c := range x.choices {
-		if k, ok := c.of.(key); ok && k.kind == variable {
-			s = s.with(k, x.pick(k))
-		}
-	}
-	return s
 }

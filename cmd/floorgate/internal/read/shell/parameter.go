@@ -114,6 +114,10 @@ func (x *expansion) named(name string) string {
 		return listOf(x.pickList(positional)...)
 	case name == "#" && x.scripts.reading:
 		return countOf(x.pickList(positional))
+	case name == "?" && x.mktempFails && x.pick(exitStatus) != "":
+		status := x.pick(exitStatus)
+		x.s = x.s.with(exitStatus, "")
+		return status
 	case name == "#" || name == "$" || name == "?" || name == "!":
 		return word.Fresh
 	case err == nil && n > 0:
@@ -169,6 +173,7 @@ func (x *expansion) conditional(b *builder, p *syntax.ParamExp, value string, qu
 		if op == "?" && missing {
 			x.process.exit(x.reader, x.s)
 			x.write(b, word.Unknown) // the command does not run
+			x.s.dead = x.s.dead || x.mktempFails
 		} else if op == "+" && quoted {
 			x.write(b, "")
 		}

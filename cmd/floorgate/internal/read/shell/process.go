@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
@@ -51,7 +52,7 @@ func (r reader) subshell(s state, body func(reader, state) outcome) state {
 func (a *analyzer) keepFiles(s, child state) state {
 	keys, _ := a.changed(s, child)
 	for _, k := range keys {
-		if k.kind == file || k.kind == madeFolder || k == linkCount {
+		if k.kind == file || k.kind == madeFolder || k == linkCount || k == jobEnters {
 			s = s.with(k, a.get(child, k)...)
 		}
 	}
@@ -60,6 +61,11 @@ func (a *analyzer) keepFiles(s, child state) state {
 
 // childShell reads text in a new shell with the given positional parameters, $0 first.
 func (r reader) childShell(text string, params []string, s state, options ...key) state {
+	if r.skimming && !word.Known(text) && strings.Trim(text, word.Unknown+"\n") == "" { // there is nothing to read
+		r.emit(word.Unknown)
+		r.noteData(params...)
+		return r.runUnknownCode(s)
+	}
 	child := s
 	for _, k := range r.keys(s, variable) {
 		if !r.surely(s, key{exported, k.name}) || k.name == "IFS" {

@@ -44,12 +44,20 @@ type analyzer struct {
 	dataRead        int         // entries of data that have been read as commands
 	numbers         map[key]int // of the keys in an [index]
 	removals        removals
-	fileNames       map[string]bool // the last components of the files that the command may have written; see noteFile
-	givenCandidates []string        // what each program that may write a script was given, if that held a candidate
-	callsScanned    int             // for those
-	fallible        []string        // the programs that print nothing in the reading in which mktemp fails
-	mktempFails     bool            // in this reading
-	branches        int             // the number of conditions entered so far
+	raced           bool             // something is removed while a job may be on its way into a folder
+	distrustsJobs   bool             // in a background job, every cd may fail
+	fileNames       map[string]bool  // the last components of the files that the command may have written; see noteFile
+	notedFiles      map[*string]bool // see noteFileAsData
+	givenCandidates []string         // what each program that may write a script was given, if that held a candidate
+	callsScanned    int              // for those
+	uses            uses
+	precision       precision
+	skimming        bool     // see [analyzer.skim]
+	repeats         int      // the times that something was expanded again, for another combination of values
+	unfinished      bool     // the reading ended at a bound
+	fallible        []string // the programs that print nothing in the reading in which mktemp fails
+	mktempFails     bool     // in this reading
+	branches        int      // the number of conditions entered so far
 	scripts         scriptReading
 
 	listings            int      // the calls of ls whose output was followed
@@ -69,33 +77,37 @@ type payload struct {
 // and its fields are kept small.
 type reader struct {
 	*analyzer
-	zsh        bool
-	tested     bool // the status is tested, so errexit does not apply
-	endless    bool // inside a loop whose condition cannot fail
-	prose      bool // the text is some program's argument, and may be no shell code at all
-	picking    bool // the command is given what a search in a script on disk has picked by name or age
-	disguised  bool // see [effect.Site]
-	background bool // in a job that runs beside what follows it
-	runs       effect.Condition
-	searcher   string // the program other than find whose matches the command is given
-	nesting    int16
-	source     string // the text being read
-	mending    string // the text that did not parse, while its remains are read
-	depth      int    // payloads entered
-	maybe      int    // conditions entered
-	branch     int    // a number that identifies the innermost condition
-	forks      int32  // pipelines and background jobs entered
-	at         uint32 // offset of the current command, which tells temporary files apart
-	statement  *syntax.Stmt
-	out        *stream
-	loop       *loop
-	frame      *frame
-	process    *process
+	zsh           bool
+	tested        bool // the status is tested, so errexit does not apply
+	endless       bool // inside a loop whose condition cannot fail
+	prose         bool // the text is some program's argument, and may be no shell code at all
+	picking       bool // the command is given what a search in a script on disk has picked by name or age
+	disguised     bool // see [effect.Site]
+	inGuessedFile bool // see [reader.guessingFile]
+	background    bool // in a job that runs beside what follows it
+	runs          effect.Condition
+	searcher      string // the program other than find whose matches the command is given
+	nesting       int16
+	source        string // the text being read
+	mending       string // the text that did not parse, while its remains are read
+	depth         int    // payloads entered
+	maybe         int    // conditions entered
+	branch        int    // a number that identifies the innermost condition
+	forks         int32  // pipelines and background jobs entered
+	at            uint32 // offset of the current command, which tells temporary files apart
+	statement     *syntax.Stmt
+	out           *stream
+	loop          *loop
+	frame         *frame
+	process       *process
 }
 
 func newAnalyzer(setting Setting) *analyzer {
 	reading := &setting.Edges.Delete.Reading
-	return &analyzer{Setting: setting, Reading: reading, limit: reading.Budgets.Steps, result: effect.Effects{Work: setting.Spent}}
+	return &analyzer{
+		Setting: setting, Reading: reading, limit: reading.Budgets.Steps, result: effect.Effects{Work: setting.Spent},
+		precision: precision{reading.Limits.Values, reading.Limits.Combinations, reading.Limits.LoopRounds},
+	}
 }
 
 func (a *analyzer) spend(steps int) {

@@ -27,6 +27,8 @@ type Setting struct {
 	Scripts *Scripts // nil leaves scripts on disk unread
 	Spent   int      // the work of earlier readings for the same tool call, which share one budget
 	Folders Folders  // nil if every cd may fail
+	// Examined reports whether a layer above the floor looks at the arguments of a program. If it is nil, any may be.
+	Examined func(program string) bool
 	// TopLevel returns the git work tree around a folder, or the empty string. It may be nil.
 	TopLevel func(dir string) string
 }
@@ -37,8 +39,14 @@ func Analyze(command string, setting Setting) *effect.Effects {
 	if len(command) > setting.Edges.MaxCommandBytes {
 		a.result.LostTrack = []effect.LostTrack{{Site: effect.Site{Runs: effect.Here}, Cause: effect.Oversize, Text: command}}
 	} else {
-		a.read(word.WithoutMarks(command))
+		if a.read(word.WithoutMarks(command)); a.raced && !a.unfinished {
+			setting.Spent = a.result.Work
+			a = newAnalyzer(setting)
+			a.distrustsJobs = true
+			a.read(word.WithoutMarks(command))
+		}
 		a.readFailingMktemp(word.WithoutMarks(command))
+		a.skim(word.WithoutMarks(command))
 	}
 	a.findCandidates(command)
 	a.readScripts(command)
@@ -49,7 +57,9 @@ func Analyze(command string, setting Setting) *effect.Effects {
 // unknown code may have run.
 func (a *analyzer) findCandidates(command string) {
 	for i, lost := range a.result.LostTrack {
-		a.result.LostTrack[i].LooksLike = a.Scanner.Bash(lost.Text)
+		if lost.Cause != effect.Skimmed {
+			a.result.LostTrack[i].LooksLike = a.Scanner.Bash(lost.Text)
+		}
 	}
 	here := effect.Site{Runs: effect.Here}
 	if a.ranUnknownCode {
@@ -73,7 +83,7 @@ func (a *analyzer) read(command string) {
 		switch p := recover(); p {
 		case nil:
 		case exhausted{}:
-			a.ranUnknownCode = true
+			a.ranUnknownCode, a.unfinished = true, true
 			a.result.LostTrack = append(a.result.LostTrack, effect.LostTrack{Site: effect.Site{Runs: effect.Here}, Cause: effect.TooComplex, Text: command})
 		default:
 			panic(p)
@@ -97,7 +107,9 @@ func (a *analyzer) read(command string) {
 // readAs reads as much of the command as one shell's grammar accepts.
 func (a *analyzer) readAs(zsh bool, command string) (stmts []*syntax.Stmt, cause effect.Cause) {
 	a.start(command, zsh, func(r reader, s state) outcome {
-		stmts, cause = r.parse(command)
+		if stmts, cause = r.parse(command); a.uses.stmts == nil && cause == 0 {
+			a.uses = uses{text: command, stmts: stmts}
+		}
 		return r.list(stmts, s)
 	})
 	return stmts, cause

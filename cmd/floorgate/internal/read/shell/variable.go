@@ -88,7 +88,7 @@ func (x *expansion) assigned(a *syntax.Assign) string {
 
 // declaration reads export, local and their kind, whose assignments are not split into words.
 func (r reader) declaration(c *syntax.DeclClause, s state) outcome {
-	return either(r.expand(s, func(x *expansion) {
+	return either(r.expand(r.forgetIdle(c.Args, s), func(x *expansion) {
 		var args []string
 		for _, a := range c.Args {
 			switch {

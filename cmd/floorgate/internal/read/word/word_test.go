@@ -39,7 +39,7 @@ func TestMatchName(t *testing.T) {
 
 func TestShow(t *testing.T) {
 	for w, want := range map[string]string{
-		"/a/" + Unknown + Unknown + "/" + Star: "/a/<unknown>/*",
+		"/a/" + Unknown + Unknown + "/" + Star: "/a/…/*",
 		"src" + Below:                          "src/**",
 		"/a/" + Physical + "/b":                "/a/b",
 		"a\x1b[2J\n\u202e":                     `a\x1b[2J\n\u202e`,

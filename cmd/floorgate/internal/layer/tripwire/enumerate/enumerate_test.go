@@ -62,7 +62,7 @@ func TestWhatTargetsReach(t *testing.T) {
 		"link/":              "2 1 0 escape[app/link live]",
 		"link/*":             "2 0 0 escape[app/link live]",
 		"link/../live/a":     "1 0 0 escape[app/link live]",
-		word.Unknown:         "0 0 0 unresolved[app/<unknown> ]",
+		word.Unknown:         "0 0 0 unresolved[app/... ]",
 	} {
 		var list []enumerate.Target
 		for _, target := range strings.Fields(targets) {

@@ -208,5 +208,5 @@ func UnresolvedStop(p string) Stop {
 	for strings.Contains(p, word.Unknown+word.Unknown) {
 		p = strings.ReplaceAll(p, word.Unknown+word.Unknown, word.Unknown)
 	}
-	return Stop{Kind: Unresolved, Path: word.Show(strings.ReplaceAll(p, word.Unknown, "<unknown>"))}
+	return Stop{Kind: Unresolved, Path: word.Show(strings.ReplaceAll(p, word.Unknown, "..."))}
 }
