@@ -92,7 +92,7 @@ func (r reader) printed(name string, args []string, s state) []string {
 	switch found := r.foundInput(s); {
 	case (found != nil || r.holdsGlob(s)) && r.selectsLines(name, args):
 		r.listings++
-		return r.get(s, stdin)
+		return r.narrowed(r.get(s, stdin), name, args)
 	case found == nil:
 		return unknownValue
 	default:

@@ -137,10 +137,33 @@ func (r reader) listing(args []string) ([]string, bool) {
 		if slices.ContainsFunc(paths, leavesFolder) { // whether it prints that path depends on the disk
 			return nil, false
 		}
-		paths = append(slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return path.Clean(p) == "." }), word.Star)
+		others := slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return path.Clean(p) == "." })
+		names := word.Star
+		if len(paths) > 0 && len(others) == len(paths) { // the names in other folders are not all the names here
+			names = someNames
+		}
+		paths = append(others, names)
 	}
 	r.listings++
 	return lines(strings.Join(paths, "\n")), len(paths) > 0
+}
+
+// someNames matches what a star does, and is not taken to empty a folder.
+const someNames = word.Star + word.One
+
+// narrowed returns what is left of listings after a filter. One that leaves a few names out, as grep -v does, or
+// only orders them, still gives nearly all.
+func (r reader) narrowed(listings []string, filter string, args []string) []string {
+	options, _ := getopt.Spec{Valued: r.Options.Get().FilterValued, Permute: true}.Split(args)
+	searches := r.Output.LineSearchers.Has(filter) && !getopt.Has(options, "-v", "--invert-match")
+	if !searches && filter != "head" && filter != "tail" {
+		return listings
+	}
+	var left []string
+	for _, text := range listings {
+		left = append(left, strings.ReplaceAll(text, word.Star+"\n", someNames+"\n"))
+	}
+	return left
 }
 
 func leavesFolder(p string) bool { return strings.HasPrefix(p, "/") || strings.Contains(p, "..") }
