@@ -16,6 +16,7 @@ type OtherDeleters struct {
 	Git          List `json:"git"`
 	FileDeleters List `json:"file_deleters"` // destroy single files, as a plain rm does
 	NPMRunners   List `json:"npm_runners"`   // start a [Deleter] that is from npm
+	NPMWrappers  List `json:"npm_wrappers"`
 
 	Options *Lazy[DeleterOptions] `json:"options"`
 }
@@ -37,7 +38,6 @@ type DeleterOptions struct {
 	GitCleanForce    List `json:"git_clean_force"`
 	GitCleanValued   List `json:"git_clean_valued"`
 	NPMRunVerbs      List `json:"npm_run_verbs"`
-	NPMWrappers      List `json:"npm_wrappers"`
 	RsyncDelete      List `json:"rsync_delete"` // patterns
 	RsyncDryRun      List `json:"rsync_dry_run"`
 	RsyncValued      List `json:"rsync_valued"`

@@ -207,16 +207,18 @@ func (r reader) isFromNPM(name string) bool {
 
 // npmTool returns the command that npx or one of its kind starts, if that is a deleter.
 func (r reader) npmTool(runner string, args []string) []string {
-	if !r.Edges.Delete.Others.NPMRunners.Has(runner) {
+	others := &r.Edges.Delete.Others
+	if !others.NPMRunners.Has(runner) {
 		return nil
 	}
-	known, runs := r.deleterOptions(), true
+	before := "" // the last word that is no option
 	for i, arg := range args {
-		if tool, _, _ := strings.Cut(arg, "@"); runs && (r.isFromNPM(tool) || known.NPMWrappers.Has(tool)) {
+		if tool, _, _ := strings.Cut(arg, "@"); (r.isFromNPM(tool) || others.NPMWrappers.Has(tool)) &&
+			(before == "" || r.deleterOptions().NPMRunVerbs.Has(before)) {
 			return append([]string{tool}, args[i+1:]...)
 		}
 		if !strings.HasPrefix(arg, "-") {
-			runs = known.NPMRunVerbs.Has(arg)
+			before = arg
 		}
 	}
 	return nil
