@@ -149,6 +149,7 @@ type Options struct {
 	CopyInto          List `json:"copy_into"`
 	CopySymbolic      List `json:"copy_symbolic"`
 	CopyRelative      List `json:"copy_relative"`
+	RescuerValued     List `json:"rescuer_valued"` // of ddrescue
 	EnvUnset          List `json:"env_unset"`
 	EnvClear          List `json:"env_clear"`
 	FilterValued      List `json:"filter_valued"`       // for the line filters and searchers of [Output]

@@ -2,6 +2,7 @@ package floor
 
 import (
 	"path"
+	"slices"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
@@ -35,13 +36,13 @@ func (j *judge) copyOntoDisk(c effect.Call) {
 
 // destinations returns what a copy writes to. Where that is a folder, only the names of disks in it matter.
 func (j *judge) destinations(c effect.Call) (destinations []string) {
+	known := j.Delete.Reading.Options.Get()
 	if !j.Intrinsic.Redirect.Copiers.Has(c.Name) {
-		_, operands := getopt.Spec{Permute: true}.Split(c.Args)
+		_, operands := getopt.Spec{Valued: known.RescuerValued, Permute: true}.Split(c.Args)
 		return operands[min(1, len(operands)):min(2, len(operands))]
 	}
-	into := j.Delete.Reading.Options.Get().CopyInto
-	options, sources := getopt.Spec{Valued: into, Permute: true}.Split(c.Args)
-	folder, named := getopt.Find(options, into...)
+	options, sources := getopt.Spec{Valued: slices.Concat(known.CopyValued, known.CopyInto), Permute: true}.Split(c.Args)
+	folder, named := getopt.Find(options, known.CopyInto...)
 	if !named {
 		if len(sources) < 2 {
 			return nil

@@ -12,10 +12,11 @@ type otherCommand struct {
 	words    edges.List // options or verbs
 	patterns edges.List
 	disk     bool
+	operand  bool // any will do
 }
 
 func (o *otherCommand) completedBy(e *edges.Edges, w string) bool {
-	return o.shape != "" && (o.words.Has(w) || o.patterns.Match(w) || o.disk && e.IsDisk(path.Clean(w)))
+	return o.shape != "" && (o.words.Has(w) || o.patterns.Match(w) || o.operand && w != "" && w[0] != '-' || o.disk && e.IsDisk(path.Clean(w)))
 }
 
 // otherProgram notes such a program, and reports whether its name completes a recursive delete.
@@ -36,7 +37,7 @@ func (s *bashCommand) otherProgram(name string) bool {
 	case in.Mkfs.DiskTools[name] != nil:
 		s.other = otherCommand{shape: edges.MakeFilesystem, disk: true}
 		if tool := in.Mkfs.DiskTools[name].Get(); tool.AnyTarget {
-			s.other.words = tool.ErasesWith
+			s.other.words, s.other.operand = tool.ErasesWith, len(tool.ErasesWith) == 0
 		}
 	}
 	return false

@@ -174,7 +174,8 @@ func (r reader) gitClean(name string, args []string, s state) {
 	git, _ := gitcall.Read(effect.Call{Site: r.site(s, args...), Name: name, Args: args})
 	known := r.deleterOptions()
 	options, paths := getopt.Spec{Valued: known.GitCleanValued, Permute: true}.Split(git.Args)
-	_, configured := getopt.Find(git.Config, "clean.requireforce")
+	needsForce, configured := getopt.Find(git.Config, "clean.requireforce")
+	configured = configured && !edges.Words("true yes on 1").Has(strings.ToLower(needsForce))
 	if git.Verb != "clean" || !configured && !getopt.Has(options, known.GitCleanForce...) || getopt.Has(options, known.GitCleanDryRun...) {
 		return
 	}

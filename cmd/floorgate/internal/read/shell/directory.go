@@ -35,7 +35,7 @@ func (r reader) changeDirectory(builtin string, args []string, s state) outcome 
 		onDisk := meant || !widened || strings.HasPrefix(way[len(from):], "..") // from a widened directory it may fail in any case
 		meant = meant && (builtin == "cd" || slices.Contains(x.get(s, intendedStack), x.pick(dirStack)))
 		to := x.nextDirectory(builtin, from, args)
-		if !plain || !onDisk || !x.canEnter(s, from, to) {
+		if !plain || !onDisk || !x.canEnter(s, from, to) || !x.canPass(s, from, operands) {
 			stays = x.union(stays, []string{from})
 		}
 		all.add(x, to, meant, builtin != "cd")

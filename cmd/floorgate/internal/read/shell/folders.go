@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
@@ -53,6 +54,7 @@ type removals struct {
 	pending  []string            // whose folders have not been looked up yet, since no cd has asked
 	byName   map[string][]string // each under the last of its components that is plain text, in lower case
 	made     map[string][]string // the folders that the command made, under each of their components
+	names    []string            // the patterns of the searches that remove only entries of such a name
 	trusted  int                 // the number of times that a cd was taken to succeed
 }
 
@@ -76,6 +78,21 @@ func (r reader) canEnter(s state, from, to string) bool {
 	return sure
 }
 
+// canPass reports whether the folders are there that an operand of cd names and then leaves by "..", as a/.. does.
+func (r reader) canPass(s state, from string, operands []string) bool {
+	way := strings.Join(operands, "")
+	for at := len(way) - len(strings.TrimLeft(way, "./")); ; at++ {
+		next := strings.Index(way[min(at, len(way)):], "/..")
+		if next < 0 {
+			return true
+		}
+		at += next
+		if r.spendReading(way); !r.canEnter(s, from, logical(from, way[:at])) {
+			return false
+		}
+	}
+}
+
 func isWithin(p, dir string) bool {
 	rest, ok := strings.CutPrefix(p, strings.TrimSuffix(dir, "/"))
 	return p == dir || ok && strings.HasPrefix(rest, "/")
@@ -93,6 +110,12 @@ func (r reader) wasRemoved(p string) bool {
 		}
 	}
 	r.removals.pending = nil
+	for _, sought := range r.removals.names {
+		r.spend(1 + len(sought)*len(p)/scannedPerStep)
+		if sought == word.Unknown || slices.ContainsFunc(strings.Split(p, "/"), func(name string) bool { return word.Match(sought, name) }) {
+			return true
+		}
+	}
 	for name := range strings.SplitSeq(strings.ToLower(p), "/") {
 		if slices.ContainsFunc(r.removals.byName[name], func(pattern string) bool { return r.takes(pattern, p) }) {
 			return true
@@ -148,9 +171,14 @@ func (r reader) changingFolders(argv []string, read func() outcome) outcome {
 	if r.Folders == nil || r.containers > 0 {
 		return o
 	}
+	sought := r.soughtName(r.result.Calls[calls:])
 	return o.each(func(s state) state {
 		for _, d := range r.result.Deletes[deletes:] {
-			s = r.noteRemoval(s, d.Site, d.Target)
+			if start, found := strings.CutSuffix(d.Target, word.Below); found && sought != "" && word.Exact(start) && len(r.removals.made) == 0 && len(r.links) == 0 {
+				r.removals.names = r.union(r.removals.names, []string{sought})
+			} else {
+				s = r.noteRemoval(s, d.Site, d.Target)
+			}
 		}
 		for _, c := range r.result.Calls[calls:] {
 			for _, target := range r.removedBy(c) {
@@ -162,6 +190,24 @@ func (r reader) changingFolders(argv []string, read func() outcome) outcome {
 		}
 		return s
 	})
+}
+
+// soughtName returns the pattern of -name, if the calls are a find that can match nothing else and its plain deleters.
+func (r reader) soughtName(calls []effect.Call) string {
+	if len(calls) == 0 || !r.Edges.Delete.Find.Programs.Has(calls[0].Name) ||
+		slices.ContainsFunc(calls[1:], func(c effect.Call) bool { return r.Edges.Delete.Deleter(c.Name) == nil }) {
+		return ""
+	}
+	args := calls[0].Args
+	at := slices.Index(args, "-name")
+	if at < 0 || at+1 == len(args) || !word.Exact(strings.Join(args, "")) || strings.Contains(args[at+1], `\`) ||
+		slices.ContainsFunc(args[:at], func(arg string) bool {
+			return strings.HasPrefix(arg, "-") && !edges.Words("-type -maxdepth -mindepth").Has(arg)
+		}) ||
+		slices.ContainsFunc(args, edges.Words("-o -or , ! -not").Has) {
+		return ""
+	}
+	return word.Pattern(args[at+1])
 }
 
 // mkdirOf returns the arguments of mkdir, if that is what a command runs as it is written, behind wrappers or not.
@@ -199,6 +245,9 @@ func (r reader) removedBy(c effect.Call) []string {
 }
 
 func (r reader) noteRemoval(s state, site effect.Site, target string) state {
+	if site.Script != nil { // as a cd inside a script does, a later one is taken to succeed
+		return s
+	}
 	if r.raced = r.raced || r.possibly(s, jobEnters); r.removals.seen == nil {
 		r.removals.seen, r.removals.byName = map[string]bool{}, map[string][]string{}
 	}
