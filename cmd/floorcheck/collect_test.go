@@ -364,3 +364,22 @@ func TestAPackThatLostANeededWordNeverPasses(t *testing.T) {
 	invoke(t, "collect", "--root", l.root, "-o", path).exits(0, "cannot settle the installation of claude")
 	auditJSON(t, path).failsFor("pack.redacted")
 }
+
+func TestLinksCannotMakeASmallPackEndless(t *testing.T) {
+	l := paperLaptop(t)
+	l.wire("claude", gateHook)
+	l.write("./.claude/settings.json", strings.Repeat(" ", 4<<20))
+	l.link("~/app/again", ".")
+	l.link("~/app/more", ".")
+	l.write("~/.claude.json", `{"projects":{"/Users/dev/app/again/more":{}}}`)
+	members := membersOf(t, l.collect())
+	var projects []string
+	for i := range 1 << 12 {
+		projects = append(projects, `"/Users/dev/app`+strings.NewReplacer("0", "/again", "1", "/more").Replace(fmt.Sprintf("%b", i))+`":{}`)
+	}
+	state := &members[slices.IndexFunc(members, func(m member) bool { return m.Name == "files/Users/dev/.claude.json" })]
+	old := fmt.Sprintf(`"stored": "sha256:%x"`, sha256.Sum256(state.contents))
+	state.contents = []byte(`{"projects":{` + strings.Join(projects, ",") + "}}")
+	members[0].contents = bytes.Replace(members[0].contents, []byte(old), fmt.Appendf(nil, `"stored": "sha256:%x"`, sha256.Sum256(state.contents)), 1)
+	auditJSON(t, repack(t, members)).exits(2, "pack.refused", "more reading than any machine")
+}

@@ -33,7 +33,7 @@ func TestMergeJoinsMachines(t *testing.T) {
 	}
 	invoke(t, "merge", "--format", "json", sound, broken, empty).failsFor("command.verdict")
 	invoke(t, "merge", sound, empty).exits(2, "established nothing")
-	invoke(t, "merge", saveAs(t, "fleet.json", []byte(both.stdout)), broken).exits(1, "twin: claude")
+	invoke(t, "merge", saveAs(t, "fleet.json", []byte(both.stdout)), broken).exits(1, "/twin\n", "2 of 3 machines are protected")
 
 	forged := strings.Replace(string(contentsOf(t, broken)), `"status": "fail"`, `"status": "pass"`, 1)
 	for want, args := range map[string][]string{

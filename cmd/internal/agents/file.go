@@ -100,6 +100,9 @@ func (s *Settings) peekAtState(p string, parse syntax) object {
 }
 
 func (s *Settings) peekAs(p string, limit int64, use Use, parse syntax) object {
+	if f, ok := s.parsed[parsedKey{s.Agent.Name, p, 0}]; ok {
+		return f.doc
+	}
 	text, _, err := s.read(p, limit, use)
 	if s.NoteUnread(p, err); err != nil {
 		return nil

@@ -27,8 +27,12 @@ func (d *Disk) Locate(p string) (Place, error) {
 	if d.snapshot == nil {
 		return d.locate(p)
 	}
+	if err := d.charge(1); err != nil {
+		return Place{Path: p}, err
+	}
 	found, ok := d.snapshot.places[p]
 	if !ok {
+		_ = d.charge(newPathWork + int64(len(p)/bytesPerWork)) // the next question gets the error
 		found.Place, found.err = d.locate(p)
 		d.snapshot.places[p] = found
 	}

@@ -56,6 +56,7 @@ func (d *Disk) Read(p string, limit int64) ([]byte, Place, error) {
 		return nil, at, fmt.Errorf("it is larger than the limit of %d KiB", limit>>10)
 	}
 	e, err := d.open(at)
+	_ = d.charge(int64(len(e.Contents) / bytesPerWork)) // the next question gets the error
 	return e.Contents, at, err
 }
 
@@ -67,11 +68,20 @@ func withoutPath(err error) error {
 	return err
 }
 
-// maxEntries bounds what one folder adds to a search.
+// maxEntries bounds the entries that one search looks at.
 const maxEntries = 10_000
 
 // Glob returns the paths under dir that match one pattern for each level, in order.
 func (d *Disk) Glob(dir string, patterns ...string) []string {
+	left := maxEntries
+	found := d.glob(dir, patterns, &left)
+	if left < 0 {
+		d.NoteUnread(dir, fmt.Errorf("it has more than %d entries", maxEntries))
+	}
+	return found
+}
+
+func (d *Disk) glob(dir string, patterns []string, left *int) (found []string) {
 	at, err := d.Locate(dir)
 	if d.NoteUnread(dir, err); err != nil {
 		return nil
@@ -84,17 +94,13 @@ func (d *Disk) Glob(dir string, patterns ...string) []string {
 	}
 	e, err := d.open(at)
 	d.NoteUnread(dir, err)
-	var found []string
-	matched := 0
 	for _, name := range e.Names {
-		if ok, _ := path.Match(patterns[0], name); !ok {
-			continue
-		}
-		if matched++; matched > maxEntries {
-			d.NoteUnread(dir, fmt.Errorf("it has more than %d entries", maxEntries))
+		if *left--; *left < 0 {
 			break
 		}
-		found = append(found, d.Glob(path.Join(dir, name), patterns[1:]...)...)
+		if ok, _ := path.Match(patterns[0], name); ok {
+			found = append(found, d.glob(path.Join(dir, name), patterns[1:], left)...)
+		}
 	}
 	return found
 }

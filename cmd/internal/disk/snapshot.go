@@ -39,6 +39,8 @@ type Snapshot struct {
 	// sealed says that there is no machine behind it.
 	sealed bool
 	places map[string]located
+	// work counts what a sealed snapshot has been asked for.
+	work int64
 }
 
 type located struct {
@@ -71,6 +73,30 @@ func Replay(entries map[string]*Entry, layout Layout) *Disk {
 	d.Home, d.Project, d.shortHome, d.shortProject, d.mounts = layout.Home, layout.Project, layout.Home, layout.Project, layout.Mounts
 	return d
 }
+
+// A few links can make a small snapshot look like a huge disk, so each question to one has a price, and it answers
+// only so many.
+const (
+	maxWork      = 40_000_000
+	newPathWork  = 50
+	bytesPerWork = 32
+)
+
+// ErrTooMuchWork is every answer of a replay that has been asked too much.
+var ErrTooMuchWork = errors.New("it takes more reading than any machine should")
+
+func (d *Disk) charge(work int64) error {
+	if !d.IsReplay() {
+		return nil
+	}
+	if d.snapshot.work += work; d.snapshot.work > maxWork {
+		return ErrTooMuchWork
+	}
+	return nil
+}
+
+// Exhausted returns [ErrTooMuchWork] once a replay has stopped answering.
+func (d *Disk) Exhausted() error { return d.charge(0) }
 
 // IsReplay reports whether the disk is a snapshot with no machine behind it.
 func (d *Disk) IsReplay() bool { return d.snapshot != nil && d.snapshot.sealed }

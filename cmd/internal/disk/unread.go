@@ -8,12 +8,15 @@ type Unread struct {
 	Err  error
 }
 
+// maxUnread is more paths than a reader needs in order to see the gap.
+const maxUnread = 100
+
 // NoteUnread is for a caller that goes on without a file. It ignores an error that says there is no such file.
 func (d *Disk) NoteUnread(p string, err error) {
 	if err == nil || Absent(err) || err == ErrIrregular { //nolint:errorlint // it is never wrapped
 		return
 	}
-	if !slices.ContainsFunc(*d.unread, func(u Unread) bool { return u.Path == p }) {
+	if len(*d.unread) < maxUnread && !slices.ContainsFunc(*d.unread, func(u Unread) bool { return u.Path == p }) {
 		*d.unread = append(*d.unread, Unread{p, err})
 	}
 }

@@ -149,7 +149,7 @@ func (v *survey) run(ctx context.Context) (Report, error) {
 	}
 	v.findUsers()
 	for _, u := range v.users {
-		if err := cmp.Or(v.auditUser(ctx, u), ctx.Err()); err != nil {
+		if err := cmp.Or(v.auditUser(ctx, u), ctx.Err(), v.machine.Exhausted()); err != nil {
 			return Report{}, err
 		}
 	}
@@ -193,6 +193,11 @@ func (v *survey) report() Report {
 		r.Results = append(r.Results, verify.Skipped(verify.Behaviour, "", "no hook starts a program that could be tested"))
 	}
 	r.Results, r.Inputs = slices.Concat(r.Results, records, v.unreadHomes(&r.Machine)), v.inputs
+	if len(r.Machine.Agents) == 0 {
+		notes := agents.Notes{{Level: agents.Inconclusive, ID: report.NoAgent, Detail: "No coding agent was found, so this audit established nothing.",
+			Fix: "Check that the audit covered the right machine and users."}}
+		r.Results = append(r.Results, verify.Unfinished(verify.Installation, "", "no agent was found", findingsOf(notes)))
+	}
 	return r
 }
 
@@ -207,7 +212,7 @@ func (v *survey) reportUser(r *Report, u *user) []verify.Result {
 		if len(records.Findings) == 0 && len(u.stateFolders) > 0 && result.Status == verify.Pass {
 			result.Summary += "; " + records.Summary
 		}
-		agent := report.Agent{User: u.name, Name: string(s.Agent.Name), Result: len(r.Results), Projects: s.projects.read}
+		agent := report.Agent{User: u.name, Name: string(s.Agent.Name), Result: len(r.Results), Projects: s.projects.read, OnlyProjectsFail: s.failsOnlyInProjects()}
 		for _, w := range s.calls() {
 			agent.Calls = append(agent.Calls, slices.Index(v.wired, w))
 		}

@@ -48,7 +48,7 @@ func (s *agentAudit) sentence() string {
 		return title + " is protected."
 	case len(s.policyFaults) > 0 && len(results) > 1:
 		return title + " calls a gate that does not honour its policy."
-	case s.projects.notes.Has(agents.Failed) && !s.notesOnWiring().Has(agents.Failed):
+	case s.failsOnlyInProjects():
 		return title + " is not protected in " + unprotectedProjects(s.projects.notes.Distinct()) + "."
 	case result.Status == verify.Fail:
 		return title + " is not protected."

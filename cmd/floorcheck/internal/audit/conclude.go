@@ -18,7 +18,7 @@ func (s *agentAudit) conclude() verify.Result {
 	switch {
 	case len(s.policyFaults) > 0 && !all.Has(agents.Failed):
 		return verify.Conclude(verify.Installation, subject, "the gate does not honour its policy: "+causes(s.policyFaults, agents.Failed), findings)
-	case s.projects.notes.Has(agents.Failed) && !s.notesOnWiring().Has(agents.Failed):
+	case s.failsOnlyInProjects():
 		return verify.Conclude(verify.Installation, subject, "no working gate in "+unprotectedProjects(all)+": "+causes(all, agents.Failed), findings)
 	case all.Has(agents.Failed):
 		return verify.Conclude(verify.Installation, subject, "no working gate: "+causes(all, agents.Failed), findings)

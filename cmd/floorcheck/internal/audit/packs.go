@@ -1,7 +1,9 @@
 package audit
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -43,8 +45,6 @@ func Packs(ctx context.Context, paths []string, signer origin.Trust, o Options) 
 	return reports, group.Wait()
 }
 
-const packSubject = "the pack"
-
 func auditPack(ctx context.Context, path string, signer origin.Trust, o Options) (Report, error) {
 	found := Report{Machine: report.Machine{Name: Label(filepath.Base(path))}, Closing: "The pack was refused."}
 	raw, err := bounded.File(path, pack.MaxSize)
@@ -54,15 +54,22 @@ func auditPack(ctx context.Context, path string, signer origin.Trust, o Options)
 	}
 	input := verify.NewInput("pack", path, raw)
 	signature, evidence := signer.Check(ctx, origin.File{Path: path, Bytes: raw}, nil)
-	if signature.Subject = packSubject; !signer.Asked() {
+	if signature.Subject = report.PackSubject; !signer.Asked() {
 		signature.Summary = "No signer was named. Use --pack-key or --pack-certificate-identity."
 	}
 	if origin.MayRun(signature) {
-		if p, refused := pack.Parse(raw); refused != nil {
-			found.Results = []verify.Result{refusal(path, refused)}
-		} else if found, err = replay(ctx, p, o); err != nil {
+		p, refused := pack.Parse(raw, &o.gates.members)
+		var replayed Report
+		if refused == nil {
+			replayed, err = replay(ctx, p, o)
+		}
+		switch {
+		case refused != nil || errors.Is(err, disk.ErrTooMuchWork):
+			found.Results = []verify.Result{refusal(path, cmp.Or(refused, err))}
+		case err != nil:
 			return found, fmt.Errorf("%s: %w", path, err)
-		} else {
+		default:
+			found = replayed
 			found.Machine.Collector = p.Tool
 			found.noteChanges(p.Changed, o.Agents)
 		}
@@ -80,7 +87,7 @@ func Label(path string) string {
 func refusal(path string, cause error) verify.Result {
 	notes := agents.Notes{{Level: agents.Inconclusive, ID: "pack.refused", Subject: path, Detail: fmt.Sprintf("The pack was refused: %v.", cause),
 		Fix: "Collect the machine again."}}
-	return verify.Unfinished(verify.Installation, packSubject, "it was refused", findingsOf(notes))
+	return verify.Unfinished(verify.Installation, report.PackSubject, "it was refused", findingsOf(notes))
 }
 
 // replay audits a pack as of the time of its collection.
@@ -114,8 +121,9 @@ func (r *Report) noteChanges(changed []pack.Outcome, audited []*agents.Agent) {
 
 // A gateCache keeps what the machines of a fleet share from being worked out for each.
 type gateCache struct {
-	mutex sync.Mutex
-	page  string
+	mutex   sync.Mutex
+	page    string
+	members pack.Cache
 	// read holds the constants of each distinct program, and runs each distinct gate's run against its page.
 	read map[string]readGate
 	runs map[string]pack.GateRun

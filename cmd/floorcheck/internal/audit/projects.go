@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -100,6 +101,9 @@ func (s *agentAudit) auditProjects(ctx context.Context, projects []*project) err
 		outside[[2]string{n.ID, n.Subject}] = n.Level
 	}
 	for _, p := range projects {
+		if err := cmp.Or(ctx.Err(), s.Exhausted()); err != nil {
+			return err
+		}
 		known := slices.Contains(p.knownTo, s.Agent.Name)
 		switch at, err := s.Locate(p.path); {
 		case err == nil && at.Info.IsDir():
@@ -122,7 +126,7 @@ func (s *agentAudit) auditProjects(ctx context.Context, projects []*project) err
 				"Audit or collect as a user who can read it, and on a Mac with Full Disk Access.")
 		}
 	}
-	return ctx.Err()
+	return nil
 }
 
 // addProject takes what is worse in a project than outside it. In one where the agent has never been started, only
@@ -148,6 +152,10 @@ func (s *agentAudit) addProject(there *agentAudit, outside map[[2]string]agents.
 		worse = slices.DeleteFunc(worse, func(n agents.Note) bool { return n.Level == agents.Inconclusive })
 	}
 	s.projects.notes, s.projects.calls = append(s.projects.notes, worse...), append(s.projects.calls, there.calls()...)
+}
+
+func (s *agentAudit) failsOnlyInProjects() bool {
+	return s.projects.notes.Has(agents.Failed) && !s.notesOnWiring().Has(agents.Failed)
 }
 
 func firstFix(notes agents.Notes) string {

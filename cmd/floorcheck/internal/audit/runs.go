@@ -53,7 +53,7 @@ func (a *auditor) howToRun() string {
 // mayStartGate also allows a binary from a pack, one that only root can have put there, and one whose bytes are known.
 // A script is started as its hook starts it, so it counts as a hook.
 func (a *auditor) mayStartGate(w *wiredProgram, p *program) bool {
-	if !a.options.Run || w.runsElsewhere || p.place.Original != "" {
+	if !a.options.Run || w.runsElsewhere {
 		return false
 	}
 	if a.mayStartHooks() || p.gate.Script {
@@ -116,11 +116,11 @@ func notesOf(findings []verify.Finding) (notes agents.Notes) {
 // testGate holds a gate to its page if it may be run here, and else takes the pack's record of that.
 func (a *auditor) testGate(ctx context.Context, w *wiredProgram, p *program, harness probe.Harness) error {
 	switch runs := a.recorded().Gates; {
-	case p == nil || p.gate == nil || w.pageResult != nil:
+	case p == nil || p.gate == nil || p.place.Original != "" || w.pageResult != nil:
 	case a.mayStartGate(w, p):
 		return a.holdToPage(ctx, w, p, harness)
 	default:
-		if i := slices.IndexFunc(runs, func(r pack.GateRun) bool { return r.Digest == digestOf(p.contents) }); i >= 0 {
+		if i := slices.IndexFunc(runs, func(r pack.GateRun) bool { return r.Digest == p.digest }); i >= 0 {
 			w.pageResult = resultOf(runs[i], w.subject)
 		}
 	}

@@ -14,18 +14,33 @@ import (
 )
 
 // Reports joins the shards of one run into one result for each hook. Any other
-// report keeps its results, under the name of its file.
-func Reports(paths []string) (check.Outcome, error) {
+// report keeps its results, under the name of its file, and an audit's keeps its machines.
+func Reports(paths []string) (joined report.Report, err error) {
 	runs, inputs, err := readRuns(paths)
-	o := check.Outcome{Inputs: inputs}
+	joined.Inputs = inputs
+	var auditors []string
 	for _, run := range runs {
 		label := ""
 		if len(runs) > 1 || !run[0].sharded() {
 			label = strings.TrimSuffix(run[0].path, ".json") + ": "
 		}
-		o.Inputs, o.Results = append(o.Inputs, run.inputs(label)...), append(o.Results, run.results(label)...)
+		results, machines := run.results(label), run[0].AuditedMachines(run[0].path)
+		for i, m := range machines {
+			if i == len(machines)-1 && m.First+m.Count == len(run[0].Results) {
+				m.Count = len(results) - m.First // with the one that says it established nothing
+			}
+			m.First, m.Source = m.First+len(joined.Results), strings.TrimSuffix(label+m.Source, ": ")
+			joined.Machines = append(joined.Machines, m)
+		}
+		if auditor := run[0].Auditor; len(machines) > 0 && !slices.Contains(auditors, auditor) {
+			auditors = append(auditors, auditor)
+		}
+		joined.Inputs, joined.Results = append(joined.Inputs, run.inputs(label)...), append(joined.Results, results...)
 	}
-	return o, err
+	if len(auditors) == 1 { // no auditor is named for another's work
+		joined.Auditor = auditors[0]
+	}
+	return joined, err
 }
 
 // A part is one report.

@@ -3,7 +3,6 @@ package pack
 import (
 	"archive/tar"
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,12 +22,11 @@ import (
 var errTooLarge = fmt.Errorf("it holds more than the limit of %d MiB", MaxSize>>20)
 
 // Parse checks a pack's file and returns what it holds.
-func Parse(raw []byte) (*Pack, error) {
-	zipped, err := gzip.NewReader(bytes.NewReader(raw))
-	if err != nil {
+func Parse(raw []byte, cache *Cache) (*Pack, error) {
+	if !bytes.HasPrefix(raw, []byte("\x1f\x8b")) {
 		return nil, errors.New("it is not a pack, since it is no gzip file; write one with 'floorcheck collect'")
 	}
-	r := &reader{limit: &io.LimitedReader{R: zipped, N: MaxSize + 1}}
+	r := &reader{limit: &io.LimitedReader{R: &memberReader{cache: cache, rest: raw}, N: MaxSize + 1}}
 	r.archive = tar.NewReader(r.limit)
 	p, err := r.pack()
 	if r.limit.N == 0 {

@@ -28,14 +28,22 @@ func (p *Pack) Bytes() ([]byte, error) {
 	var out bytes.Buffer
 	zipped, _ := gzip.NewWriterLevel(&out, gzip.BestSpeed) // the level is a valid one
 	archive := tar.NewWriter(zipped)
-	add := func(name string, contents []byte) {
-		header := &tar.Header{Name: name, Mode: 0o600, Size: int64(len(contents)), ModTime: p.Time}
-		if err == nil {
-			err = archive.WriteHeader(header)
+	size := 0
+	startMemberFor := func(contents []byte) {
+		if err == nil && len(contents) >= largeFile {
+			err = zipped.Close()
+			zipped.Reset(&out)
 		}
-		if err == nil {
+	}
+	add := func(name string, contents []byte) {
+		const headerSize = 2048 // with a long name
+		if size += headerSize + len(contents); err == nil {
+			err = archive.WriteHeader(&tar.Header{Name: name, Mode: 0o600, Size: int64(len(contents)), ModTime: p.Time})
+		}
+		if startMemberFor(contents); err == nil {
 			_, err = archive.Write(contents)
 		}
+		startMemberFor(contents)
 	}
 	add(manifestName, text)
 	for _, f := range m.Files {
@@ -45,6 +53,9 @@ func (p *Pack) Bytes() ([]byte, error) {
 	}
 	if err := errors.Join(err, archive.Close(), zipped.Close()); err != nil {
 		return nil, err
+	}
+	if size > MaxSize || len(text) > maxManifest {
+		return nil, fmt.Errorf("the pack would pass the limit of %d MiB, or its manifest that of %d MiB\ncollect one user at a time, with --home", MaxSize>>20, maxManifest>>20)
 	}
 	return out.Bytes(), nil
 }

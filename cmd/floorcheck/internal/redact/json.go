@@ -113,10 +113,12 @@ func (w *jsonWriter) follow(mark byte) {
 
 func (w *jsonWriter) bare(token string) string {
 	switch {
-	case token == "true" || token == "false" || token == "null":
+	case strings.HasPrefix("true", token) || strings.HasPrefix("false", token) || strings.HasPrefix("null", token):
 		return token
 	case json.Valid([]byte(token)):
 		return string(w.value(w.keys, json.Number(token)).(json.Number))
+	case json.Valid([]byte(token + "1")): // a number that breaks off
+		return "-"
 	}
 	return "?" + mention(token)
 }

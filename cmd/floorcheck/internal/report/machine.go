@@ -11,7 +11,9 @@ import (
 // A Machine says which of a report's results are about one computer, and how they belong together. It holds no
 // status of its own, so it cannot disagree with them.
 type Machine struct {
-	Name   string    `json:"name"`
+	Name string `json:"name"`
+	// Source is the label before its results' subjects: the name of its pack or of its report.
+	Source string    `json:"source,omitempty"`
 	System string    `json:"system,omitempty"`
 	Time   time.Time `json:"time,omitzero"`
 	// Pack is the digest of the pack that it was read from, if any, and Collector the version that wrote that.
@@ -34,6 +36,8 @@ type Agent struct {
 	Result int    `json:"result"`
 	// Projects counts the projects that were read for it.
 	Projects int `json:"projects,omitempty"`
+	// OnlyProjectsFail says that it fails, though not outside those projects.
+	OnlyProjectsFail bool `json:"only_projects_fail,omitempty"`
 	// Calls holds the indexes of the programs that it is shown to call.
 	Calls []int `json:"calls,omitempty"`
 }
@@ -53,7 +57,12 @@ const (
 	CollectorsWord = "run.collector"
 	// UnprotectedProject has the project as its subject.
 	UnprotectedProject = "project.unprotected"
+	// NoAgent keeps a machine on which nothing was checked from hiding among those that pass.
+	NoAgent = "agent.none"
 )
+
+// PackSubject is the subject of the results about a pack itself.
+const PackSubject = "the pack"
 
 // SetMachines makes this the report of an audit, if there are any.
 func (r *Report) SetMachines(machines []Machine, auditor string) {
@@ -64,7 +73,7 @@ func (r *Report) SetMachines(machines []Machine, auditor string) {
 
 // Add appends a machine and its results, and puts a label before their subjects.
 func (r *Report) Add(label string, m Machine, results []verify.Result) {
-	m.First, m.Count = len(r.Results), len(results)
+	m.Source, m.First, m.Count = label, len(r.Results), len(results)
 	for _, result := range results {
 		if label != "" && result.Subject != "" {
 			result.Subject = label + ": " + result.Subject

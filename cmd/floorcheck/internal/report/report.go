@@ -105,6 +105,26 @@ func (r *Report) Write(w io.Writer, format Format) error {
 	lines := &lineWriter{out: w, format: format}
 	out := bufio.NewWriter(lines) // keeps the first write error for Flush
 	var err error
+	switch isText := format == Text || format == ColourText; {
+	case isText && r.isAudit():
+		textWriter{out, format == ColourText}.fleet(newFleetView(r))
+	case format == Markdown && r.isAudit():
+		writeFleetMarkdown(out, newFleetView(r))
+	case format == HTML && r.isAudit():
+		err = writeFleetHTML(out, newFleetView(r))
+	default:
+		err = r.writeResults(out, format)
+	}
+	if err != nil {
+		return err
+	}
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	return lines.flush()
+}
+
+func (r *Report) writeResults(out io.Writer, format Format) (err error) {
 	switch format {
 	case Text, ColourText:
 		textWriter{out, format == ColourText}.report(newView(r))
@@ -123,11 +143,5 @@ func (r *Report) Write(w io.Writer, format Format) error {
 	default:
 		err = fmt.Errorf("unknown format %q", format)
 	}
-	if err != nil {
-		return err
-	}
-	if err := out.Flush(); err != nil {
-		return err
-	}
-	return lines.flush()
+	return err
 }
