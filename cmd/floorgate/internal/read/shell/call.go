@@ -130,10 +130,10 @@ func (r reader) builtin(argv []string, s state) outcome {
 		if r.gitAnswers(argv, s) {
 			return succeeded(r.program(argv, s))
 		}
-		free := r.freeFolder(argv, s)
+		earlier := len(r.result.Calls)
 		if s = r.changingFolders(argv, func() outcome { return either(r.program(argv, s)) }).ok; r.mktempFails {
 			return r.guardCommand(argv, s)
-		} else if free != "" && r.surely(s, key{madeFolder, free}) {
+		} else if free := r.freeFolder(argv, earlier, s); free != "" && r.surely(s, key{madeFolder, free}) {
 			return succeeded(s)
 		}
 		return either(s)

@@ -175,6 +175,7 @@ func (r reader) changingFolders(argv []string, read func() outcome) outcome {
 	return o.each(func(s state) state {
 		for _, d := range r.result.Deletes[deletes:] {
 			if start, found := strings.CutSuffix(d.Target, word.Below); found && sought != "" && word.Exact(start) && len(r.removals.made) == 0 && len(r.links) == 0 {
+				r.raced = r.raced || r.possibly(s, jobEnters)
 				r.removals.names = r.union(r.removals.names, []string{sought})
 			} else {
 				s = r.noteRemoval(s, d.Site, d.Target)
@@ -307,20 +308,21 @@ func (r reader) makeFolders(args []string, s state) state {
 
 // freeFolder returns the one folder of a mkdir that cannot fail for finding it there: it has -p, or the program before
 // it has deleted the folder, or no program came before and the disk lacks it. Otherwise it returns the empty string.
-func (r reader) freeFolder(argv []string, s state) string {
-	if argv[0] != "mkdir" || r.Folders == nil || r.containers > 0 {
+func (r reader) freeFolder(argv []string, earlierCalls int, s state) string {
+	args, isMkdir := r.mkdirOf(argv, r.result.Calls[earlierCalls:], s)
+	if !isMkdir || r.Folders == nil || r.containers > 0 {
 		return ""
 	}
-	options, operands := getopt.Spec{Permute: true}.Split(argv[1:])
+	options, operands := getopt.Spec{Permute: true}.Split(args)
 	dirs := r.get(s, directory)
 	if len(operands) != 1 || len(dirs) != 1 || !word.Exact(dirs[0]+operands[0]) {
 		return ""
 	}
 	dir := logical(dirs[0], operands[0])
-	if getopt.Has(options, "-p", "--parents") || r.justDeleted(dir) {
+	if getopt.Has(options, "-p", "--parents") || r.justDeleted(dir, r.result.Calls[:earlierCalls]) {
 		return dir
 	}
-	if len(r.result.Calls) == 0 {
+	if earlierCalls == 0 {
 		if _, found := r.folder(dir); found == effect.NothingYet {
 			return dir
 		}
@@ -328,9 +330,9 @@ func (r reader) freeFolder(argv []string, s state) string {
 	return ""
 }
 
-// justDeleted reports whether the last program was a recursive rm whose last operand is a folder.
-func (r reader) justDeleted(dir string) bool {
-	calls, deletes := r.result.Calls, r.result.Deletes
+// justDeleted reports whether the last of the calls was a recursive rm whose last operand is a folder.
+func (r reader) justDeleted(dir string, calls []effect.Call) bool {
+	deletes := r.result.Deletes
 	if len(calls) == 0 || len(deletes) == 0 {
 		return false
 	}
