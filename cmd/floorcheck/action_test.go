@@ -82,6 +82,7 @@ func TestActionLeavesTheCallersGoAlone(t *testing.T) {
 // TestMain lets a script start this test program as floorcheck.
 func TestMain(m *testing.M) {
 	if os.Getenv("BE_FLOORCHECK") != "" {
+		gates = os.Getenv("BUILT_WITH")
 		main()
 	}
 	m.Run()

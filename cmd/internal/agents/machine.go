@@ -122,6 +122,9 @@ func (s *Settings) Used() bool {
 
 // Installed reports whether the agent is on the machine, or has been given a hook in the project.
 func (s *Settings) Installed() bool {
+	// A managed install writes the same files whether or not an agent is there.
+	forAll := slices.ContainsFunc(s.Hooks, func(h *Hook) bool { return h.File.Scope == ManagedScope && mentionsGate(h.Command) })
+	showsAgent := func(f *File) bool { return !f.Borrowed && (f.Scope != ManagedScope || !forAll) }
 	return s.Used() ||
 		slices.ContainsFunc(s.Agent.Programs, func(name string) bool { return s.Find(name) != "" }) ||
 		slices.ContainsFunc(s.Agent.Signs, func(p string) bool {
@@ -132,11 +135,6 @@ func (s *Settings) Installed() bool {
 			return showsAgent(f) && (f.Scope != ProjectScope || f.dropped || mentionsGate(f.doc))
 		}) ||
 		slices.ContainsFunc(s.Hooks, func(h *Hook) bool { return showsAgent(h.File) })
-}
-
-// showsAgent is false for another agent's file, and for what a managed install writes for every agent alike.
-func showsAgent(f *File) bool {
-	return !f.Borrowed && (f.Scope != ManagedScope || !mentionsGate(string(f.Text)))
 }
 
 // A version is the numbers of a release, or nil if they are not known.
