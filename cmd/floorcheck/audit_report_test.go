@@ -30,6 +30,10 @@ func TestAReportOpensWithASentenceForEachMachine(t *testing.T) {
 		"dev's Claude Code is not shown to be protected, because nothing shows that the gate works; as the next step, audit or collect with --run on the audited machine itself.": func(l *laptop, _ string) {
 			l.program(laptopGate, string(l.gate)+"other")
 		},
+		"dev's Claude Code is not shown to be protected, because the gate differs from its published claims; " +
+			"as the next step, install the release of the gate that the page is about, or audit with this gate's own --page.": func(l *laptop, _ string) {
+			l.program(laptopGate, strings.Replace(string(l.gate), "/var/tmp", "/var/tmq", 1))
+		},
 		protected + "; the gate's records hold something that they should not; as the next step, read that line.": writing("~/.local/state/floorgate/receipts.jsonl", "ls\n"),
 	} {
 		pack := packNamed(t, "mac-7", change)

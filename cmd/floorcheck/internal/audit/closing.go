@@ -46,7 +46,7 @@ func (s *agentAudit) sentence() string {
 	switch code := verify.ExitCode(results); {
 	case code == verify.ExitHolds:
 		return title + " is protected."
-	case len(s.policyFaults) > 0 && len(results) > 1:
+	case len(s.policyFaults) > 0 && len(s.heard()) > 0:
 		return title + " calls a gate that does not honour its policy."
 	case s.failsOnlyInProjects():
 		return title + " is not protected in " + unprotectedProjects(s.projects.notes.Distinct()) + "."

@@ -151,7 +151,7 @@ func (s *agentAudit) addProject(there *agentAudit, outside map[[2]string]agents.
 	case !unheard && !there.Notes.Has(agents.Inconclusive):
 		worse = slices.DeleteFunc(worse, func(n agents.Note) bool { return n.Level == agents.Inconclusive })
 	}
-	s.projects.notes, s.projects.calls = append(s.projects.notes, worse...), append(s.projects.calls, there.calls()...)
+	s.projects.notes, s.projects.calls = append(s.projects.notes, worse...), append(s.projects.calls, there.heardPrograms()...)
 }
 
 func (s *agentAudit) failsOnlyInProjects() bool {
@@ -175,11 +175,21 @@ func (s *agentAudit) projectsSeen() (n agents.Notes) {
 	return n
 }
 
-// calls lists the programs that the agent is shown to call, in any project.
-func (s *agentAudit) calls() (programs []*wiredProgram) {
-	all := slices.Clone(s.projects.calls)
+func (s *agentAudit) heardPrograms() (programs []*wiredProgram) {
 	for _, h := range s.heard() {
-		all = append(all, h.wired)
+		programs = append(programs, h.wired)
+	}
+	return programs
+}
+
+// calls lists the programs that the agent is shown to call, in any project. If there is none, it lists those that
+// the agent may yet be calling.
+func (s *agentAudit) calls() (programs []*wiredProgram) {
+	all := slices.Concat(s.projects.calls, s.heardPrograms())
+	if len(all) == 0 {
+		for _, h := range keep(s.candidates, func(h *hook) bool { return h.wired.called && h.Notes.Clear() }) {
+			all = append(all, h.wired)
+		}
 	}
 	for _, w := range s.all.wired {
 		if slices.Contains(all, w) {

@@ -41,7 +41,7 @@ var causes = []struct{ ids, words string }{
 	{"program.origin sigstore sigstore.* apple checksums page origin", "a signature does not hold"},
 	{"command.*", "the gate's answer may not reach the agent"},
 	{"canary.* behaviour", "the gate did not pass its tests"},
-	{"fingerprint counts shapes tiers constants vocabulary vocabulary.*", "the gate differs from its published claims"},
+	{"fingerprint counts shapes tiers vocabularies constants", "the gate differs from its published claims"},
 	{"policy.*", "the gate does not apply its policy"},
 	{"policy.missing", "the gate has no policy file"},
 	{"policy.observe", "the policy only records"},
@@ -74,6 +74,9 @@ func reasons(r verify.Result) (found []verify.Finding) {
 	}
 	for _, f := range r.Findings {
 		if f.Status == status && f.Group == "" && f.Detail != "" && (status == verify.Fail || !isLimit(f.ID)) {
+			if f.Failure == verify.Drift { // its own fix is for the gate's maintainer
+				f.Fix = "Install the release of the gate that the page is about, or audit with this gate's own --page."
+			}
 			found = append(found, f)
 		}
 	}

@@ -38,7 +38,7 @@ type Agent struct {
 	Projects int `json:"projects,omitempty"`
 	// OnlyProjectsFail says that it fails, though not outside those projects.
 	OnlyProjectsFail bool `json:"only_projects_fail,omitempty"`
-	// Calls holds the indexes of the programs that it is shown to call.
+	// Calls holds the indexes of the programs that it calls, or may yet be shown to.
 	Calls []int `json:"calls,omitempty"`
 }
 

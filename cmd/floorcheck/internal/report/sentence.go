@@ -80,6 +80,8 @@ func (m audited) standing(a Agent) string {
 		return "not protected in the project " + projects[0].Subject + because
 	case len(projects) > 1 && a.OnlyProjectsFail:
 		return fmt.Sprintf("not protected in %s and %s", projects[0].Subject, count(len(projects)-1, "other project")) + because
+	case shownStatus(results[0]) != verify.Fail && reason.Failure == verify.Drift:
+		return "not shown to be protected" + because
 	case len(a.Calls) > 0 && strings.HasPrefix(reason.ID, "policy."):
 		return "only partly protected" + because
 	}
@@ -141,8 +143,16 @@ func wiringEvidence(results []verify.Result) string {
 func (m audited) sentence() string {
 	clauses := m.clausesOnAgents()
 	reason := firstReason(m.results)
-	for _, r := range m.results {
-		if found := reasons(r); found != nil {
+	covered := map[int]bool{}
+	for _, a := range m.Agents {
+		for _, p := range a.Calls {
+			for _, i := range m.Programs[p].Results {
+				covered[i] = true
+			}
+		}
+	}
+	for i, r := range m.results {
+		if found := reasons(r); found != nil && !covered[i] && !slices.ContainsFunc(m.Agents, func(a Agent) bool { return a.Result == i }) {
 			said := func(clause string) bool { return strings.Contains(clause, causeOf(found[0].ID)) }
 			if !slices.ContainsFunc(clauses, said) {
 				clauses = append(clauses, causeOf(found[0].ID))
