@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"path"
 	"slices"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
@@ -27,4 +28,27 @@ func (l *Locator) Folder(p string, links []effect.Link) (place string, found eff
 	default:
 		return place, effect.NoFolder
 	}
+}
+
+// Matches returns all that fits a path with a glob in its last component, or nothing if that cannot be told.
+func (l *Locator) Matches(glob string) (matches []string) {
+	dir, pattern := path.Split(glob)
+	place, found := l.Folder(dir, nil)
+	if found != effect.OpenFolder {
+		return nil
+	}
+	w := walk{Locator: l}
+	folders := w.list(place)
+	files, read := l.fs.Files(place, w.left()/entrySteps)
+	if !w.payForListing(folderSteps + read*entrySteps) {
+		return nil
+	}
+	for _, name := range slices.Concat(folders, files) {
+		if !w.payForListing(w.matchSteps(pattern, name)) {
+			return nil
+		} else if word.MatchName(pattern, name) {
+			matches = append(matches, dir+name)
+		}
+	}
+	return matches
 }

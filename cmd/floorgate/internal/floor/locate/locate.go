@@ -200,7 +200,10 @@ func (l *Locator) homeOf(p string) string {
 
 func (l *Locator) aboveHome(p string) bool {
 	return l.within(l.home, p) && !l.same(l.home, p) ||
-		l.places.Homes.Any(func(pattern string) bool { return strings.EqualFold(pattern, p+"/*") })
+		l.places.Homes.Any(func(pattern string) bool {
+			above, ok := strings.CutSuffix(pattern, "/*")
+			return ok && strings.EqualFold(above, p)
+		})
 }
 
 // waysToRoots returns the entries of dir that lead to the project or the home.

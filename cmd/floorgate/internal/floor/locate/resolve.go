@@ -104,7 +104,7 @@ func (l *Locator) plain(w string) []Target {
 
 // components splits a path, giving the marks of a search components of their own.
 func components(p string) []string {
-	var parts []string
+	parts := make([]string, 0, strings.Count(p, "/")+1)
 	for part := range strings.SplitSeq(p, "/") {
 		switch i := strings.IndexAny(part, word.Below+word.BelowLinks); {
 		case i < 0:

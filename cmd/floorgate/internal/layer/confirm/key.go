@@ -30,8 +30,8 @@ func (j *judge) losesKey(c change) string {
 
 // mayHoldKeys spares most paths a closer look.
 func mayHoldKeys(p string) bool {
-	p = strings.ToLower(p)
-	return edges.Words("ssh/ /.gnupg/ /sops/ /keychains/").Any(func(part string) bool { return strings.Contains(p+"/", part) })
+	p = strings.ToLower(p) + "/"
+	return edges.Words("ssh/ /.gnupg/ /sops/ /keychains/").Any(func(part string) bool { return strings.Contains(p, part) })
 }
 
 func (j *judge) isKey(c change) bool {

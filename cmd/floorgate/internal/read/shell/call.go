@@ -131,7 +131,7 @@ func (r reader) builtin(argv []string, s state) outcome {
 			return succeeded(r.program(argv, s))
 		}
 		earlier := len(r.result.Calls)
-		if s = r.changingFolders(argv, func() outcome { return either(r.program(argv, s)) }).ok; r.mktempFails {
+		if s = r.changingFolders(argv, s, func() outcome { return either(r.program(argv, s)) }).ok; r.mktempFails {
 			return r.guardCommand(argv, s)
 		} else if free := r.freeFolder(argv, earlier, s); free != "" && r.surely(s, key{madeFolder, free}) {
 			return succeeded(s)
@@ -203,7 +203,7 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 		if r.zsh && name == "command" {
 			w.Traits = nil // in zsh it finds only programs
 		}
-		return r.changingFolders(args, func() outcome { return r.wrapper(name, w, args, s) }), true
+		return r.changingFolders(args, s, func() outcome { return r.wrapper(name, w, args, s) }), true
 	}
 	return outcome{}, false
 }

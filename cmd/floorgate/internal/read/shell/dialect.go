@@ -16,6 +16,9 @@ func (a *analyzer) sameInZsh(stmts []*syntax.Stmt) bool {
 
 // isSameInZsh reports whether both shells do the same for a builtin, outside a pipeline.
 func isSameInZsh(builtin string, args []string) bool {
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(strings.TrimLeft(arg, "./"), "..") }) {
+		return false // they differ on the way back from a link
+	}
 	switch builtin {
 	case "cd", "exit":
 		return len(args) <= 1

@@ -4,9 +4,11 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/candidate"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 	"github.com/floorcheck/floorcheck/corpus"
 )
@@ -42,8 +44,9 @@ func holdSameInZsh(t *testing.T, command string) {
 	if _, cause := zsh.readAs(true, word.WithoutMarks(command)); cause != 0 {
 		return
 	}
+	onlyInMessages := cmpopts.IgnoreFields(effect.Site{}, "Command")
 	bash.result.Work, zsh.result.Work = 0, 0
-	if diff := cmp.Diff([]any{bash.result, bash.data, bash.ranUnknownCode}, []any{zsh.result, zsh.data, zsh.ranUnknownCode}); diff != "" {
+	if diff := cmp.Diff([]any{bash.result, bash.data, bash.ranUnknownCode}, []any{zsh.result, zsh.data, zsh.ranUnknownCode}, onlyInMessages); diff != "" {
 		t.Errorf("%q (-bash +zsh):\n%s", command, diff)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
@@ -22,6 +24,7 @@ func (r reader) changeDirectory(builtin string, args []string, s state) outcome 
 	}
 	plain := len(operands) <= 1 && !slices.ContainsFunc(options, func(o getopt.Option) bool { return o.Name != "-P" && o.Name != "-L" })
 	widened := r.isWidened(s)
+	r.oneMatch = endsInQuotes(r.statement)
 	var stays []string // the directories from which it may fail
 	var all arrivals
 	r.expand(s, func(x *expansion) {
@@ -53,6 +56,22 @@ func (r reader) changeDirectory(builtin string, args []string, s state) outcome 
 		}
 	}
 	return outcome{ok, r.goAstray(s, cmp.Or(r.commandText(), on))}
+}
+
+// endsInQuotes reports whether the last word of a command is a variable in double quotes, and no list.
+func endsInQuotes(st *syntax.Stmt) bool {
+	if st == nil {
+		return false
+	}
+	call, ok := st.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) == 0 || len(call.Args[len(call.Args)-1].Parts) != 1 {
+		return false
+	}
+	quoted, one := call.Args[len(call.Args)-1].Parts[0].(*syntax.DblQuoted)
+	return one && !slices.ContainsFunc(quoted.Parts, func(part syntax.WordPart) bool {
+		p, isParameter := part.(*syntax.ParamExp)
+		return !isParameter || p.Param == nil || p.Index != nil || p.Param.Value == "@" || p.Param.Value == "*"
+	})
 }
 
 // nextDirectory returns where a builtin leads, and changes the directory stack.
@@ -206,9 +225,9 @@ func logical(dir, to string) string {
 	if !word.Known(joined) {
 		return word.Unknown
 	}
-	var kept []string
+	kept := make([]string, 0, 16)
 	if i := strings.LastIndex(joined, "/"+word.Physical); i >= 0 { // up to there, the kernel has resolved it
-		kept, joined = []string{strings.TrimPrefix(joined[:i], "/"), word.Physical}, joined[i+len("/"+word.Physical):]
+		kept, joined = append(kept, strings.TrimPrefix(joined[:i], "/"), word.Physical), joined[i+len("/"+word.Physical):]
 	}
 	for part := range strings.SplitSeq(joined, "/") {
 		last := len(kept) - 1

@@ -16,6 +16,8 @@ type Folders interface {
 	// Folder returns where an absolute path leads, given the links that the command has made, and what is there. The
 	// place is empty if that cannot be told.
 	Folder(path string, links []effect.Link) (place string, found effect.Folder)
+	// Matches returns all that fits a path with a glob in its last component, or nothing if that cannot be told.
+	Matches(glob string) []string
 }
 
 // folder asks about a path. The links that the command made cost work at every component, and matter only to a path
@@ -51,6 +53,7 @@ func (a *analyzer) noteLinkName(link effect.Link) {
 type removals struct {
 	anything bool
 	seen     map[string]bool
+	searches []int               // the deletes that count by their name alone, also for the shells around them
 	pending  []string            // whose folders have not been looked up yet, since no cd has asked
 	byName   map[string][]string // each under the last of its components that is plain text, in lower case
 	made     map[string][]string // the folders that the command made, under each of their components
@@ -63,6 +66,9 @@ type removals struct {
 func (r reader) canEnter(s state, from, to string) bool {
 	if r.Folders == nil || r.containers > 0 || r.background && r.distrustsJobs || !word.Known(to) {
 		return false
+	}
+	if word.IsGlob(to) && !isWithin(from, to) {
+		return r.canEnterEach(s, from, to)
 	}
 	sure := r.surely(s, key{madeFolder, to})
 	if !sure && !r.removals.anything {
@@ -91,6 +97,18 @@ func (r reader) canPass(s state, from string, operands []string) bool {
 			return false
 		}
 	}
+}
+
+// canEnterEach is [reader.canEnter] for the item of a loop over a glob: there is a match, and each is a folder.
+func (r reader) canEnterEach(s state, from, glob string) bool {
+	if !r.oneMatch || len(r.links) > 0 || slices.ContainsFunc(r.keys(s, file), func(k key) bool { return r.takes(glob, k.name) }) {
+		return false
+	}
+	matches := r.Folders.Matches(glob)
+	return len(matches) > 0 && len(matches) <= r.Limits.LoopItems && !slices.ContainsFunc(matches, func(dir string) bool {
+		r.spendReading(dir)
+		return !word.Exact(dir) || !r.canEnter(s, from, dir)
+	})
 }
 
 func isWithin(p, dir string) bool {
@@ -154,7 +172,7 @@ func (r reader) takes(pattern, p string) bool {
 		if word.IsGlob(want) {
 			r.spend(len(want) * len(got) / scannedPerStep)
 		}
-		if !strings.EqualFold(want, got) && !(word.IsGlob(want) && word.MatchName(want, got)) {
+		if !strings.EqualFold(want, got) && (!word.IsGlob(want) || !word.MatchName(want, got)) {
 			return false
 		}
 	}
@@ -165,25 +183,33 @@ func (r reader) takes(pattern, p string) bool {
 var jobEnters = key{setting, "job enters"}
 
 // changingFolders reads a program, and records the folders that it makes and the paths that it may remove.
-func (r reader) changingFolders(argv []string, read func() outcome) outcome {
+func (r reader) changingFolders(argv []string, before state, read func() outcome) outcome {
 	deletes, calls := len(r.result.Deletes), len(r.result.Calls)
 	o := read()
 	if r.Folders == nil || r.containers > 0 {
 		return o
 	}
+	remove := func(s state, site effect.Site, target string) state {
+		r.raced = r.raced || r.possibly(before, jobEnters)
+		return r.noteRemoval(s, site, target)
+	}
 	sought := r.soughtName(r.result.Calls[calls:])
 	return o.each(func(s state) state {
-		for _, d := range r.result.Deletes[deletes:] {
+		for i, d := range r.result.Deletes[deletes:] {
+			if _, done := slices.BinarySearch(r.removals.searches, deletes+i); done {
+				continue
+			}
 			if start, found := strings.CutSuffix(d.Target, word.Below); found && sought != "" && word.Exact(start) && len(r.removals.made) == 0 && len(r.links) == 0 {
-				r.raced = r.raced || r.possibly(s, jobEnters)
+				r.raced = r.raced || r.possibly(before, jobEnters)
+				r.removals.searches = append(r.removals.searches, deletes+i)
 				r.removals.names = r.union(r.removals.names, []string{sought})
 			} else {
-				s = r.noteRemoval(s, d.Site, d.Target)
+				s = remove(s, d.Site, d.Target)
 			}
 		}
 		for _, c := range r.result.Calls[calls:] {
 			for _, target := range r.removedBy(c) {
-				s = r.noteRemoval(s, c.Site, target)
+				s = remove(s, c.Site, target)
 			}
 		}
 		if args, ok := r.mkdirOf(argv, r.result.Calls[calls:], s); ok {
@@ -195,6 +221,12 @@ func (r reader) changingFolders(argv []string, read func() outcome) outcome {
 
 // soughtName returns the pattern of -name, if the calls are a find that can match nothing else and its plain deleters.
 func (r reader) soughtName(calls []effect.Call) string {
+	for len(calls) > 0 {
+		if _, wraps := r.wrapperNamed(calls[0].Name); !wraps || calls[0].Name == "xargs" {
+			break
+		}
+		calls = calls[1:]
+	}
 	if len(calls) == 0 || !r.Edges.Delete.Find.Programs.Has(calls[0].Name) ||
 		slices.ContainsFunc(calls[1:], func(c effect.Call) bool { return r.Edges.Delete.Deleter(c.Name) == nil }) {
 		return ""
@@ -249,7 +281,7 @@ func (r reader) noteRemoval(s state, site effect.Site, target string) state {
 	if site.Script != nil { // as a cd inside a script does, a later one is taken to succeed
 		return s
 	}
-	if r.raced = r.raced || r.possibly(s, jobEnters); r.removals.seen == nil {
+	if r.removals.seen == nil {
 		r.removals.seen, r.removals.byName = map[string]bool{}, map[string][]string{}
 	}
 	for _, dir := range site.Dirs {
@@ -294,13 +326,15 @@ func (r reader) unmake(s state, pattern string) state {
 func (r reader) makeFolders(args []string, s state) state {
 	options, operands := getopt.Spec{Permute: true}.Split(args)
 	dirs, parents := r.get(s, directory), getopt.Has(options, "-p", "--parents")
-	if len(dirs) > 1 || slices.ContainsFunc(options, func(o getopt.Option) bool { return !o.Is("-p", "--parents", "-v", "--verbose") }) {
+	if len(dirs) > 1 && len(r.get(s, intended)) > 1 || slices.ContainsFunc(options, func(o getopt.Option) bool { return !o.Is("-p", "--parents", "-v", "--verbose") }) {
 		return s
 	}
 	for _, name := range operands {
-		dir := logical(dirs[0], name)
-		if r.spendReading(dir); word.Known(dir) && !word.IsGlob(dir) && len(dir) <= r.Edges.Delete.Places.Limits.PathBytes {
-			s, _ = r.makeFolder(s, dirs[0], dir, parents)
+		for _, from := range dirs { // if a failed step has left the shell elsewhere, a cd starts from there too
+			dir := logical(from, name)
+			if r.spendReading(dir); word.Known(dir) && !word.IsGlob(dir) && len(dir) <= r.Edges.Delete.Places.Limits.PathBytes {
+				s, _ = r.makeFolder(s, from, dir, parents)
+			}
 		}
 	}
 	return s
@@ -343,7 +377,7 @@ func (r reader) justDeleted(dir string, calls []effect.Call) bool {
 
 func (r reader) makeFolder(s state, from, dir string, parents bool) (_ state, made bool) {
 	r.spendOn(dir)
-	if _, found := r.folder(dir); found == effect.NoFolder || dir == "/" {
+	if _, found := r.folder(dir); found == effect.NoFolder || dir == "/" || r.hasFiles() && r.get(s, key{file, dir})[0] != "" {
 		return s, false
 	}
 	if made = r.canEnter(s, from, path.Dir(dir)); !made && parents {

@@ -84,6 +84,7 @@ type reader struct {
 	picking       bool // the command is given what a search in a script on disk has picked by name or age
 	disguised     bool // see [effect.Site]
 	inGuessedFile bool // see [reader.guessingFile]
+	oneMatch      bool // the operand of this cd is a quoted variable, so a glob in it stands for one of its matches
 	background    bool // in a job that runs beside what follows it
 	runs          effect.Condition
 	searcher      string // the program other than find whose matches the command is given
@@ -185,7 +186,7 @@ func (r reader) site(s state, words ...string) effect.Site {
 	}
 }
 
-// commandText returns the current command as it was written, or the empty string.
+// commandText returns the start of the current command as it was written, or the empty string.
 func (r reader) commandText() string {
 	if r.statement == nil || r.mending != "" {
 		return ""
@@ -198,7 +199,8 @@ func (r reader) commandText() string {
 	if from > to || to > len(r.source) || !strings.HasPrefix(r.source[from:], call.Args[0].Lit()) { // the parser may have repaired the text
 		return ""
 	}
-	return r.source[from:to]
+	const shown = 400 // more than a message shows
+	return r.source[from:min(to, from+shown)]
 }
 
 func size(texts []string) (bytes int) {
