@@ -131,10 +131,11 @@ func (r reader) builtin(argv []string, s state) outcome {
 			return succeeded(r.program(argv, s))
 		}
 		earlier := len(r.result.Calls)
-		if s = r.changingFolders(argv, s, func() outcome { return either(r.program(argv, s)) }).ok; r.mktempFails {
-			return r.guardCommand(argv, s)
-		} else if free := r.freeFolder(argv, earlier, s); free != "" && r.surely(s, key{madeFolder, free}) {
+		s = r.changingFolders(argv, s, func() outcome { return either(r.program(argv, s)) }).ok
+		if free := r.freeFolder(argv, earlier, s); free != "" && r.surely(s, key{madeFolder, free}) {
 			return succeeded(s)
+		} else if r.mktempFails {
+			return r.guardCommand(argv, s)
 		}
 		return either(s)
 	}

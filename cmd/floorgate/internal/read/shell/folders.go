@@ -278,7 +278,7 @@ func (r reader) removedBy(c effect.Call) []string {
 }
 
 func (r reader) noteRemoval(s state, site effect.Site, target string) state {
-	if site.Script != nil { // as a cd inside a script does, a later one is taken to succeed
+	if target == "" || site.Script != nil { // as a cd inside a script does, one after it is taken to succeed
 		return s
 	}
 	if r.removals.seen == nil {
