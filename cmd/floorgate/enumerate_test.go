@@ -149,7 +149,7 @@ func TestTheManifestHoldsWhatEachProgramDeletes(t *testing.T) {
 		"mv src a && mv a b && rm -rf b":                                          "Reachable: 1 file," + brought + "src\n",
 		"git mv src old && rm -rf old":                                            "Reachable: 2 files" + brought + "src\n",
 		"ln -s build l && rm -rf l/":                                              "Reachable: 2 files" + brought + "build\n",
-		"sh gather.sh && rm -rf old":                                              "Reachable: 2 files" + brought + "src\n.*deletes of its own",
+		"sh gather.sh && rm -rf old":                                              "Reachable: 4 files.*\n  build\n" + brought + "src\n",
 		"rm -rf old && mv src old":                                                "Reachable: 1 file,",
 		"rm -rf old; git submodule foreach git clean -fdx":                        "a further loss",
 		"rsync -a --remove-source-files src old && rm -rf old":                    "What rsync puts",
