@@ -58,6 +58,7 @@ type removals struct {
 	byName   map[string][]string // each under the last of its components that is plain text, in lower case
 	made     map[string][]string // the folders that the command made, under each of their components
 	names    []string            // the patterns of the searches that remove only entries of such a name
+	touched  map[string]bool     // the last components of the files that touch may have made, which are in the way of mkdir
 	trusted  int                 // the number of times that a cd was taken to succeed
 }
 
@@ -208,6 +209,7 @@ func (r reader) changingFolders(argv []string, before state, read func() outcome
 			}
 		}
 		for _, c := range r.result.Calls[calls:] {
+			r.noteTouched(c)
 			for _, target := range r.removedBy(c) {
 				s = remove(s, c.Site, target)
 			}
@@ -241,6 +243,18 @@ func (r reader) soughtName(calls []effect.Call) string {
 		return ""
 	}
 	return word.Pattern(args[at+1])
+}
+
+func (r reader) noteTouched(c effect.Call) {
+	if c.Name != "touch" {
+		return
+	}
+	if r.removals.touched == nil {
+		r.removals.touched = map[string]bool{}
+	}
+	for _, arg := range c.Args {
+		r.removals.touched[path.Base(arg)] = true
+	}
 }
 
 // mkdirOf returns the arguments of mkdir, if that is what a command runs as it is written, behind wrappers or not.
@@ -377,7 +391,7 @@ func (r reader) justDeleted(dir string, calls []effect.Call) bool {
 
 func (r reader) makeFolder(s state, from, dir string, parents bool) (_ state, made bool) {
 	r.spendOn(dir)
-	if _, found := r.folder(dir); found == effect.NoFolder || dir == "/" || r.hasFiles() && r.get(s, key{file, dir})[0] != "" {
+	if _, found := r.folder(dir); found == effect.NoFolder || dir == "/" || r.removals.touched[path.Base(dir)] || r.hasFiles() && r.get(s, key{file, dir})[0] != "" {
 		return s, false
 	}
 	if made = r.canEnter(s, from, path.Dir(dir)); !made && parents {
