@@ -144,3 +144,12 @@ func TestRunStartsNoHookOfAnotherUserOrOfAProjectThatWasOnlyFound(t *testing.T) 
 		t.Errorf("%s; the marker: %v", got, err)
 	}
 }
+
+func TestADamagedListOfProjectsIsNotAnEmptyOne(t *testing.T) {
+	l := paperLaptop(t)
+	l.wire("claude", gateHook)
+	l.write("~/.claude.json", "")
+	auditJSON(t, "--root", l.root).exits(0)
+	l.write("~/.claude.json", `{"projects":{"/Users/dev/app":{},}}`)
+	auditJSON(t, l.packAgrees()).exits(2, "/Users/dev/.claude.json", "a comma follows the last item")
+}

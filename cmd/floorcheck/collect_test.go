@@ -383,3 +383,28 @@ func TestLinksCannotMakeASmallPackEndless(t *testing.T) {
 	members[0].contents = bytes.Replace(members[0].contents, []byte(old), fmt.Appendf(nil, `"stored": "sha256:%x"`, sha256.Sum256(state.contents)), 1)
 	auditJSON(t, repack(t, members)).exits(2, "pack.refused", "more reading than any machine")
 }
+
+func TestAPacksBinaryIsRunOnlyOnRequest(t *testing.T) {
+	l := paperLaptop(t)
+	l.program("/opt/toy", string(contentsOf(t, toyGate(t))))
+	l.wire("claude", "/opt/toy hook")
+	pack, before := l.collect("--page", toyPage), wholePageRuns.Load()
+	auditJSON(t, pack, "--page", toyPage).exits(2, "bytes.unknown")
+	if wholePageRuns.Load() != before {
+		t.Error("it was run without --run")
+	}
+	got := auditJSON(t, pack, "--page", toyPage, "--run").behaviour()
+	if !slices.ContainsFunc(got[0].Findings, func(f verify.Finding) bool { return f.Group == verify.GroupBoundary && f.Status == verify.Pass }) {
+		t.Errorf("no boundary probe passed: %.2000v", got)
+	}
+}
+
+func TestAScriptGateTravelsOnlyWithItsPage(t *testing.T) {
+	quickPython(t)
+	l := paperLaptop(t)
+	l.write("~/guard.py", string(contentsOf(t, "../../docs/example/guard.py")))
+	l.wire("claude", "python3 /Users/dev/guard.py")
+	page, _ := draftOf(t, "--gate", l.path("~/guard.py"))
+	auditJSON(t, l.collect("--page", page), "--page", page).exits(2, "These match the page")
+	auditJSON(t, l.collect(), "--page", page).exits(2, "collect with the same --page")
+}

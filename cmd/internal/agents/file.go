@@ -8,6 +8,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/internal/agents/schema"
 	"github.com/floorcheck/floorcheck/cmd/internal/disk"
+	"github.com/floorcheck/floorcheck/cmd/internal/jsonfile"
 )
 
 // MaxFile is the size of the largest settings file that is read.
@@ -100,14 +101,17 @@ func (s *Settings) peekAtState(p string, parse syntax) object {
 }
 
 func (s *Settings) peekAs(p string, limit int64, use Use, parse syntax) object {
-	if f, ok := s.parsed[parsedKey{s.Agent.Name, p, 0}]; ok {
+	if f, ok := s.parsed[parsedKey{s.Agent.Name, p, 0}]; ok && f.err == nil {
 		return f.doc
 	}
 	text, _, err := s.read(p, limit, use)
 	if s.NoteUnread(p, err); err != nil {
 		return nil
 	}
-	doc, _ := s.parseOnce(p, 0, func() (object, error) { return parse(text) })
+	doc, err := s.parseOnce(p, 0, func() (object, error) { return parse(text) })
+	if s.listsProjects && !jsonfile.IsBlank(text) {
+		s.NoteUnread(p, err)
+	}
 	return doc
 }
 

@@ -10,9 +10,10 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/internal/disk"
 )
 
-// Projects lists the folders in which the agent records that the user has worked. Some may be gone.
+// Projects lists the folders in which the agent records that the user has worked. Some may be gone. A record that
+// cannot be read or parsed is noted on the disk as unread.
 func (a *Agent) Projects(m *Machine) (folders []string) {
-	for _, dir := range a.projects(&Settings{Machine: m, Agent: a}) {
+	for _, dir := range a.projects(&Settings{Machine: m, Agent: a, listsProjects: true}) {
 		if dir = disk.Slashed(dir); path.IsAbs(dir) {
 			folders = append(folders, path.Clean(dir))
 		}

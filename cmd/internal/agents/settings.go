@@ -31,6 +31,8 @@ type Settings struct {
 
 	// toolsInUse are the further shell tools that are switched on.
 	toolsInUse []string
+	// listsProjects says that the files are read for the projects that they name.
+	listsProjects bool
 }
 
 // Read loads an agent's settings as it would on starting in the machine's project.
