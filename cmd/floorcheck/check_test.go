@@ -240,7 +240,7 @@ func TestWhatCannotBeCheckedExitsTwo(t *testing.T) {
 		"no such file":           {"check", "--gate", gate + ".missing"},
 		"it is a folder":         {"check", "--gate", filepath.Dir(gate)},
 		"truncated":              {"check", "--gate", saveAs(t, "cut", toyGateBytes[:len(toyGateBytes)-100])},
-		"carries no edges":         {"check", "--gate", saveAs(t, "script", []byte("#!/bin/sh\n"))},
+		"no edges":               {"check", "--gate", saveAs(t, "script", []byte("#!/bin/sh\n"))},
 		"carries no edges":       {"check", "--gate", "/bin/sh"},
 		"the path is empty":      {"check", "--gate", ""},
 		"only once":              {"check", "--gate", gate, "--gate", gate},
