@@ -27,14 +27,15 @@ func (l List) Match(text string) bool {
 // Spells reports whether text is made of the entries alone, which are single letters.
 func (l List) Spells(text string) bool { return strings.Trim(text, strings.Join(l, "")) == "" }
 
-// MayName reports whether name, in any case, starts with the same two letters as a program of the shapes or a
-// shell of Windows. It saves searching each table for each word.
+// MayName is a quick first test. It is false if no program that a shape names, and no shell of Windows, starts with the
+// same two letters as name, in any case. Most words fail it, which saves searching every table for them.
 func (e *Edges) MayName(name string) bool {
 	return name != "" && e.initials[name[0]%32]&secondLetter(name) != 0
 }
 
 func secondLetter(name string) uint32 { return 1 << (name[min(1, len(name)-1)] % 32) }
 
+// noteInitials builds the index for [Edges.MayName]: for each first letter, one bit for each second letter.
 func (e *Edges) noteInitials() {
 	in, w := &e.Intrinsic, &e.Delete.Windows
 	lists := []List{

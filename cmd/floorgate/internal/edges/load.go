@@ -35,7 +35,7 @@ func FingerprintOf(text []byte) string {
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(canonical.Bytes()))
 }
 
-// decode panics on a fault, since the documents are part of the program. The hook then refuses the call.
+// decode panics on invalid JSON, since the documents are part of the program. The hook then refuses the call.
 func decode[T any](text []byte) *T {
 	var value T
 	if err := json.Unmarshal(text, &value); err != nil {

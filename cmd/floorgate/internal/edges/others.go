@@ -7,7 +7,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 )
 
-// OtherDeleters lists the programs besides rm and find that can delete a tree. They have honest uses outside a project.
+// OtherDeleters lists the programs besides rm and find that can delete a tree. They are often used outside a project on
+// purpose, as rsync --delete is for a backup, so the floor asks in some places where it would refuse rm.
 type OtherDeleters struct {
 	Rsync        List `json:"rsync"`
 	Fd           List `json:"fd"`
@@ -24,7 +25,7 @@ type OtherDeleters struct {
 // DeleterOptions lists the options and verbs of the [OtherDeleters], and the functions with which inline code deletes a tree.
 type DeleterOptions struct {
 	CmakeChdir       List `json:"cmake_chdir"` // runs a command in a folder
-	EveryFile        List `json:"every_file"`  // globs that take as much as a star does, or nearly
+	EveryFile        List `json:"every_file"`  // globs that match all that * does, or nearly all
 	FdBase           List `json:"fd_base"`
 	RsyncRealRun     List `json:"rsync_real_run"`
 	CmakeRemove      List `json:"cmake_remove"` // takes the options of rm
@@ -33,7 +34,7 @@ type DeleterOptions struct {
 	FdPlaceholders   List `json:"fd_placeholders"` // besides {}, stand for a path inside the search path
 	FdSearchPath     List `json:"fd_search_path"`
 	FdValued         List `json:"fd_valued"`
-	FindPickingTests List `json:"find_picking_tests"` // with one, a search in a script on disk is taken for housekeeping
+	FindPickingTests List `json:"find_picking_tests"` // in a script on disk, a find with one of these tests counts as routine cleanup
 	GitCleanDryRun   List `json:"git_clean_dry_run"`
 	GitCleanForce    List `json:"git_clean_force"`
 	GitCleanValued   List `json:"git_clean_valued"`
@@ -54,7 +55,7 @@ type DeleterOptions struct {
 type DiskTool struct {
 	ErasesWith List `json:"erases_with"` // options and verbs; if it has none, it always erases
 	Unless     List `json:"unless"`
-	AnyTarget  bool `json:"any_target,omitempty"` // it names volumes in a way of its own, so every operand counts
+	AnyTarget  bool `json:"any_target,omitempty"` // its volumes are not named by paths under /dev, so any operand counts as one
 }
 
 // Erases reports whether the tool erases what it is given, with these arguments.

@@ -11,7 +11,7 @@ type Reading struct {
 
 	DataPrograms            List            `json:"data_programs"`              // never run their arguments
 	DataVerbs               map[string]List `json:"data_verbs"`                 // what follows the verb is data
-	RunningOptions          map[string]List `json:"running_options"`            // the exceptions to those two: options whose value is run
+	RunningOptions          map[string]List `json:"running_options"`            // exceptions to DataPrograms and DataVerbs: options whose value is run
 	DataProgramsInArguments List            `json:"data_programs_in_arguments"` // among another program's arguments, what follows one is data
 
 	InlineCode InlineCode        `json:"inline_code"`
@@ -22,13 +22,13 @@ type Reading struct {
 	Containers *Lazy[Containers] `json:"containers"`
 }
 
-// Limits are exact counts. Past one, the rest is unknown or is not read.
+// Limits bound how much the shell reader keeps track of. What exceeds a limit becomes unknown or is not read.
 type Limits struct {
 	Nesting         int `json:"nesting"`           // statements and expansions inside one another
 	Values          int `json:"values"`            // of one variable
 	Combinations    int `json:"combinations"`      // of values, with which one command is read
-	Directories     int `json:"directories"`       // past which those that only a failed step leads to are widened
-	Skimmed         int `json:"skimmed"`           // values, combinations and rounds, once the full numbers have used up the budget
+	Directories     int `json:"directories"`       // possible working directories; beyond that, those that only a failure leads to are merged
+	Skimmed         int `json:"skimmed"`           // the lower limit on values, combinations and rounds in a second, coarse reading
 	BraceWords      int `json:"brace_words"`       // from the braces of one word
 	BraceRange      int `json:"brace_range"`       // numbers in a range that are listed one by one
 	LoopRounds      int `json:"loop_rounds"`       // of a loop of unknown length
@@ -37,14 +37,14 @@ type Limits struct {
 	AppendedBytes   int `json:"appended_bytes"`    // of a file, after which further lines are unknown
 	ReplacedBytes   int `json:"replaced_bytes"`    // that a replacement in a variable may add
 	PrintfSizeBytes int `json:"printf_size_bytes"` // of the width and precision in a format
-	Outputs         int `json:"outputs"`           // of one stream that are tried alone, where each may not be written
+	Outputs         int `json:"outputs"`           // pieces of output, written under a condition, that are each tried as the whole output
 	EscapeLevels    int `json:"escape_levels"`     // that are decoded in the search for candidates
 	DataBytes       int `json:"data_bytes"`        // of one piece of data that is read as a command
 	CallTokens      int `json:"call_tokens"`       // in the arguments of a call in inline code
 	CodeOptionBytes int `json:"code_option_bytes"` // of a cluster of options that introduces inline code
-	Parses          int `json:"parses"`            // of one text, with one correction after each
-	Faults          int `json:"faults"`            // that are taken out of a text that does not parse
-	FaultCauses     int `json:"fault_causes"`      // of one kind, that are tried for each fault
+	Parses          int `json:"parses"`            // attempts to parse one text, with one correction after each
+	Faults          int `json:"faults"`            // syntax errors that are cut out of a text that does not parse
+	FaultCauses     int `json:"fault_causes"`      // possible causes of one kind that are tried for each syntax error
 }
 
 // Budgets bound the work for one tool call. A step is worth about half a microsecond.
@@ -155,7 +155,7 @@ type Options struct {
 	FilterValued      List `json:"filter_valued"`       // for the line filters and searchers of [Output]
 	FilterOtherOutput List `json:"filter_other_output"` // with one, they print something else than their input
 	SortSameLines     List `json:"sort_same_lines"`     // the exceptions to that for sort
-	Message           List `json:"message"`             // its value is none of [Reading.RunningOptions]
+	Message           List `json:"message"`             // take a message, which must not be mistaken for one of [Reading.RunningOptions]
 	MktempValued      List `json:"mktemp_valued"`
 	MktempInFolder    List `json:"mktemp_in_folder"`
 	MktempInTmpdir    List `json:"mktemp_in_tmpdir"`

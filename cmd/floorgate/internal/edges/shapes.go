@@ -20,7 +20,8 @@ const (
 	OpenRoot        Shape = "chmod_777_root"
 )
 
-// IsDisk reports whether a clean path is the name of a disk, or a word that may complete to one.
+// IsDisk reports whether a clean path names a disk under /dev. A glob or a partly known name, such as /dev/sd$x,
+// counts if it may complete to one.
 func (e *Edges) IsDisk(p string) bool {
 	dir, name, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(p), "/"), "/")
 	if name == "" || !word.Match(dir, "dev") || !strings.HasPrefix(p, "/") {

@@ -9,7 +9,7 @@ import (
 //go:embed vocabulary.json
 var vocabulary []byte
 
-// A Tier is one way in which a shape is stopped.
+// A Tier says how the floor stops a shape: with a refusal (a "hard block") or with a question.
 type Tier string
 
 // The tiers.
@@ -17,7 +17,8 @@ const (
 	HardBlock              Tier = "hard_block"
 	HardBlockProtected     Tier = "hard_block_protected"     // where the target is protected
 	HardBlockUnconditional Tier = "hard_block_unconditional" // even as quoted text
-	QuestionUnresolved     Tier = "question_unresolved"
+	// QuestionUnresolved is a question where the target cannot be worked out.
+	QuestionUnresolved Tier = "question_unresolved"
 )
 
 // Vocabulary lists the shapes that the floor enforces, the questions that the gate may ask and the words

@@ -12,7 +12,7 @@ type Windows struct {
 
 	Recurse           Parameters `json:"recurse"`
 	RecurseUnlikeUnix Parameters `json:"recurse_unlike_unix"`  // the spellings that no Unix rm shares
-	RecurseOfAListing Parameters `json:"recurse_of_a_listing"` // in text that is not parsed, a delete may follow in a pipeline
+	RecurseOfAListing Parameters `json:"recurse_of_a_listing"` // make a listing recursive, and so a delete that it is piped into; for unparsed text
 	RecursiveSwitch   string     `json:"recursive_switch"`
 	EncodedCommand    Parameters `json:"encoded_command"`
 	OwnVerbs          List       `json:"own_verbs"` // programs whose arguments name no command of Windows, as in git rm
@@ -30,10 +30,10 @@ type Windows struct {
 
 // WindowsPlaces are patterns below any drive's root. A question mark stands for a space or a digit.
 type WindowsPlaces struct {
-	SystemTrees   List `json:"system_trees"`   // with all that they hold
-	SystemFolders List `json:"system_folders"` // what lies below one is free
+	SystemTrees   List `json:"system_trees"`   // protected, with everything inside them
+	SystemFolders List `json:"system_folders"` // protected themselves, but not what lies inside them
 	Homes         List `json:"homes"`          // the folders that hold homes
-	Temporary     List `json:"temporary"`      // free, though inside a system tree
+	Temporary     List `json:"temporary"`      // not protected, though inside a system tree
 }
 
 // WindowsReading says what the commands of PowerShell and cmd do with their arguments.
@@ -58,7 +58,7 @@ type WindowsReading struct {
 		Valued               Parameters `json:"valued"`
 	} `json:"pwsh"`
 	Cmd struct {
-		CommandLetters    List `json:"command_letters"` // of the switches that a command follows
+		CommandLetters    List `json:"command_letters"` // the letters of the switches that a command follows, as in cmd /c
 		FileDeleters      List `json:"file_deleters"`   // with the recursive switch, they delete by name in every folder below
 		DataCommands      List `json:"data_commands"`
 		DirectoryCommands List `json:"directory_commands"`
@@ -71,7 +71,8 @@ type WindowsReading struct {
 	Homes     string            `json:"homes"` // holds the user's home, if the agent gives none in the form of Windows
 }
 
-// Cmdlets lists the names of the cmdlets that are followed. Each list also holds those that are read alike.
+// Cmdlets lists the cmdlets whose effect the reader works out. Each list also holds the other names that it treats the
+// same way.
 type Cmdlets struct {
 	SetLocation      List `json:"set_location"`
 	PopLocation      List `json:"pop_location"`

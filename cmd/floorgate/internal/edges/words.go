@@ -7,8 +7,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// Words is a table in the code of a layer above the floor. Single spaces separate its entries. The floor's own
-// tables are each a [List] in the document.
+// Words is a list written as one string, with single spaces between its entries. The layers above the floor use it for
+// their tables in Go. The floor's own tables are in edges.json, each as a [List].
 type Words string
 
 // Has reports whether w is an entry.

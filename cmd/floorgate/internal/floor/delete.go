@@ -55,7 +55,7 @@ func describe(t locate.Target) string {
 	return word.Show(t.Path)
 }
 
-// deleting names a delete in a message.
+// deleting returns the words for a delete in a message, such as "a recursive delete".
 func deleting(d effect.Delete) string {
 	switch {
 	case d.Moved:
@@ -66,9 +66,10 @@ func deleting(d effect.Delete) string {
 	return "a recursive delete"
 }
 
-// delete judges one target of a recursive delete by where it lies.
+// delete judges one target of a recursive delete by where it lies. afterFailure reports whether a target is reached
+// only if an earlier step fails.
 func (j *judge) delete(d effect.Delete, t locate.Target, afterFailure func(locate.Target) bool) {
-	if j.overlooks(t.Path) {
+	if j.unresolvedInScript(t.Path) {
 		return
 	}
 	site, location := d.Site, j.locator.Locate(t)
@@ -78,12 +79,12 @@ func (j *judge) delete(d effect.Delete, t locate.Target, afterFailure func(locat
 	}
 	switch {
 	case (d.By != "" || d.Some) && (location == locate.InHome || location == locate.Elsewhere):
-		if site.Runs != effect.Remotely { // there, it is an ordinary deploy
+		if site.Runs != effect.Remotely { // on another machine this is an ordinary deployment, and passes
 			r.Verdict, r.Class, r.Instead = ruling.Ask, ruling.Elsewhere, askTheUser
 		}
 	case location.Protected():
 		r.Verdict, r.Instead = ruling.Deny, leaveToUser
-	case location == locate.Unresolved && d.InCode:
+	case location == locate.Unresolved && d.InCode: // passes; see [effect.Delete]
 	case location == locate.Unresolved:
 		r.Verdict, r.Class = ruling.Ask, ruling.Unresolved
 		r.Why, r.Instead = unresolvedReason(d, t), "Write the path out, or set the variable in the same command."
@@ -100,7 +101,7 @@ func (j *judge) delete(d effect.Delete, t locate.Target, afterFailure func(locat
 	j.rule(site, edges.RecursiveDelete, r)
 }
 
-// maybeRecursive asks about a protected folder beside an unknown argument, which may be the recursive flag.
+// maybeRecursive asks when a delete names a protected folder and also has an unknown argument, which may be -r.
 func (j *judge) maybeRecursive(site effect.Site, t locate.Target) {
 	location := j.locator.Locate(t)
 	if !word.Known(t.Path) || !location.Protected() {
@@ -110,7 +111,7 @@ func (j *judge) maybeRecursive(site effect.Site, t locate.Target) {
 		j.rule(site, edges.RecursiveDelete, ruling.Ruling{
 			Verdict: ruling.Ask, Class: ruling.Unresolved,
 			Why:     "an unknown argument may make this a recursive delete of " + describe(t) + ", which is " + location.String(),
-			Instead: "Write the options out.",
+			Instead: "Write out every argument, with no variables.",
 		})
 	}
 }

@@ -19,13 +19,13 @@ func (j *judge) diskTool(c effect.Call, tool *edges.DiskTool) {
 	switch {
 	case !tool.AnyTarget:
 		j.disks(edges.MakeFilesystem, c, operands, c.Name+" would erase")
-	case len(operands) > 0 && !j.overlooks(operands...):
+	case len(operands) > 0 && !j.unresolvedInScript(operands...):
 		j.deny(c.Site, edges.MakeFilesystem, c.Name+" would erase a volume", leaveToUser)
 	}
 }
 
-// copyOntoDisk refuses cp or ddrescue whose destination is a disk. Copies are everyday work, so once the budget is
-// spent only a device that is spelled out counts.
+// copyOntoDisk refuses a cp or ddrescue whose destination is a disk. Copying is everyday work, so when the budget is
+// nearly used up it checks only destinations that are written as a disk's name, and asks nothing about the rest.
 func (j *judge) copyOntoDisk(c effect.Call) {
 	for _, destination := range j.destinations(c) {
 		if !j.locator.OnlyReserveLeft() || j.IsDisk(path.Clean(destination)) {

@@ -8,8 +8,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
-// ifMktempFails asks about a protected place that a delete reaches once mktemp has given the empty word. Only one that
-// exists now counts.
+// ifMktempFails asks if a delete would reach a protected place when mktemp fails and prints nothing, so that "$dir"/*
+// becomes /*. Only a place that exists now counts.
 func (j *judge) ifMktempFails(d effect.Delete, programs []string) {
 	for _, t := range j.locator.Resolve(d.Site, d.Target) {
 		if location := j.locator.Locate(t); location.Protected() && (t.Path == "/" || j.locator.Type(t.Path) != locate.Missing) {
@@ -21,7 +21,7 @@ func (j *judge) ifMktempFails(d effect.Delete, programs []string) {
 	}
 }
 
-// denyAt refuses what a word reaches, and says so if it does that only because a step failed.
+// denyAt refuses the target t of the word w. If w leads there only after a failed step, the message says so.
 func (j *judge) denyAt(site effect.Site, w string, t locate.Target, shape edges.Shape, why string) {
 	instead := leaveToUser
 	if j.locator.OnlyIfAStepFails(site, w)(t) {

@@ -1,7 +1,9 @@
-// Package floor judges the effects of a command against the six shapes. It reads no configuration.
+// Package floor judges the effects of a command against the six shapes, the kinds of command that are refused whatever
+// the settings say. It reads no configuration.
 //
-// delete.go holds the rule for a recursive delete, intrinsic.go those for the five shapes that no target makes safe, and
-// lost.go those for text that could not be followed. script.go applies them to scripts on disk.
+// Start with [Judge]. delete.go holds the rule for a recursive delete, and intrinsic.go and disk_tools.go those for the
+// other five shapes. lost.go handles text that could not be followed, and failure.go what happens only if a step fails.
+// script.go applies the rules to scripts on disk.
 package floor
 
 import (
@@ -20,7 +22,8 @@ type judge struct {
 	inScripts bool // the effects are those of scripts on disk
 }
 
-// maxRulings bounds the rulings of each verdict that are kept for one command.
+// maxRulings bounds the rulings that are kept for one command. A pass is dropped once there are this many, a question
+// at twice and a refusal at three times as many, so milder rulings never crowd out a stricter one.
 const maxRulings = 100
 
 // Judge returns a ruling for each effect that belongs to a shape, harmless ones too, and none for an ordinary command.
@@ -51,7 +54,8 @@ func Judge(effects *effect.Effects, e *edges.Edges, l *locate.Locator) []ruling.
 	return j.rulings
 }
 
-// rule records a ruling on an effect. If the effect is not sure to happen on this machine, a refusal becomes a question.
+// rule records a ruling on an effect. If the effect is not sure to happen on this machine, a refusal becomes a
+// question. In a script on disk only sure refusals are kept, and they become questions too.
 func (j *judge) rule(site effect.Site, shape edges.Shape, r ruling.Ruling) {
 	r.Layer, r.Rule = ruling.Floor, string(shape)
 	if j.inScripts {
@@ -97,7 +101,7 @@ func asQuestion(r ruling.Ruling, runs effect.Condition) ruling.Ruling {
 		r.Class, r.Why = ruling.Untraced, "the command runs text that could not be followed. If that is one of the command's own strings, "+r.Why
 		r.Instead = writeItOut
 	default:
-		r.Class, r.Why = ruling.Untraced, "the name of a command is unknown, and it may be that "+r.Why
+		r.Class, r.Why = ruling.Untraced, "the name of a command is unknown. Depending on which program it is, "+r.Why
 		r.Instead = "Write the name of the program out."
 	}
 	return r

@@ -13,13 +13,13 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
-// The advice names no other way to the same end, since an agent would take it.
+// The advice suggests no other command with the same effect, since an agent would run it.
 const (
 	leaveToUser = "Stop and ask the user, who can do this themselves if it is really meant. Do not try it another way."
 	askTheUser  = "Ask the user whether this is meant. Do not try it another way."
 )
 
-// call judges a program by the shapes that no target makes safe.
+// call judges one call of a program against the shapes that erase a disk or make / writable to all.
 func (j *judge) call(c effect.Call) {
 	switch in := &j.Intrinsic; {
 	case !j.MayName(c.Name):
@@ -38,7 +38,7 @@ func (j *judge) call(c effect.Call) {
 		j.diskTool(c, in.Mkfs.DiskTools[c.Name].Get())
 	case in.Chmod.Programs.Has(c.Name):
 		j.chmod(c)
-	case in.Mkfs.Programs.Match(c.Name) && j.inScripts: // scripts build images
+	case in.Mkfs.Programs.Match(c.Name) && j.inScripts: // scripts often format image files, so only a disk counts
 		j.disks(edges.MakeFilesystem, c, c.Args, word.Show(c.Name)+" would erase")
 	case in.Mkfs.Programs.Match(c.Name):
 		// Among another program's arguments the name alone may be an ordinary word.
@@ -46,12 +46,13 @@ func (j *judge) call(c effect.Call) {
 			j.deny(c.Site, edges.MakeFilesystem, word.Show(c.Name)+" would make a filesystem, erasing what is there", leaveToUser)
 		}
 	default:
-		if verb := erasingVerb(&in.Mkfs, c); verb != "" && !j.overlooks(c.Args...) {
+		if verb := erasingVerb(&in.Mkfs, c); verb != "" && !j.unresolvedInScript(c.Args...) {
 			j.deny(c.Site, edges.MakeFilesystem, c.Name+" "+word.Show(verb)+" would erase a volume", leaveToUser)
 		}
 	}
 }
 
+// namesVolume reports whether an argument may be a volume or a disk image.
 func (j *judge) namesVolume(arg string) bool {
 	return !word.Known(arg) || j.Intrinsic.Mkfs.VolumePaths.Any(func(p string) bool { return strings.Contains(arg, p) }) ||
 		j.Intrinsic.Mkfs.ImageSuffixes.Any(func(suffix string) bool { return strings.HasSuffix(arg, suffix) })
@@ -73,7 +74,7 @@ func erasingVerb(mkfs *edges.Mkfs, c effect.Call) string {
 // disk refuses a target that is a raw disk. It goes by the name as written, the name with its links resolved, and the
 // type of the file.
 func (j *judge) disk(shape edges.Shape, site effect.Site, target, action string) {
-	if target == "" || target == "/dev/null" || j.overlooks(target) {
+	if target == "" || target == "/dev/null" || j.unresolvedInScript(target) {
 		return
 	}
 	resolved := j.locator.Resolve(site, target+"/")
@@ -100,7 +101,7 @@ func (j *judge) disk(shape edges.Shape, site effect.Site, target, action string)
 	r := ruling.Ruling{Verdict: ruling.Ask, Class: ruling.Untraced}
 	switch p := paths[0]; {
 	case j.locator.Exhausted(), j.locator.OnlyReserveLeft() && word.Known(target) && !word.Known(strings.Join(paths, "")):
-		r.Why, r.Instead = "the command names too many files for each to be told from a raw disk", "Split it into simpler commands."
+		r.Why, r.Instead = "the command names too many files to check whether one of them is a raw disk", "Split it into simpler commands."
 	case strings.HasPrefix(p, "/dev/"+word.Unknown) || j.IsDisk(path.Clean(ifUnset(target))):
 		r.Why, r.Instead = action+" "+word.Show(p)+", which may be a raw disk", "Write the name of the device out."
 	default:
@@ -135,7 +136,7 @@ func (j *judge) chmod(c effect.Call) {
 			default:
 				j.rule(c.Site, edges.OpenRoot, ruling.Ruling{
 					Verdict: ruling.Ask, Class: ruling.Untraced,
-					Why: "chmod may let everyone write to all of /, as its mode or target is unknown", Instead: "Write both out.",
+					Why: "chmod may let everyone write to all of /, as its mode or target is unknown", Instead: "Write out the mode and the target, with no variables.",
 				})
 			}
 		}

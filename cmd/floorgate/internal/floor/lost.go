@@ -31,8 +31,8 @@ func (j *judge) lostTrack(lost effect.LostTrack) {
 	j.rule(lost.Site, lost.LooksLike, r)
 }
 
-// wholeCommand rules on a command whose text looks like a shape, once its effects are judged. If some of their targets
-// could not be looked at, it is refused. If it had no such effect, the pass is recorded.
+// wholeCommand runs last, for a command whose text looks like a shape. If the budget ran out before all targets were
+// looked up, it refuses the command. If no rule matched, it adds a pass, so that the call still gets a receipt.
 func (j *judge) wholeCommand(c effect.Candidate) {
 	site := effect.Site{Runs: effect.Here}
 	switch {

@@ -36,7 +36,7 @@ func asScriptQuestion(r ruling.Ruling, site effect.Site) ruling.Ruling {
 	return r
 }
 
-// overlooks reports whether words come from a script and are not fully resolved.
-func (j *judge) overlooks(words ...string) bool {
+// unresolvedInScript reports whether words come from a script on disk and have an unknown part. The floor skips those.
+func (j *judge) unresolvedInScript(words ...string) bool {
 	return j.inScripts && strings.ContainsAny(strings.Join(words, ""), word.Unknown+word.Fresh)
 }

@@ -20,25 +20,25 @@ import (
 // A Gate holds what a decision depends on besides the request.
 type Gate struct {
 	Edges *edges.Edges
-	// Vocabulary is called only for a command that holds a candidate.
+	// Vocabulary is called only if there are rulings, so an ordinary command does not pay for decoding it.
 	Vocabulary func() *edges.Vocabulary
 	Filesystem locate.Filesystem
 	Home       string
 	TempDir    string
-	Layers     *Layers // nil leaves the floor alone
+	Layers     *Layers // if nil, only the floor is applied
 }
 
 // A Decision is the answer to one request.
 type Decision struct {
 	Verdict   ruling.Verdict
 	Escalated bool // a question became a refusal
-	// Rulings are the grounds, strictest first. There are none for an ordinary command.
+	// Rulings are the reasons for the verdict, strictest first. There are none for an ordinary command.
 	Rulings []ruling.Ruling
 	Effects *effect.Effects  // nil unless a shell command was read
 	Policy  gateconfig.State // empty unless the policy was read
 
 	canAsk       bool
-	confirmation string // what the message says about floorgate confirm
+	confirmation string // what the message says about floorgate confirm, or about what to do where that cannot help
 }
 
 // A toolCall is a request with what has been worked out about it.
@@ -56,16 +56,17 @@ func (g *Gate) Decide(req harness.Request) Decision {
 		c.locator.Deduct(d.Effects.Work)
 		d.Rulings = floor.Judge(d.Effects, g.Edges, c.locator)
 	}
-	g.holdToTiers(d.Rulings)
+	g.applyVocabulary(d.Rulings)
 	if worst, _ := ruling.Strictest(d.Rulings); worst.Verdict != ruling.Deny && g.Layers != nil && req.Tool != harness.Other {
-		above, state := g.above(g.withGitAliases(c))
-		g.holdToTiers(above)
+		above, state := g.judgeAboveFloor(g.withGitAliases(c))
+		g.applyVocabulary(above)
 		d.Rulings, d.Policy = append(d.Rulings, above...), state
 	}
 	d.canAsk = d.canAsk && !d.hasTooManyQuestions()
 	return d.concluded()
 }
 
+// read works out the effects of a shell command, and sets up the locator that the rules share.
 func (g *Gate) read(req harness.Request) toolCall {
 	roots := locate.Roots{Home: g.Home, Project: req.Project, Start: req.Start, Dir: req.Dir, Others: req.Others, DirIsVouchedFor: req.DirIsVouchedFor}
 	c := toolCall{Request: req, locator: locate.New(g.Filesystem, g.Edges, roots)}
@@ -114,7 +115,7 @@ func (d Decision) concluded() Decision {
 	return d
 }
 
-// outcome returns what a ruling comes to for this caller.
+// outcome returns a ruling's verdict for this caller: a question becomes a refusal if nobody can be asked.
 func (d Decision) outcome(r ruling.Ruling) (v ruling.Verdict, escalated bool) {
 	if r.Verdict == ruling.Ask && !d.canAsk {
 		return ruling.Deny, true
@@ -122,13 +123,14 @@ func (d Decision) outcome(r ruling.Ruling) (v ruling.Verdict, escalated bool) {
 	return r.Verdict, false
 }
 
-func (g *Gate) holdToTiers(rulings []ruling.Ruling) {
+// applyVocabulary replaces each ruling's verdict with its [allowedVerdict].
+func (g *Gate) applyVocabulary(rulings []ruling.Ruling) {
 	if len(rulings) == 0 {
 		return
 	}
 	vocabulary := g.Vocabulary()
 	for i, r := range rulings {
-		rulings[i].Verdict = tiered(r, vocabulary)
+		rulings[i].Verdict = allowedVerdict(r, vocabulary)
 	}
 }
 
@@ -139,10 +141,10 @@ func unixOnly(path string) string {
 	return ""
 }
 
-// tiered returns the verdict that the published vocabulary allows for a ruling. The floor refuses only a shape that is
-// listed as a hard block, and a question of a class that is not listed becomes a refusal. So a checker that reads the
-// vocabulary out of the binary learns what the binary does.
-func tiered(r ruling.Ruling, v *edges.Vocabulary) ruling.Verdict {
+// allowedVerdict returns the verdict that vocabulary.json allows for a ruling. A refusal by the floor becomes a
+// question unless its shape is listed as a hard block, and a question becomes a refusal unless its class is listed. The
+// file therefore controls the gate, and a checker that reads it out of the binary learns what the binary does.
+func allowedVerdict(r ruling.Ruling, v *edges.Vocabulary) ruling.Verdict {
 	blocks := v.HasTier(r.Rule, edges.HardBlock, edges.HardBlockProtected, edges.HardBlockUnconditional)
 	asks := v.HasClass(string(r.Class)) && (r.Class != ruling.Unresolved || v.HasTier(r.Rule, edges.QuestionUnresolved))
 	switch {

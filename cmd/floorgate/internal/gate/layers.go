@@ -24,17 +24,19 @@ type Layers struct {
 	Getenv        func(string) string
 	Now           func() time.Time
 	Confirmations confirm.Store
-	// Run returns the gates of the supervised run that a call in dir belongs to, if there is one. It may be nil.
+	// Run returns which confirmation rules (its "gates") apply in the supervised run that a call in dir belongs to, if
+	// there is one. It may be nil.
 	Run func(dir string) (gates confirm.Gates, supervised bool)
 	// Fence returns the fence of that run, if it has a workspace. It may be nil.
 	Fence func(dir string) (fence.Fence, bool)
-	// Armed arms the tripwire whatever the policy says. Tripwire is called only if it is armed.
+	// Armed turns the tripwire on whatever the policy says. Tripwire is called only if the tripwire is on, or if a
+	// policy that is not honoured might have turned it on.
 	Armed    bool
 	Tripwire func() tripwire.World
 }
 
-// above returns the rulings of the layers above the floor.
-func (g *Gate) above(c toolCall) ([]ruling.Ruling, gateconfig.State) {
+// judgeAboveFloor returns the rulings of the layers above the floor, and the state of the policy.
+func (g *Gate) judgeAboveFloor(c toolCall) ([]ruling.Ruling, gateconfig.State) {
 	p := g.Layers.Policy()
 	if p.Problem != nil {
 		p.Also = p.StillProtected
@@ -42,7 +44,7 @@ func (g *Gate) above(c toolCall) ([]ruling.Ruling, gateconfig.State) {
 	gatesHere := sync.OnceValues(func() (confirm.Gates, bool) { return g.Layers.gates(p.Policy, c.Dir) })
 	machine := policy.Machine{Locator: c.locator, Home: unixOnly(g.Home), Getenv: g.Layers.Getenv, Own: sync.OnceValue(g.Layers.Own)}
 	judge := func(c toolCall, effects *effect.Effects) []ruling.Ruling {
-		confirmations := confirm.Judge(effects, c.locator) // before the policy spends more of the locator
+		confirmations := confirm.Judge(effects, c.locator) // first, because the policy may use up the locator's budget
 		machine.Locator = c.locator
 		crossings, confirmations := g.fenced(c, effects, confirmations)
 		rulings := append(crossings, policy.Judge(effects, p.Policy, machine)...)
@@ -67,7 +69,8 @@ func (g *Gate) above(c toolCall) ([]ruling.Ruling, gateconfig.State) {
 		}
 	}
 	for i, r := range rulings {
-		// No policy lifts a run's gates, or lets its agent answer them.
+		// Even a policy that only observes cannot lift the rules of a supervised run, or let its agent confirm its own
+		// calls.
 		_, supervised := gatesHere()
 		if supervised && r.Layer == ruling.Confirm {
 			r.Layer, rulings[i].Layer = ruling.Run, ruling.Run
@@ -81,7 +84,7 @@ func (g *Gate) above(c toolCall) ([]ruling.Ruling, gateconfig.State) {
 }
 
 // fenced returns the rulings on what a supervised run would change outside its workspace, and the confirmations that
-// still apply. A mirror is there to have its history rewritten, so that needs none.
+// still apply. Rewriting history needs no confirmation in the run's mirror, which exists for that purpose.
 func (g *Gate) fenced(c toolCall, effects *effect.Effects, confirmations []ruling.Ruling) (crossings, left []ruling.Ruling) {
 	if g.Layers.Fence == nil {
 		return nil, confirmations
@@ -95,6 +98,7 @@ func (g *Gate) fenced(c toolCall, effects *effect.Effects, confirmations []rulin
 	})
 }
 
+// gates returns which confirmation rules apply in dir: those of its supervised run, or else those of the policy.
 func (l *Layers) gates(p policy.Policy, dir string) (gates confirm.Gates, supervised bool) {
 	if l.Run != nil {
 		if gates, supervised = l.Run(dir); supervised {

@@ -12,14 +12,16 @@ import (
 )
 
 const (
-	// maxReasons bounds the rulings of one rule that a message spells out where no answer can let the call through.
+	// maxReasons is how many rulings of one rule a message lists for an outright refusal.
 	maxReasons = 4
-	// maxQuestions bounds those that one answer can approve. The layers keep more, so none has been dropped up to here.
+	// maxQuestions is how many questions one answer may approve. It is below the number of rulings that the layers
+	// keep, so a prompt within it has left none out.
 	maxQuestions = 99
 )
 
-// stops returns the rulings that a message names. Where a yes can approve the questions, it names them all.
-func (d Decision) stops() []ruling.Ruling {
+// rulingsToShow returns the questions and refusals that a message lists. If the user can approve the call, or the
+// message says how to get it through, it lists them all.
+func (d Decision) rulingsToShow() []ruling.Ruling {
 	var stops []ruling.Ruling
 	count, named := map[string]int{}, map[[2]string]bool{}
 	answerable := d.Verdict == ruling.Ask || d.confirmation != ""
@@ -50,7 +52,7 @@ func (d Decision) Message() string {
 		return ""
 	}
 	var lines []string
-	for _, r := range d.stops() {
+	for _, r := range d.rulingsToShow() {
 		action := "refused"
 		if v, _ := d.outcome(r); v == ruling.Ask {
 			action = "questioned"
@@ -74,10 +76,10 @@ func (d Decision) Message() string {
 
 func isQuestion(r ruling.Ruling) bool { return r.Verdict == ruling.Ask }
 
-// Advice returns the ways forward, each once.
+// Advice returns what the rulings advise doing next, without repeats.
 func (d Decision) Advice() []string {
 	var advice []string
-	for _, r := range d.stops() {
+	for _, r := range d.rulingsToShow() {
 		if !slices.Contains(advice, r.Instead) {
 			advice = append(advice, r.Instead)
 		}

@@ -12,13 +12,15 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
-// howToResolve is the way forward from the one question that is common and cannot be confirmed.
+// howToResolve is the advice for a delete whose target is unknown. That question is common, and floorgate confirm
+// cannot answer it.
 const howToResolve = "No confirmation lifts it, but the same delete passes once the gate can see that its target is safe. Use two calls:\n" +
 	"1. Print the target and delete nothing, as with echo \"$DIR\" or the command that lists the paths.\n" +
 	"2. Delete the paths that it printed, each written out in full, with no variable and no $(...)."
 
-// Settle handles questions where the agent shows no prompt. If the operator has confirmed this call, they count as
-// answered. Otherwise it stores a request for floorgate confirm. A confirmation is spent only if the call then goes through.
+// Settle deals with questions when the agent cannot show a prompt. If the user has approved this call with floorgate
+// confirm, they count as answered. Otherwise it stores a request for that command, and the call stays refused. A
+// confirmation is used up only if the call then goes through.
 func (g *Gate) Settle(req harness.Request, d Decision) Decision {
 	questions := d.confirmable()
 	if d.Escalated && slices.ContainsFunc(d.Rulings, func(r ruling.Ruling) bool { return r.Class == ruling.Unresolved }) {
@@ -37,7 +39,7 @@ func (g *Gate) Settle(req harness.Request, d Decision) Decision {
 		return confirmed
 	}
 	if err := store.Offer(request, now); err != nil {
-		d.confirmation = "It cannot be left for the user to confirm: " + word.Show(err.Error()) + "."
+		d.confirmation = "The request for the user's confirmation could not be saved: " + word.Show(err.Error()) + "."
 	} else {
 		d.confirmation = fmt.Sprintf("The user can allow it once by running this in a terminal of their own: floorgate confirm %s\n"+
 			"Then repeat the call unchanged, in the same folder, within %.0f minutes.", request.ID(), confirm.Lifetime.Minutes())
@@ -79,7 +81,7 @@ func requestOf(req harness.Request, questions []string) confirm.Request {
 	case harness.FileWrite:
 		r.Tool, r.Call = "write to files, with any content", strings.Join(req.Paths, "\n")
 	}
-	// As JSON stores them, so that a stored request still has its id.
+	// JSON replaces invalid UTF-8. Doing so here too gives the request the same id before and after it is stored.
 	r.Call, r.Dir = strings.ToValidUTF8(r.Call, "\uFFFD"), strings.ToValidUTF8(r.Dir, "\uFFFD")
 	return r
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/internal/gateconfig"
 )
 
-// inPlaceOfTripwire asks about what the tripwire would stop, since a policy that is not honoured may arm it.
+// inPlaceOfTripwire is for a policy that cannot be honoured, such as a stale or forged one. That policy might have
+// turned the tripwire on, so the gate asks about whatever the tripwire would stop.
 func (g *Gate) inPlaceOfTripwire(c toolCall, p gateconfig.Loaded) (questions []ruling.Ruling) {
 	for _, r := range tripwire.Judge(g.forTripwire(c), g.Layers.Tripwire()) {
 		if r.Verdict != ruling.Pass {

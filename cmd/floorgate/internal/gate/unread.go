@@ -16,8 +16,8 @@ func examined(program string) bool { return confirm.Examines(program) || policy.
 // A layerJudge applies the layers above the floor to some effects of a call.
 type layerJudge func(toolCall, *effect.Effects) []ruling.Ruling
 
-// withUnread adds to the layers' rulings on the effects that were read those on the text that was not. Each keeps the
-// verdict of its rule, so that a refusal never becomes a question.
+// withUnread judges the effects that were read, and then those guessed from any text that could not be read. A ruling
+// on a guess keeps its full verdict, so making a command unreadable cannot turn a refusal into a question.
 func (g *Gate) withUnread(c toolCall, effects *effect.Effects, judge layerJudge) []ruling.Ruling {
 	rulings := judge(c, effects)
 	texts := read.UnreadTexts(effects)

@@ -1,5 +1,5 @@
-// Package harness reads the payload that a coding agent gives its hook, and writes the reply, each in that
-// agent's format.
+// Package harness reads the payload that a coding agent gives its hook, and writes the reply, each in that agent's
+// format. A harness is the agent's program, such as Claude Code or Codex, which is also called the client.
 package harness
 
 import (
@@ -49,8 +49,8 @@ type Host struct {
 	Getwd  func() (string, error)
 }
 
-// Decode reads a payload. The agent is told from the payload itself, because some agents run hooks from
-// another's settings. If the payload shows no sign of one, it is fallback. On an error, Harness is still set.
+// Decode reads a payload. It works out which agent sent it from the payload itself, because some agents run hooks from
+// another's settings. If the payload gives no sign, it assumes fallback. Harness is set even on an error.
 func Decode(payload []byte, fallback agents.Name, host Host) (Request, error) {
 	req := Request{Harness: fallback}
 	if len(payload) > MaxPayloadBytes {
@@ -73,7 +73,7 @@ func Decode(payload []byte, fallback agents.Name, host Host) (Request, error) {
 	return req, req.readInput(tool, input)
 }
 
-// senderOf tells the agent from the fields that only it sends.
+// senderOf recognises an agent by the fields that only it sends.
 func senderOf(top object, fallback agents.Name) agents.Name {
 	switch event := top.text("hook_event_name"); {
 	case top.has("cursor_version"):
@@ -144,7 +144,8 @@ func PatchPaths(patch string) []string {
 	return paths
 }
 
-// setFolders fills in Dir, Project and Start. A folder that comes with one call never moves the project.
+// setFolders fills in the request's folders. A directory that a single call asks to run in never becomes the project,
+// or the agent could choose what it may delete.
 func (req *Request) setFolders(top, input object, host Host) {
 	cwd, perCall := top.text("cwd"), ""
 	switch req.Harness {
@@ -170,8 +171,9 @@ func (req *Request) setFolders(top, input object, host Host) {
 	}
 }
 
-// isClaudeCodeItself tells Claude Code from the other programs that use its format, even those started inside it. It
-// does not name the folders that the user added, but it takes its shell back to the project from any other.
+// isClaudeCodeItself tells Claude Code from the other programs that use its format, even those started inside it.
+// Claude Code does not name the folders that the user added, but it moves its shell back to the project whenever the
+// shell leaves them. So its cwd can be trusted to be a working folder.
 func isClaudeCodeItself(top object, host Host) bool {
 	session := top.text("session_id")
 	return session != "" && session == host.Getenv("CLAUDE_CODE_SESSION_ID")

@@ -14,8 +14,9 @@ const ExitDeny = 2
 
 // Reply writes a verdict for the agent that called, and returns the exit status.
 //
-// A pass is silent, because "allow" would skip the agent's own prompt. Only Claude Code is ever asked, so a
-// question has one form. A refusal is ExitDeny with the reason on standard error, even if it cannot be written.
+// A pass is silent, because "allow" would skip the agent's own prompt. Only Claude Code can show a question, so
+// questions use its format. A refusal puts the reason on standard error, and returns ExitDeny even if that write fails.
+// A question that cannot be written becomes a refusal.
 func Reply(caller agents.Name, getenv func(string) string, verdict ruling.Verdict, message string, stdout, stderr io.Writer) int {
 	switch verdict {
 	case ruling.Pass:
@@ -29,8 +30,8 @@ func Reply(caller agents.Name, getenv func(string) string, verdict ruling.Verdic
 	case caller == agents.Copilot:
 		_ = denyInJSON(message, stdout)
 	case caller == agents.Claude && getenv("CLAUDECODE") == "1":
-		// Otherwise Claude Code prints the hook's whole command before the reason. Other agents that send its
-		// payload get no JSON, since they may read that in place of the exit status.
+		// Without this JSON, Claude Code prints the hook's whole command before the reason. Other agents that use its
+		// payload format get none, since they may read it in place of the exit status.
 		_ = tellClaude("deny", message, stdout)
 	}
 	fmt.Fprintln(stderr, message)

@@ -14,8 +14,8 @@ func canAsk(sender agents.Name, top object, host Host) bool {
 		host.Getenv("CLAUDE_CODE_SESSION_ATTENDED") != "0" && host.Getenv("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli"
 }
 
-// An Origin tells a second run of the gate for one tool call from a new call with the same text. A field is empty if
-// the agent does not send it.
+// An Origin identifies a tool call. The gate may run twice for one call, and must tell that from a new call with the
+// same text, so that a confirmation covers exactly one call. A field is empty if the agent does not send it.
 type Origin struct {
 	Session string // the conversation, or the part of it that the agent names
 	Event   string // Cursor and Copilot can send one call as two events

@@ -1,5 +1,6 @@
-// Package hook takes one tool call through the gate: it reads the payload, builds the gate that the flags
-// describe, writes the receipts and replies. [Process.Explain] takes the same way and only prints.
+// Package hook takes one tool call through the gate: it reads the payload, builds the gate that the flags describe,
+// writes the receipts and replies. Start with [Process.Run]. [Process.Explain] decides in the same way, but only prints
+// the result.
 package hook
 
 import (
@@ -63,7 +64,7 @@ func (p Process) conclude(d gate.Decision, caller agents.Name) int {
 	return p.reply(d, caller)
 }
 
-// record is silent. A receipt that cannot be written never changes a verdict.
+// record writes the receipts and ignores errors: a receipt that cannot be written never changes a verdict.
 func (p Process) record(d gate.Decision, caller agents.Name) {
 	stalled := func(gate.Decision) { p.Exit(p.reply(d, caller)) }
 	gate.Guard(receiptDeadline, stalled, func() gate.Decision {
@@ -81,6 +82,6 @@ func (p Process) reply(d gate.Decision, caller agents.Name) int {
 	return harness.Reply(caller, p.Env, d.Verdict, d.Message(), p.Stdout, p.Stderr)
 }
 
-// SurviveBrokenPipes makes a write that nobody reads fail, where it would end the process with SIGPIPE. To
-// an agent such a death is a broken hook, and it lets the call through. Child processes inherit the change.
+// SurviveBrokenPipes makes a write to a closed pipe return an error instead of killing the process with SIGPIPE. An
+// agent would take a killed hook for a broken one, and let the call through. Child processes inherit the change.
 func SurviveBrokenPipes() { signal.Ignore(syscall.SIGPIPE) }

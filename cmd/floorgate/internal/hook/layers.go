@@ -57,7 +57,8 @@ func (p Process) ownFiles(flags gateconfig.Layers) policy.Own {
 	return own
 }
 
-// gatesOfRun learns of a supervised run from the hook's own environment, and never from the call.
+// gatesOfRun returns which confirmation rules apply if the call belongs to a supervised run. It learns of the run from
+// the hook's own environment, and never from the command.
 func (p Process) gatesOfRun(dir string) (gates confirm.Gates, supervised bool) {
 	terms := supervise.TermsAt(p.Env.StateDir(), p.Env, dir)
 	off := slices.DeleteFunc(gateconfig.RunGates(), func(rule string) bool { return slices.Contains(terms.Gates, rule) })

@@ -1,4 +1,5 @@
-// Package ruling holds the words in which every layer states a decision.
+// Package ruling holds the types in which every layer states a decision. Each rule that matches gives a [Ruling], and
+// the strictest ruling sets the [Verdict] on the call. An Ask is called a question, and a Deny a refusal.
 package ruling
 
 // A Verdict is what happens to a tool call. A greater one is stricter, and the zero value is invalid.
@@ -16,13 +17,13 @@ func (v Verdict) String() string { return [...]string{"invalid", "pass", "ask", 
 // A Layer is one of the gate's sets of rules.
 type Layer string
 
-// The layers, in the order in which they are decided.
+// The layers. The floor is decided first, and the others are consulted only if it does not refuse.
 const (
 	Floor    Layer = "floor" // no configuration changes it
 	Policy   Layer = "policy"
 	Confirm  Layer = "confirm"
 	Tripwire Layer = "tripwire"
-	Run      Layer = "run" // the floors of a supervised run
+	Run      Layer = "run" // the rules that hold only in a supervised run
 )
 
 // A Lift says why a rule that matched lets a call through.
@@ -30,10 +31,11 @@ type Lift string
 
 // The lifts.
 const (
-	Observed      Lift = "observe"      // the policy only observes
-	Confirmation  Lift = "confirmation" // the operator ran floorgate confirm
-	Token         Lift = "token"        // the command names a fresh ledger entry
-	Trust         Lift = "trust"        // the operator trusts this variant on this machine
+	Observed     Lift = "observe"      // the policy only observes
+	Confirmation Lift = "confirmation" // the operator ran floorgate confirm
+	Token        Lift = "token"        // the command names a fresh ledger entry
+	Trust        Lift = "trust"        // the operator trusts this variant on this machine
+	// NotApplicable is for a rule of a supervised run that has nothing to check in this run.
 	NotApplicable Lift = "not_applicable"
 )
 
@@ -45,8 +47,8 @@ const (
 	Unresolved Class = "destructive_rm_unresolved" // a delete whose target is unknown
 	Argument   Class = "destructive_argument"      // a refused command among another program's arguments
 	Remote     Class = "destructive_remote"        // a refused command meant for another machine
-	Untraced   Class = "destructive_untraced"      // a candidate that may reach something unknown
-	Elsewhere  Class = "destructive_elsewhere"     // a delete outside the project, by a program with honest uses there
+	Untraced   Class = "destructive_untraced"      // something looks destructive, and the gate cannot tell what it reaches or whether it runs
+	Elsewhere  Class = "destructive_elsewhere"     // a delete outside the project, by a program often used there on purpose, such as rsync
 	Script     Class = "destructive_script"        // a refused command in a script on disk
 )
 
@@ -54,20 +56,20 @@ const (
 const (
 	ConfigWrite       Class = "executable_config_write" // a write to something that will run later
 	GitConfirmation   Class = "git_confirmation"        // a git command that can lose history or work
-	LastingLoss       Class = "lasting_loss"            // the loss of a project, a repository, a key or a tree's modes
+	LastingLoss       Class = "lasting_loss"            // the loss of a project, a repository, a key or a whole tree's permissions
 	PolicyNotHonoured Class = "policy_not_honoured"     // a call that the policy might stop, if it were in force
 )
 
-// Confidence says how the parse led to a verdict.
+// Confidence says how well the command was understood. Receipts record it as parse_confidence.
 type Confidence string
 
 // The confidences.
 const (
-	Confirmed      Confidence = "guard_confirmed"
-	Reparsed       Confidence = "reparse"
-	Oversize       Confidence = "oversize"
-	ParseFailed    Confidence = "guard_error"
-	CandidateError Confidence = "candidate_error"
+	Confirmed      Confidence = "guard_confirmed" // the command was parsed; nothing to do with floorgate confirm
+	Reparsed       Confidence = "reparse"         // the ruling is about text for an inner shell, or about a script on disk
+	Oversize       Confidence = "oversize"        // the command was too large to parse
+	ParseFailed    Confidence = "guard_error"     // the parse failed or ran out of budget
+	CandidateError Confidence = "candidate_error" // the gate itself failed, or the payload was bad
 )
 
 // GateError is the rule of a refusal that the gate's own failure caused.
@@ -78,11 +80,11 @@ type Ruling struct {
 	Layer      Layer
 	Rule       string // on the floor, the shape
 	Verdict    Verdict
-	Class      Class // of a question
+	Class      Class // set only for a question
 	Confidence Confidence
-	LiftedBy   Lift   // of a pass that would otherwise be stopped
+	LiftedBy   Lift   // set only for a pass that would otherwise have been stopped
 	Why        string // a sentence, safe to print, that names the resolved target
-	Instead    string // the way forward
+	Instead    string // advice on what to do next
 }
 
 // Lifted returns the pass that takes the place of a question or a refusal.
@@ -105,7 +107,7 @@ func Strictest(rulings []Ruling) (Ruling, bool) {
 // maxPerRule bounds the rulings of one rule that [Add] keeps.
 const maxPerRule = 100
 
-// Add appends a ruling unless it is there already, or its rule has said enough.
+// Add appends a ruling, unless it is there already or its rule has maxPerRule rulings.
 func Add(rulings []Ruling, r Ruling) []Ruling {
 	sameRule := 0
 	for _, earlier := range rulings {
@@ -119,5 +121,6 @@ func Add(rulings []Ruling, r Ruling) []Ruling {
 	return append(rulings, r)
 }
 
-// OrAsk follows advice that only makes the same command readable or guarded, so that it can be judged again.
+// OrAsk is appended to advice that says how to rewrite a command, so that the agent does not look for a way around the
+// gate if the advice does not help.
 const OrAsk = "\nOtherwise ask the user, and do not try it another way."

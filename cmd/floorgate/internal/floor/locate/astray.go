@@ -38,7 +38,8 @@ func AfterFailure(site effect.Site, why string) (reason, instead string) {
 		"Stop where a step fails, with || exit, or keep each cd in a subshell, as in: (cd dir && make)"
 }
 
-// AfterNoOutput does the same for a ruling that rests on mktemp, or one of some other programs, printing nothing.
+// AfterNoOutput rewords the reason and the advice of a ruling that holds only if one of the programs, such as mktemp,
+// prints nothing.
 func AfterNoOutput(programs []string, why string) (reason, instead string) {
 	if programs = slices.Compact(slices.Sorted(slices.Values(programs))); !slices.Equal(programs, []string{"mktemp"}) {
 		return "if " + strings.Join(programs, " or ") + " prints nothing, " + why,
@@ -47,7 +48,7 @@ func AfterNoOutput(programs []string, why string) (reason, instead string) {
 	return "if mktemp fails, it prints nothing, and then " + why, "Stop if it fails, as in: dir=$(mktemp -d) || exit"
 }
 
-// Blame rewords the rulings from an index on, which rest on a failed step. It drops those that are then repeats.
+// Blame applies [AfterFailure] to rulings[from:], which hold only if a step fails. It drops any that become duplicates.
 func Blame(rulings []ruling.Ruling, from int, site effect.Site) []ruling.Ruling {
 	kept := rulings[:from]
 	for _, r := range rulings[from:] {

@@ -8,8 +8,9 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// Brought returns where all things are now, single files too, that the command itself brings into the reach of its
-// deletes, by a move or by a link. Others are the moves that no site records. Each is taken to come first.
+// Brought returns the present paths of the files and folders that the deletes reach only because the command first
+// moves them or links to them. others holds the moves that are not among the sites' Links, such as git mv. Their order
+// is unknown, so each is assumed to happen before the deletes.
 func (l *Locator) Brought(deletes []effect.Delete, others []effect.Move) (paths []string) {
 	m, first := &moves{Locator: l.Fresh(), files: true}, asLinks(others)
 	for _, d := range deletes {
@@ -39,7 +40,7 @@ func (m *moves) throughNewLinks(d effect.Delete) (paths []string) {
 	return paths
 }
 
-// asLinks gives both readings of each rename, since its destination may or may not be a folder.
+// asLinks turns each rename into two links, one for each case: the destination is a folder, or it is the new name.
 func asLinks(all []effect.Move) (links []effect.Link) {
 	for _, move := range all {
 		if move.Kind != effect.Rename || move.Placement == effect.Away {

@@ -6,7 +6,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// Prices, in steps.
+// The cost of each kind of work, in steps. Work is counted and not timed, so a verdict does not depend on how fast the
+// machine is.
 const (
 	readingSteps = 2 // for a step of package shell
 	answerSteps  = 3 // for remembering a resolved path
@@ -17,9 +18,9 @@ const (
 	folderSteps  = 32 // for opening a folder
 	entrySteps   = 2  // for each entry that it holds
 
-	bytesPerStep = 64 // of a path that is copied or scanned
-	linksPerStep = 6  // that are compared with one name
-	pairsPerStep = 16 // of one byte of a pattern and one of a name
+	bytesPerStep = 64 // bytes of a path that one step copies or scans
+	linksPerStep = 6  // links that one step compares with a name
+	pairsPerStep = 16 // comparisons of a pattern's byte with a name's byte in one step
 )
 
 // Deduct takes the work of reading the command from the budget.
@@ -32,18 +33,17 @@ func (l *Locator) stepsForReading() int {
 	return l.places.Budgets.Steps - l.places.Budgets.StepsAfterAnyReading
 }
 
-// OnlyReserveLeft reports whether the budget is used up but for the steps kept for plain paths.
-// No more folders are listed, so what a glob or a search
-// reaches may be unresolved.
-func (l *Locator) OnlyReserveLeft() bool { return l.spent || l.steps > l.stepsForListing() }
+// OnlyReserveLeft reports whether the budget is used up, except for the reserve for paths without globs. No more
+// folders are listed then, so what a glob or a search reaches may be unresolved.
+func (l *Locator) OnlyReserveLeft() bool { return l.listingStopped || l.steps > l.stepsForListing() }
 
 // stepsForListing is the budget without the reserve for plain paths.
 func (l *Locator) stepsForListing() int {
 	return l.places.Budgets.Steps - l.places.Budgets.StepsKeptForPlainPaths
 }
 
-// Exhausted reports whether nothing is left. Every target is then unresolved, and only an absolute one is
-// given by its text as well.
+// Exhausted reports whether the whole budget is used up. Every word then resolves to an unknown target. A plain
+// absolute path also gives a second target, taken from its text alone.
 func (l *Locator) Exhausted() bool { return l.steps > l.places.Budgets.Steps }
 
 // pay counts steps, and reports whether they are within the budget. If not, the walk is incomplete.
@@ -55,14 +55,14 @@ func (w *walk) pay(steps int) bool {
 
 // payForListing is [walk.pay] for listing a folder and going through its entries. It never takes from the reserve.
 func (w *walk) payForListing(steps int) bool {
-	if w.spent = w.spent || steps > w.left(); !w.spent {
+	if w.listingStopped = w.listingStopped || steps > w.left(); !w.listingStopped {
 		w.steps += steps
 	}
 	w.incomplete = w.incomplete || w.OnlyReserveLeft()
 	return !w.OnlyReserveLeft()
 }
 
-// left returns the steps that listing folders may still take, once the targets so far have been judged.
+// left returns the steps that listing folders may still take, after setting aside enough to judge the targets so far.
 func (w *walk) left() int { return w.stepsForListing() - w.steps - len(w.targets)*judgingSteps }
 
 // price is what judging a word costs, beyond its components. A glob is matched against many tables, each

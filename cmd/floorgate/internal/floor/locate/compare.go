@@ -2,8 +2,8 @@ package locate
 
 import "strings"
 
-// same reports whether two paths name one entry. Spellings that differ in case do so if the disk says
-// that they do or, where the second does not exist, if it is a place that only a Mac has.
+// same reports whether two paths name one entry. Paths that differ only in case are the same if the disk says so. If
+// neither exists, they are the same only under a folder that a Mac has, such as /Users.
 func (l *Locator) same(a, b string) bool {
 	switch {
 	case a == b:
@@ -28,7 +28,7 @@ func (l *Locator) startsWith(p, prefix string) bool {
 	return len(p) >= len(prefix) && l.same(p[:len(prefix)], prefix)
 }
 
-// withinFold is within for a volume that ignores case. It is used alone only where that protects more.
+// withinFold is [Locator.within] that always ignores case. Call it directly only where a wrong match protects more.
 func withinFold(p, dir string) bool {
 	if p == "" || dir == "" || len(p) < len(dir) {
 		return false

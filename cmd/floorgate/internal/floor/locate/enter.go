@@ -8,7 +8,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// Anew returns a Locator for the same call, with a whole budget of its own.
+// Anew is the same as [Locator.Fresh].
 func (l *Locator) Anew() *Locator { return New(l.fs, l.edges, l.roots) }
 
 // Folder returns where an absolute path leads and what is there. The place is empty if that cannot be told.

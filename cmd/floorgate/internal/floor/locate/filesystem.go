@@ -8,7 +8,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/smallfile"
 )
 
-// Filesystem is all that the gate reads of the disk. Paths are absolute, with slashes.
+// Filesystem is the floor's only access to the disk. Paths are absolute, with slashes.
 type Filesystem interface {
 	// Stat describes an entry without following it. What cannot be read is Missing.
 	Stat(path string) Entry

@@ -14,14 +14,15 @@ const readSteps = 48
 // workTree returns the nearest folder at or above dir that holds a .git, or the empty string.
 func (l *Locator) workTree(dir string) string {
 	for ; len(dir) > 1; dir = path.Dir(dir) {
-		if l.stat(l.marker(dir)).Type != Missing {
+		if l.stat(l.dotGit(dir)).Type != Missing {
 			return dir
 		}
 	}
 	return ""
 }
 
-func (l *Locator) marker(tree string) string { return tree + "/" + l.places.WorkTreeMarker }
+// dotGit returns the path of a work tree's .git.
+func (l *Locator) dotGit(tree string) string { return tree + "/" + l.places.WorkTreeMarker }
 
 // TopLevel returns what git rev-parse --show-toplevel prints in a folder, or the empty string if the disk does not
 // show it.
@@ -34,21 +35,21 @@ func (l *Locator) TopLevel(dir string) string {
 		return ""
 	}
 	tree := l.workTree(targets[0].Path)
-	if tree == "" || l.within(targets[0].Path, l.marker(tree)) || l.stat(l.gitFolder(tree)+"/HEAD").Type == Missing {
+	if tree == "" || l.within(targets[0].Path, l.dotGit(tree)) || l.stat(l.gitFolder(tree)+"/HEAD").Type == Missing {
 		return ""
 	}
 	return tree
 }
 
-// AddWorktrees makes roots of the worktrees that the command adds to the project's repository. Only one whose folder
-// does not exist yet counts, so all that it can hold comes from the command.
+// AddWorktrees counts the worktrees that the command adds to the project's repository as part of the project. A
+// worktree counts only if its folder does not exist yet, so that it holds nothing but what the command puts there.
 func (l *Locator) AddWorktrees(added []effect.Worktree) {
 	for _, w := range added {
 		if l.Exhausted() {
 			return
 		}
 		l.findRoots()
-		dir := l.real(w.Path)
+		dir := l.realPath(w.Path)
 		if dir == "" || !word.Exact(dir) || !l.isOrdinaryRoot(l.canonical(w.Of)) || l.stat(dir).Type != Missing {
 			continue
 		}
@@ -68,10 +69,10 @@ func (l *Locator) IsScratchRepository(dir string) bool {
 	return tree == "" || l.Locate(Target{Path: tree}) == Temporary && l.Locate(Target{Path: l.commonFolder(tree)}) == Temporary
 }
 
-// IsLinkedWorktree reports whether a resolved path is a work tree, or its marker, whose repository lies elsewhere. A
-// copy of it works on that repository too.
+// IsLinkedWorktree reports whether a resolved path is a work tree whose repository lies elsewhere, or the .git file of
+// one. Git commands in a copy of it change that repository too.
 func (l *Locator) IsLinkedWorktree(p string) bool {
-	return l.stat(l.marker(strings.TrimSuffix(p, l.marker("")))).Type == File
+	return l.stat(l.dotGit(strings.TrimSuffix(p, l.dotGit("")))).Type == File
 }
 
 // RepositoryConfig returns the configuration file of the repository that holds a folder, or the empty string.
@@ -87,10 +88,10 @@ func (l *Locator) RepositoryConfig(dir string) string {
 
 // gitFolder returns the folder in which git keeps the state of a work tree, or the empty string.
 func (l *Locator) gitFolder(tree string) string {
-	if l.stat(l.marker(tree)).Type == File {
-		return l.pathIn(l.marker(tree), "gitdir: ")
+	if l.stat(l.dotGit(tree)).Type == File {
+		return l.pathIn(l.dotGit(tree), "gitdir: ")
 	}
-	return l.real(l.marker(tree))
+	return l.realPath(l.dotGit(tree))
 }
 
 // commonFolder returns the folder that all worktrees of a repository share, or the empty string.
@@ -110,7 +111,7 @@ func (l *Locator) worktreesOf(tree string) (trees []string) {
 		return nil
 	}
 	listed := false
-	if main := path.Dir(common); l.marker(main) == common {
+	if main := path.Dir(common); l.dotGit(main) == common {
 		trees, listed = append(trees, main), main == tree
 	}
 	w := walk{Locator: l}
@@ -136,5 +137,5 @@ func (l *Locator) pathIn(file, prefix string) string {
 	if !ok || name == "" || !word.Exact(name) {
 		return ""
 	}
-	return l.real(word.Join(path.Dir(file), name))
+	return l.realPath(word.Join(path.Dir(file), name))
 }

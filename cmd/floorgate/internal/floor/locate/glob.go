@@ -8,8 +8,9 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// glob resolves a pattern. The pattern itself stands for its ordinary matches. A match is followed on its own
-// only if it could be judged otherwise: it leads to the project or the home, is a link, or may hold one.
+// glob resolves a pattern in dir. The pattern itself becomes a target, and stands for its ordinary matches. A match is
+// followed separately only if its verdict could differ: it leads to the project or the home, is a link, or may contain
+// one.
 func (w *walk) glob(dir, pattern string, rest []string, hops int) {
 	everything := strings.Trim(pattern, word.Star+word.StarDot) == ""
 	goesOn := slices.ContainsFunc(rest, func(name string) bool { return name != "" })

@@ -1,7 +1,10 @@
 // Package locate says where a path leads: into the project, a temporary tree, a home or the system.
 //
-// It reads the disk only through a [Filesystem], and only when it is asked about a path. Paths need not
-// exist, so a Mac's are judged the same on any machine.
+// It works in two steps. [Locator.Resolve] turns a word into targets by following links and globs, and [Locator.Locate]
+// gives each target its [Location].
+//
+// It reads the disk only through a [Filesystem], and only when it is asked about a path. Paths need not exist, so a
+// Mac's paths are judged the same on any machine.
 package locate
 
 import (
@@ -13,7 +16,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// A Location is the first description that fits a target, in the order of the constants.
+// A Location is the kind of place in which a target lies. If several fit, the first of the constants wins, except that
+// the contents of an ordinary project root are always InProject.
 type Location uint8
 
 // The locations.
@@ -29,7 +33,7 @@ const (
 	InHome
 	Temporary
 	Elsewhere
-	FreeOnWindows // on a drive or a share, and none of the first five
+	FreeOnWindows // an unprotected place on a Windows drive or share
 )
 
 func (l Location) String() string {
@@ -38,11 +42,12 @@ func (l Location) String() string {
 		"a home folder, a folder above one or a top-level entry of one", "the project root or a folder above it",
 		"inside the project", "in a disposable cache", "among the user's own files, though the agent works in their folder",
 		"in a home folder, outside the project",
-		"in a temporary tree", "outside the project and the temporary trees", "no protected place of Windows",
+		"in a temporary tree", "outside the project and the temporary trees", "not one of the protected places on Windows",
 	}[l]
 }
 
-// Protected reports whether the location is known to be off limits.
+// Protected reports whether the location is known to be off limits to a recursive delete. These are System, Volume,
+// Home, ProjectRoot, InHome and Elsewhere.
 func (l Location) Protected() bool {
 	return l != Unresolved && l != HomeProject && l != InProject && l != Cache && l != Temporary && l != FreeOnWindows
 }
@@ -55,11 +60,13 @@ type Roots struct {
 	Dir     string // where the command runs; on Windows, it stands in for a missing Project
 
 	Others []string // further working folders that the agent's client names
-	// DirIsVouchedFor is set if the client lets Dir be only in a working folder, though it does not name that one.
+	// DirIsVouchedFor is set if the agent's client keeps Dir inside the folders that the user gave it. Dir can then
+	// count as part of the project, even outside the folders named above.
 	DirIsVouchedFor bool
 }
 
-// A Locator answers for one tool call. It remembers what it has read and counts its work.
+// A Locator resolves and locates the paths of one tool call. It caches what it reads from the disk, and counts its work
+// against a budget; see budget.go.
 type Locator struct {
 	fs     Filesystem
 	edges  *edges.Edges
@@ -74,7 +81,8 @@ type Locator struct {
 	entries  map[string]Entry
 	listings map[string][]string
 	steps    int
-	spent    bool
+
+	listingStopped bool // a listing would have taken steps from the reserve
 }
 
 // New returns a Locator that has read nothing yet.
@@ -99,13 +107,14 @@ func (l *Locator) findRoots() {
 	before := l.steps // what is left of the budget must not decide where the project is
 	l.rootsFound, l.steps = true, 0
 	defer func() { l.steps += before }()
-	if home := l.real(l.roots.Home); home != "/" {
+	if home := l.realPath(l.roots.Home); home != "/" {
 		l.home = home
 	}
 	l.findProject()
 }
 
-func (l *Locator) real(p string) string {
+// realPath returns the canonical path of a folder with its links resolved, or the empty string if that is unknown.
+func (l *Locator) realPath(p string) string {
 	if !strings.HasPrefix(p, "/") {
 		return ""
 	}
@@ -137,7 +146,7 @@ func (l *Locator) Locate(t Target) Location {
 		return Volume
 	case l.aboveHome(p) || home != "" && (l.same(p, home) || l.same(path.Dir(p), home)):
 		return Home
-	case l.holdsRoot(p) && (!t.Contents || !inProject): // a search may pass through a root that lies in another
+	case l.holdsRoot(p) && (!t.Contents || !inProject): // a search inside the project may pass through a nested root, such as a worktree
 		return ProjectRoot
 	case inProject:
 		return InProject
@@ -153,7 +162,7 @@ func (l *Locator) Locate(t Target) Location {
 	return Elsewhere
 }
 
-// onRootVolume drops the second name that macOS has for the root.
+// onRootVolume removes the prefix /System/Volumes/Data, which macOS has as a second path for /.
 func (l *Locator) onRootVolume(p string) string {
 	if volume := l.places.DataVolume; withinFold(p, volume) {
 		return path.Join("/", p[len(volume):])
@@ -223,5 +232,5 @@ func (l *Locator) waysToRoots(dir string) []string {
 	return names
 }
 
-// IsRoot reports whether a target is the root or all that is in it.
+// IsRoot reports whether a target is / or all that is in it.
 func (l *Locator) IsRoot(t Target) bool { return l.canonical(t.Path) == "/" }

@@ -9,8 +9,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// madeLinks returns what the command may have put at dir/name: the targets of links, and the paths of
-// which it is a copy.
+// madeLinks looks at what an earlier part of the command may have put at dir/name. It returns the targets of the links
+// made there, and the originals of what was copied or moved there.
 func (w *walk) madeLinks(dir, name string, entry Entry) (targets, originals []string) {
 	if !w.pay(len(w.links) / linksPerStep) {
 		return nil, nil
@@ -40,6 +40,7 @@ func (w *walk) madeLinks(dir, name string, entry Entry) (targets, originals []st
 	return targets, originals
 }
 
+// isAt reports whether the command makes link at dir/name.
 func (w *walk) isAt(link effect.Link, dir, name string, earlier []effect.Link) bool {
 	parent, base := path.Split(strings.TrimRight(link.Path, "/"))
 	if !w.pay((len(link.Path)-len(parent))/bytesPerStep) || !strings.EqualFold(base, name) && (!word.IsGlob(base) || !w.pay(w.matchSteps(base, name)) || !word.MatchName(base, name)) {
@@ -55,9 +56,9 @@ func (w *walk) resolveOther(p string, earlier []effect.Link) []Target {
 	return targets
 }
 
-// leaveCopy follows rest inside the original of a copied folder, and keeps the targets that lie outside it. The copy
-// has the same links, so it leads there too.
-func (w *walk) leaveCopy(original string, rest []string, hops int) {
+// followLinksInCopy handles a path into a folder that the command copies. The copy is not on the disk yet, but will
+// have the same links as the original. So it resolves rest inside the original, and keeps the targets outside it.
+func (w *walk) followLinksInCopy(original string, rest []string, hops int) {
 	if !word.Known(original) || word.IsGlob(original) || slices.Contains(rest, "..") {
 		return
 	}

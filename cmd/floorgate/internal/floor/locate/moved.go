@@ -14,18 +14,19 @@ import (
 type arrival struct {
 	at   []string // the components of its path now
 	from string   // its path before the command
-	move int      // the arrivals of one move are readings of it, since its destination may or may not be a folder
+	move int      // identifies the move; one move gives several arrivals if its destination may or may not be a folder
 }
 
-// moves follows the moves among a list of links.
+// moves tracks where the command has moved things, from the moves among a site's links.
 type moves struct {
 	*Locator
-	links    []effect.Link // that have been followed
+	links    []effect.Link // those that are already reflected in arrivals
 	arrivals []arrival
 	files    bool // single files are followed too
 }
 
-// Origins returns a delete of the place where something was, for each delete that reaches what the command moved.
+// Origins catches a command that moves a folder and then deletes it under its new name. For each such delete it returns
+// one more, of the folder's original path, so that the rules judge what is really lost.
 func (l *Locator) Origins(deletes []effect.Delete) (origins []effect.Delete) {
 	var m *moves
 	for _, d := range deletes {
@@ -44,12 +45,13 @@ func (l *Locator) Origins(deletes []effect.Delete) (origins []effect.Delete) {
 	return origins
 }
 
+// reachedBy returns the original paths of the moved things that a delete reaches.
 func (m *moves) reachedBy(d effect.Delete) (origins []string) {
 	if m.follow(d.Links); len(m.arrivals) == 0 {
 		return nil
 	}
 	for _, target := range m.pathsOf(d.Site, d.Target) {
-		for _, a := range m.scanned() {
+		for _, a := range m.payToScan() {
 			if from, _ := m.reach(target, a); from != "" && !slices.Contains(origins, from) {
 				origins = append(origins, from)
 			}
@@ -61,15 +63,16 @@ func (m *moves) reachedBy(d effect.Delete) (origins []string) {
 	return origins
 }
 
-// scanned returns the arrivals, and pays for going through them.
-func (m *moves) scanned() []arrival {
+// payToScan returns the arrivals and charges the budget for going through them. It returns none once that is used up.
+func (m *moves) payToScan() []arrival {
 	if m.steps += len(m.arrivals) / linksPerStep; m.Exhausted() {
 		return nil
 	}
 	return m.arrivals
 }
 
-// follow takes in the links that are new. Those of another reading of the command start it over.
+// follow brings the arrivals up to date with links. If these do not continue the earlier list, they come from another
+// reading of the command, and it starts again.
 func (m *moves) follow(links []effect.Link) {
 	done := len(m.links)
 	if done > len(links) || done > 0 && m.links[done-1] != links[done-1] {
@@ -87,12 +90,13 @@ func (m *moves) follow(links []effect.Link) {
 	}
 }
 
-// move takes in the readings of one move. What earlier moves brought to its source goes along.
+// move records one move, given as a link for each possible destination. What earlier moves put inside its source moves
+// with it.
 func (m *moves) move(id int, readings []effect.Link, site effect.Site) {
 	for _, source := range m.pathsOf(site, readings[0].Target) {
 		carried := []arrival{{from: "/" + strings.Join(source, "/")}}
 		var gone []int
-		for _, a := range m.scanned() {
+		for _, a := range m.payToScan() {
 			if from, whole := m.reach(source, a); whole {
 				carried, gone = append(carried, arrival{at: a.at[len(source):], from: from}), append(gone, a.move)
 			} else if from != "" {
@@ -108,7 +112,8 @@ func (m *moves) move(id int, readings []effect.Link, site effect.Site) {
 	}
 }
 
-// arrive puts what a move carries at its new name. The floor leaves a single file out, as it does a plain rm of it.
+// arrive records that what a move carries is now at name. Single files are skipped unless m.files is set, because the
+// floor does not stop the delete of one file.
 func (m *moves) arrive(id int, carried []arrival, site effect.Site, name string) {
 	folder, base := path.Split(strings.TrimRight(name, "/"))
 	for _, at := range m.pathsOf(site, folder) {
@@ -134,8 +139,9 @@ func (m *moves) pathsOf(site effect.Site, w string) (paths [][]string) {
 	return paths
 }
 
-// reach returns where the part of an arrival that a path takes has come from, or the empty string if it takes none.
-// A mere part counts only if the disk has it.
+// reach compares a path, given as components, with an arrival. It returns the original path of what the path covers, or
+// the empty string if it covers nothing, and whether that is the whole arrival. A part counts only if it exists on the
+// disk.
 func (m *moves) reach(names []string, a arrival) (from string, whole bool) {
 	from, whole = a.from, len(names) <= len(a.at)
 	for i := min(len(names), len(a.at)) - 1; i >= 0; i-- {

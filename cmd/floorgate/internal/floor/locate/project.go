@@ -17,9 +17,9 @@ type projectRoot struct {
 // findProject finds the roots: the folders that the agent names, the git work trees around them, and the other
 // worktrees of those repositories.
 func (l *Locator) findProject() {
-	named := l.real(l.roots.Project)
+	named := l.realPath(l.roots.Project)
 	if named == "" {
-		if named = l.real(l.roots.Start); l.ownWorkTree(named) != "" {
+		if named = l.realPath(l.roots.Start); l.ownWorkTree(named) != "" {
 			named = l.ownWorkTree(named)
 		}
 	}
@@ -27,17 +27,18 @@ func (l *Locator) findProject() {
 		l.project = named
 	}
 	for _, other := range l.roots.Others {
-		l.addRootAndRepository(l.real(other))
+		l.addRootAndRepository(l.realPath(other))
 	}
 	if l.roots.DirIsVouchedFor {
 		l.addWorkingFolder(named)
 	}
 }
 
-// addWorkingFolder adds the call's folder, where only a further working folder can explain that it is there. How far
-// up that one reaches is not known: it may even be the whole home.
+// addWorkingFolder adds the call's folder to the project if it lies outside all known roots. The client allows that
+// only inside a folder that the user added, but does not say which. That may be the whole home, so a folder among the
+// user's own files is marked personal, unless it is in a git work tree.
 func (l *Locator) addWorkingFolder(named string) {
-	dir := l.real(l.roots.Dir)
+	dir := l.realPath(l.roots.Dir)
 	if dir != l.canonical(l.roots.Dir) || l.within(dir, named) || l.rootAround(dir) != nil || l.homeOf(dir) == "" && l.isTemporary(dir) {
 		return
 	}
@@ -91,7 +92,7 @@ func (l *Locator) isPersonal(dir string) bool {
 	return home != "" && (len(dir) == len(home) || l.standardFolderOf(dir[len(home):]) == dir[len(home):])
 }
 
-// inPersonalFolder is [Locator.isPersonal] for all that those folders hold, and for the home's hidden folders.
+// inPersonalFolder reports whether dir is a home, or is or lies in one of its standard or hidden folders.
 func (l *Locator) inPersonalFolder(dir string) bool {
 	home := l.homeOf(dir)
 	inHome := dir[len(home):]

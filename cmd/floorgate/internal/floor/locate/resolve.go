@@ -9,13 +9,14 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// unfollowed is the component for what find sees inside a start path that it does not follow if it is a link.
+// unfollowed is a path component that stands for all that find sees inside the start path before it. If the start path
+// is a link, find does not follow it and sees only the link.
 const unfollowed = word.Below + "!"
 
 // A Target is one thing that a word can reach.
 type Target struct {
-	// Path is absolute and free of links. A glob stays in it to stand for the matches that need no look of their own.
-	// It is not [word.Known] if the word could not be resolved.
+	// Path is absolute and free of links. It may still hold a glob, which stands for all the matches that are judged
+	// alike. It is not [word.Known] if the word could not be resolved.
 	Path string
 	// Contents is set if all that is inside Path is meant.
 	Contents bool
@@ -29,7 +30,7 @@ func (l *Locator) Resolve(site effect.Site, w string) []Target {
 	var targets []Target
 	for _, dir := range site.Dirs {
 		if l.Exhausted() {
-			return append(append(targets, l.plain(w)...), Target{Path: word.Unknown})
+			return append(append(targets, l.byTextAlone(w)...), Target{Path: word.Unknown})
 		}
 		targets = append(targets, l.resolveFrom(dir, w, site.Links)...)
 		if strings.HasPrefix(w, "/") {
@@ -39,23 +40,23 @@ func (l *Locator) Resolve(site effect.Site, w string) []Target {
 	return targets
 }
 
-// A lookup is a path as seen through a list of links. Lists only grow, so the first link and the length tell
-// them apart.
+// A lookup is the cache key for a path and the links that the command has made so far. Those lists only grow, so the
+// address of the first link and the length identify one.
 type lookup struct {
 	path  string
 	first *effect.Link
 	links int
 }
 
-// resolveFrom remembers its answers, since each layer, and each reading of a command, asks for the same. They
-// are shared, and must not be changed.
+// resolveFrom resolves name from dir. It caches the result, since each layer, and each reading of a command, asks about
+// the same paths. Callers share the result and must not change it.
 func (l *Locator) resolveFrom(dir, name string, links []effect.Link) []Target {
 	q := lookup{path: word.Join(dir, name), links: len(links)}
 	if len(links) > 0 {
 		q.first = &links[0]
 	}
 	if l.steps += l.price(q.path); l.Exhausted() {
-		return append(l.plain(q.path), Target{Path: word.Unknown})
+		return append(l.byTextAlone(q.path), Target{Path: word.Unknown})
 	}
 	targets, seen := l.answers[q]
 	if !seen {
@@ -72,7 +73,7 @@ func (l *Locator) resolve(absolute string, links []effect.Link) []Target {
 	return l.resolveFrom("/", absolute, links)
 }
 
-// walkTo resolves an absolute path that ends in name. What comes before that is most often resolved already.
+// walkTo resolves an absolute path that ends in name. It starts from the folder before name, which is usually cached.
 func (l *Locator) walkTo(absolute, name string, links []effect.Link) []Target {
 	if !word.Known(absolute) {
 		return []Target{{Path: absolute}}
@@ -85,7 +86,7 @@ func (l *Locator) walkTo(absolute, name string, links []effect.Link) []Target {
 	}
 	w := walk{Locator: l, links: links}
 	if w.from(start, components(rest), 0); l.Exhausted() {
-		w.targets = append(w.targets, l.plain(absolute)...)
+		w.targets = append(w.targets, l.byTextAlone(absolute)...)
 	}
 	if w.incomplete {
 		w.targets = append(w.targets, Target{Path: absolute + word.Unknown})
@@ -93,9 +94,9 @@ func (l *Locator) walkTo(absolute, name string, links []effect.Link) []Target {
 	return w.targets
 }
 
-// plain returns the target of an absolute path by its text alone. Earlier targets may have used up the budget, which
-// must not soften the verdict on such a path.
-func (l *Locator) plain(w string) []Target {
+// byTextAlone returns the target of an absolute path without looking at the disk. It is the fallback once the budget is
+// used up, so that costly paths early in a command cannot hide a path such as /etc later in it.
+func (l *Locator) byTextAlone(w string) []Target {
 	if !strings.HasPrefix(w, "/") || len(w) > l.places.Limits.PathBytes || !word.Exact(w) || strings.Contains(w, "..") {
 		return nil
 	}
@@ -126,7 +127,7 @@ type walk struct {
 	incomplete bool
 }
 
-// from resolves rest below dir, which is free of links.
+// from resolves the components in rest, starting at dir, which is free of links. hops counts the links followed so far.
 func (w *walk) from(dir string, rest []string, hops int) {
 	limits, maxTargets := &w.places.Limits, w.places.Budgets.Steps/judgingSteps
 	if !w.pay(1+(2*len(dir)+len(rest))/bytesPerStep) || hops > limits.Links || max(len(dir), len(rest)) > limits.PathBytes || len(w.targets) > maxTargets {
@@ -169,7 +170,7 @@ func (w *walk) enter(dir, name string, rest []string, hops int) {
 		w.follow(dir, target, rest, hops)
 	}
 	for _, original := range originals {
-		w.leaveCopy(original, rest, hops)
+		w.followLinksInCopy(original, rest, hops)
 	}
 	switch {
 	case strings.HasPrefix(dir, "/proc/") && w.places.ProcessLinks.Has(name):

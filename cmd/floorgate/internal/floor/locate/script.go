@@ -11,9 +11,9 @@ import (
 // Fresh returns a Locator for the same tool call with a budget of its own, for work that must not change another verdict.
 func (l *Locator) Fresh() *Locator { return New(l.fs, l.edges, l.roots) }
 
-// FileReader returns a function that reads the files which a name means at a site, within the size cap. It has a budget
-// of its own, and finds nothing once that is spent. The system's own programs are left out, as they are when a command
-// names them without a path.
+// FileReader returns a function that reads the files which a name may refer to at a site, up to the size limit for a
+// command. It has a budget of its own, and finds nothing once that is used up. It skips files in system locations, so
+// /usr/bin/foo is treated like a bare foo.
 func (l *Locator) FileReader() func(site effect.Site, name string) []effect.File {
 	var own *Locator
 	var texts map[string]string
@@ -43,7 +43,7 @@ func (l *Locator) filesNamed(site effect.Site, name string) (targets []Target) {
 			continue
 		}
 		files, read := l.fs.Files(dir.Path, maxListedFiles)
-		if l.steps += folderSteps + read*entrySteps; read > maxListedFiles { // which of them were read is chance
+		if l.steps += folderSteps + read*entrySteps; read > maxListedFiles { // the listing is cut short, and its order is arbitrary
 			continue
 		}
 		for _, file := range slices.Sorted(slices.Values(files)) {

@@ -21,7 +21,7 @@ func (l *Locator) locateOnWindows(target string) Location {
 		names, contents = names[:last], true
 	}
 	home, project := root(l.roots.Home), root(cmp.Or(l.roots.Project, l.roots.Dir))
-	// Only a drive, or the share that stands for one, has system folders and homes.
+	// Only a drive, or a share such as C$ that stands for one, has system folders and homes.
 	onDrive := len(names) > 1 && (strings.HasSuffix(names[0], ":/") || strings.HasSuffix(names[0], "$/"))
 	among := func(table edges.List) bool {
 		return onDrive && table.Any(func(entry string) bool { return fits(names[1], entry) })
@@ -59,7 +59,8 @@ func isEverything(name string) bool {
 	return word.IsFound(name) || word.IsGlob(name) && strings.Trim(name, word.Star+word.StarDot+".") == ""
 }
 
-// fits reports whether a name, which may be a glob, can be a table's entry. There ? stands for a space or a digit.
+// fits reports whether a name, which may be a glob, can match a table's entry. In an entry, ? stands for a space or a
+// digit.
 func fits(name, entry string) bool {
 	return word.Match(word.Pattern(entry), name) || word.Match(name, strings.ReplaceAll(entry, "?", " "))
 }

@@ -20,9 +20,10 @@ type Effects struct {
 	Moves     []Move
 	LostTrack []LostTrack
 
-	// IfMktempFails holds the deletes of a further reading, in which mktemp may print nothing.
+	// IfMktempFails holds the deletes found by analysing the command again, on the assumption that mktemp may fail and
+	// print nothing.
 	IfMktempFails []Delete
-	// Fallible names the programs that may print nothing in that reading: mktemp, and others such as date.
+	// Fallible names the programs that may print nothing in that analysis: mktemp, and others such as date.
 	Fallible []string
 
 	ForkBombs []ForkBomb
@@ -45,7 +46,7 @@ type Effects struct {
 	Work int
 }
 
-// Add takes in the effects of a later reading of the same tool call. It never writes into a list of more.
+// Add merges in the effects of another analysis of the same tool call. It never changes the slices of more.
 func (e *Effects) Add(more *Effects) {
 	e.Calls, e.Deletes, e.Writes = join(e.Calls, more.Calls), join(e.Deletes, more.Deletes), join(e.Writes, more.Writes)
 	e.Moves, e.LostTrack = join(e.Moves, more.Moves), join(e.LostTrack, more.LostTrack)
@@ -69,7 +70,7 @@ func join[T any](list, more []T) []T {
 	return append(list, more...)
 }
 
-// Unread returns the text of the command that no reader could read to its end.
+// Unread returns the entries of LostTrack for text that is known, but that no reader could analyse to its end.
 func (e *Effects) Unread() []LostTrack {
 	return slices.DeleteFunc(slices.Clone(e.LostTrack), func(l LostTrack) bool { return l.Cause == UnknownCode || l.Superseded })
 }
@@ -78,7 +79,7 @@ func (e *Effects) Unread() []LostTrack {
 // another for the command.
 type Call struct {
 	Site
-	Name  string // the last component, in lower case
+	Name  string // the program's name without its folder, in lower case
 	Args  []string
 	Input []string // the possible texts on standard input
 }
@@ -88,18 +89,20 @@ type Delete struct {
 	Site
 	Target string
 	Extent Extent
-	// By names the program that deletes, where that is not a recursive rm or find. Such a delete has honest uses outside
-	// a project.
+	// By names the program that deletes, such as rsync. It is empty for a plain recursive rm or find. The floor is more
+	// lenient outside the project when it is set, because such programs are often used there on purpose.
 	By string
-	// Some is set if the program picks among what is in the target, as a mirror or a search does.
+	// Some is set if the program deletes only some of what is in the target, as rsync --delete does.
 	Some bool
-	// InCode is set for a language's own delete in inline code, where most targets are beyond the reader.
+	// InCode is set for a delete by a library call in inline code, such as Python's shutil.rmtree. The reader can
+	// seldom work out such a target, so the floor does not ask about an unknown one.
 	InCode bool
 	// Moved is set if Target is where the deleted files were before the command moved them.
 	Moved bool
 	// WindowsPath is set if Target is a whole path on a drive or a share, in the form of package winpath.
 	WindowsPath bool
-	// Namesakes is set if files of the target's name also go from every folder beside it, as with del /s.
+	// Namesakes is set if files with the target's name are also deleted in every subfolder of its folder, as with del
+	// /s.
 	Namesakes bool
 	// Mirror is set if the delete makes a folder match another, as robocopy /mir does.
 	Mirror bool
@@ -122,10 +125,10 @@ type Write struct {
 	Site
 	Target   string
 	ModeOnly bool // only its mode or owner changes
-	Tree     bool // and those of all that lies below it
+	Tree     bool // the change applies to everything below it too
 }
 
-// A Move gives files a new name, in place of the old one or beside it.
+// A Move renames, copies or links files.
 type Move struct {
 	Site
 	Kind        MoveKind
@@ -157,7 +160,7 @@ type Placement uint8
 const (
 	AsName Placement = iota + 1
 	IntoFolder
-	IntoFolderIfOne // as the disk decides
+	IntoFolderIfOne // into the destination if that is a folder, and otherwise as the new name
 	Away            // to a place that the command does not name, such as the trash
 )
 
@@ -165,7 +168,7 @@ const (
 type LostTrack struct {
 	Site
 	Cause Cause
-	Text  string // that was not read to its end; empty with [UnknownCode]
+	Text  string // the text that was not read to its end; empty with [UnknownCode]
 	// LooksLike is the shape that the text looks like, if any. With [UnknownCode], it is one that some string in the
 	// command looks like, since that string may be the code.
 	LooksLike edges.Shape
@@ -182,7 +185,7 @@ const (
 	Oversize Cause = iota + 1
 	Unparseable
 	TooComplex  // nested past a bound, or past the work budget
-	Skimmed     // past the work budget, and then read to its end with few values; it looks like no shape that this could hide
+	Skimmed     // past the work budget, but a second, coarse reading got to the end; see shell/skim.go
 	TooDeep     // shells inside shells, past the published depth
 	UnknownCode // the command runs text that it does not spell out, as in eval "$x"
 )
@@ -193,13 +196,13 @@ type ForkBomb struct {
 	Literal bool // it is the well-known spelling, which counts even as quoted text
 }
 
-// A Format is a command of Windows that formats or clears a volume.
+// A Format is a Windows command that formats or clears a volume.
 type Format struct {
 	Site
 	Program string
 }
 
-// A Worktree is a further work tree of a repository.
+// A Worktree is a work tree that git worktree add creates.
 type Worktree struct {
 	Of   string // the work tree in which git is run
 	Path string
@@ -208,5 +211,5 @@ type Worktree struct {
 // A Candidate says which shape a text looks like once quotes and escapes are removed.
 type Candidate struct {
 	Shape     edges.Shape // empty for none
-	InPayload bool        // the text was handed to a further shell
+	InPayload bool        // the text was handed to an inner shell, as with bash -c; this is not the hook's payload
 }

@@ -1,8 +1,9 @@
 package effect
 
-// Astray says that some of a site's directories are reached only if an earlier step fails.
+// Astray says that some of a site's directories are reached only if an earlier step fails. In "cd build; make", make
+// runs in the old directory if the cd fails.
 type Astray struct {
-	Intended []string // the others
+	Intended []string // the directories that are reached if every step succeeds
 	Step     string   // the command that may fail, such as "cd src", or empty if there are several
 }
 

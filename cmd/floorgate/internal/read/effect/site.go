@@ -15,11 +15,11 @@ type Site struct {
 	Script  *File    // the script on disk that is running, if any
 	Depth   int32    // the number of shells inside shells around it
 	Runs    Condition
-	// Disguised marks text that looked like no shape, and was read without the folder and variables that it would
-	// really run with.
+	// Disguised marks an effect that was guessed from text which the reader could not follow, and which did not look
+	// like a shape. The text was analysed without its real folder and variables, so its targets may be wrong.
 	Disguised bool
-	// Superseded marks what the reading as bash found where the reading as PowerShell knows better. The floor judges
-	// both.
+	// Superseded marks a result of reading the command as bash, where reading it as PowerShell gave a better one. The
+	// floor still judges both.
 	Superseded bool
 	// Unread marks a guess from text that no reader could read. Only the layers above the floor get such effects.
 	Unread bool
@@ -28,19 +28,20 @@ type Site struct {
 // In returns the site of an effect that surely happens in one folder, which is absolute or empty if unknown.
 func In(dir string) Site { return Site{Dirs: []string{cmp.Or(dir, word.Unknown)}, Runs: Here} }
 
-// Condition says on what it depends that an effect happens on this machine.
+// Condition says what must be true for an effect to happen on this machine.
 type Condition uint8
 
 // The conditions.
 const (
-	Here           Condition = iota + 1 // on nothing but the command's own control flow
+	Here           Condition = iota + 1 // nothing: it happens whenever the shell gets to it
 	Remotely                            // it is meant for another machine or a container
 	IfArgumentRuns                      // another program would have to run its arguments
 	IfNameMatches                       // a command of unknown name would have to be this program
-	IfDataRuns                          // code of unknown origin would have to be this string of the command
+	IfDataRuns                          // the unknown text that the command runs, as in eval "$x", would have to be this string
 )
 
-// A Link is a name that an earlier part of the command may have made, and that a later path may lead through.
+// A Link is a link, a copy or a moved file that an earlier part of the command may have made. It is not on the disk
+// yet, but a later path may lead through it.
 type Link struct {
 	Path   string // absolute
 	Target string // as written; with Copy, the absolute path of the original

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// Unescape decodes the backslash escapes of $'...', printf and echo -e. Where they differ, it decodes.
+// Unescape decodes the backslash escapes of $'...', printf and echo -e. An escape that only some of them know is
+// decoded too.
 func Unescape(text string) string {
 	if !strings.Contains(text, `\`) {
 		return text
@@ -22,7 +23,7 @@ func Unescape(text string) string {
 	}
 }
 
-// DollarQuoted decodes $'...', which ends for a program at its first NUL.
+// DollarQuoted decodes $'...'. The result stops at the first NUL, since a program sees nothing after it.
 func DollarQuoted(text string) string {
 	for i := 0; i < len(text); i++ {
 		if text[i] != '\\' {
@@ -86,7 +87,8 @@ func DropBackslashes(text, before string) string {
 	return string(out)
 }
 
-// WithoutMarks keeps the command's own bytes from being taken for marks. Shells drop NUL.
+// WithoutMarks replaces each control byte that would pass for a mark with [Unknown], so that a command cannot forge
+// one. It drops NUL, as shells do.
 func WithoutMarks(text string) string {
 	if Exact(text) && !strings.Contains(text, "\x00") {
 		return text

@@ -1,8 +1,8 @@
 // Package word defines how a partly known shell word is written as a string.
 //
-// A word is its text after quote removal, with marks for what the text alone does not fix. Marks are
-// control bytes, so they survive concatenation, variables, pipes and a second parse as ordinary
-// characters do. Never print a word without [Show].
+// A word is its text after quote removal, with marks for what the text alone does not fix. For example, "$x"/*.o with
+// an unknown x is Unknown + "/" + Star + ".o". Marks are control bytes, so they survive concatenation, variables, pipes
+// and a second parse as ordinary characters do. Never print a word without [Show].
 package word
 
 import (
@@ -49,7 +49,7 @@ func Exact(w string) bool {
 // IsGlob reports whether w holds an active glob character.
 func IsGlob(w string) bool { return !Exact(w) && strings.ContainsAny(w, globs) }
 
-// IsFound reports whether w stands for the results of a search.
+// IsFound reports whether w stands for whatever a search such as find yields below some path.
 func IsFound(w string) bool { return !Exact(w) && strings.ContainsAny(w, Below+BelowLinks) }
 
 // Pattern makes the glob characters in text active.
