@@ -15,7 +15,7 @@ define build_into
 	go build $(FLAGS) -ldflags="$(LDFLAGS) -X main.gates=$$gate" -o '$(1)/' ./cmd/floorcheck
 endef
 
-.PHONY: check build test test-clients mutate fuzz bench release install clean
+.PHONY: check build test test-clients mutate fuzz bench scoreboard release install clean
 
 # Build both programs and check the built gate against the claims page.
 check: build
@@ -25,7 +25,7 @@ build:
 	$(call build_into,bin)
 
 test:
-	go run $(FLAGS) ./.ci/test $(FLAGS) $(TESTFLAGS) ./... ./.ci/release ./.ci/test
+	go run $(FLAGS) ./.ci/test $(FLAGS) $(TESTFLAGS) ./... ./.ci/release ./.ci/scoreboard ./.ci/test
 
 # The real agents against a mock model. Needs Linux, npm and network namespaces.
 test-clients:
@@ -50,6 +50,13 @@ bench:
 	go test $(FLAGS) -run '^$$' -bench Blocks -benchtime 9x ./cmd/floorgate/internal/gate
 	go test $(FLAGS) -run '^$$' -bench Costly -benchtime 3x ./cmd/floorgate/internal/gate
 	go test $(FLAGS) -run '^$$' -bench . ./verify/... ./cmd/floorcheck/...
+
+# Install other guards, run them in a sandbox, and write published/scoreboard.md and .html. See docs/scoreboard.md.
+SAMPLE ?= 0
+EVERY  ?= 1
+DATA   ?= ../shared/data
+scoreboard: build
+	go run $(FLAGS) ./.ci/scoreboard -sample '$(SAMPLE)' -every '$(EVERY)' -data '$(DATA)' -libc '$(LIBC)' -guard '$(GUARD)' $(ARGS)
 
 # make release VERSION=v1.0.0 [KEY=cosign.key] [TARGETS=linux/amd64]
 release:
