@@ -14,7 +14,7 @@ import (
 
 const timedCalls = 31
 
-// A timing is the cost of one call about an ordinary command. Other load on the machine changes neither figure much.
+// A timing is the cost of one call about an ordinary command.
 type timing struct {
 	Processor time.Duration // the median
 	Wall      time.Duration // the least
