@@ -41,7 +41,7 @@ var guards = []guard{
 	{
 		name: "nah", from: pypi, pkg: "nah", version: "0.11.0", licence: "MIT",
 		installer: []string{"nah", "install", "claude"},
-		note: "It asks about commands that it does not know, and about changes outside a git repository. The real commands are replayed outside one.",
+		note:      "It asks about commands that it does not know, and about changes outside a git repository. The real commands are replayed outside one.",
 	},
 	{
 		name: "shellfirm", from: npm, pkg: "@shellfirm/cli-linux-x64", version: "0.3.10", licence: "MIT",
