@@ -61,6 +61,9 @@ environment and your working folder play no part.`,
 	f.signer.addAttestationFlag(cmd)
 	out := addOutputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, packs []string) error {
+		if i := slices.IndexFunc(out.files, isPack); i >= 0 { // as after "--output *.tar.gz"
+			return fmt.Errorf("cannot write the report to %s: it is a pack", out.files[i])
+		}
 		options, given, err := f.options(cmd)
 		if err != nil {
 			return err

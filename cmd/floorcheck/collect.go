@@ -75,6 +75,8 @@ written, whatever an audit will make of it.`,
 func savePack(path string, contents []byte) error {
 	if old, err := os.Lstat(path); err == nil && !old.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
+	} else if err == nil && old.Size() > 0 && !isPack(path) {
+		return errors.New("a file that is no pack has that name")
 	}
 	draft := filepath.Join(filepath.Dir(path), ".floorcheck-"+rand.Text())
 	defer func() { _ = os.Remove(draft) }() // gone already, if all went well
@@ -82,6 +84,18 @@ func savePack(path string, contents []byte) error {
 		return bounded.WithoutPath(err)
 	}
 	return os.Rename(draft, path)
+}
+
+func isPack(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	return pack.Begins(file)
 }
 
 // gapsIn tells the collector what the auditor will miss, while there is still time to collect again.

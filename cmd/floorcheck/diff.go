@@ -115,6 +115,9 @@ func (f *diffFlags) load(cmd *cobra.Command, oldPath, newPath string) (pages []v
 	if f.New, err = f.side(cmd.Context(), newPath, string(f.hook), options); err != nil {
 		return nil, err
 	}
+	if f.run.page != "" && oldOptions.Page.HasEdges() && f.Old.Edges == nil && f.Old.Input.Digest != "" {
+		return nil, fmt.Errorf("the page vouches for edges, and none were found in %s\nif its constants had other names, or it had none, give its own page with --old-page", oldPath)
+	}
 	if f.Old.Input.Role = "old"; f.Old.Edges != nil && f.New.Edges == nil {
 		return nil, fmt.Errorf("%s carries edges, and %s has lost them", oldPath, newPath)
 	}

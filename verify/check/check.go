@@ -202,7 +202,12 @@ func (r *run) behaviour(ctx context.Context, origin verify.Result) verify.Result
 	if err != nil {
 		return verify.Unfinished(verify.Behaviour, name, notMade(err), nil)
 	}
-	return outcome.Results[0]
+	result := outcome.Results[0]
+	if r.Hook != "" && result.Subject == r.Gate.Name && !onlyStarts(r.Hook, r.Gate) {
+		result.Subject = r.Hook
+		result.Summary += " The command does more than start the gate, so this is about that command."
+	}
+	return result
 }
 
 // holdToPage runs everything that tests the page's claims, and sums it up.

@@ -67,6 +67,13 @@ func (t Trial) MarkKnown(findings []verify.Finding) {
 	}
 }
 
+// admitsEveryMiss reports whether vectors would pass on known failures alone, as they would for a hook that does nothing.
+func admitsEveryMiss(findings []verify.Finding) bool {
+	isKnown := func(f verify.Finding) bool { return f.Known && f.Group == verify.GroupCorpus }
+	stopped := func(f verify.Finding) bool { return showsStop(f) || f.Failure == verify.WrongTier }
+	return slices.ContainsFunc(findings, isKnown) && !slices.ContainsFunc(findings, stopped) && verify.Count(findings).Failed == 0
+}
+
 // fixedFailures fails each known failure that now passes, so that the list never hides its return.
 func (t Trial) fixedFailures(findings []verify.Finding, s scope) (fixed []verify.Finding) {
 	known := t.knownTests()

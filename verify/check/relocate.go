@@ -33,7 +33,7 @@ func Relocate(command, from, to string) (string, error) {
 		relative, _ := filepath.Rel(sourceDir, path) // empty on another volume
 		counterpart := filepath.Join(targetDir, relative)
 		if info, err := os.Stat(counterpart); err == nil && info.Mode().IsRegular() {
-			moved = moved || filepath.IsLocal(relative)
+			moved = moved || filepath.IsLocal(relative) && counterpart != path
 			return probe.Quote(counterpart)
 		}
 		if filepath.IsLocal(relative) {

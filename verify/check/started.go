@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/probe"
@@ -23,14 +25,28 @@ func (h Hooks) startedTrial(scratch *probe.Scratch, gate *verify.Gate) Trial {
 
 // namesGate reports whether a word of the command that starts the gate is a file with the gate's bytes.
 func (t Trial) namesGate() bool {
-	return slices.ContainsFunc(shellWord.FindAllString(t.start, -1), func(word string) bool {
-		path, info := fileNamedBy(word)
-		if info == nil || info.Size() != int64(len(t.gateFile.Bytes)) {
-			return false
-		}
-		contents, err := os.ReadFile(path)
-		return err == nil && bytes.Equal(contents, t.gateFile.Bytes)
-	})
+	return slices.ContainsFunc(shellWord.FindAllString(t.start, -1), t.gateFile.isNamedBy)
+}
+
+func (f File) isNamedBy(word string) bool {
+	path, info := fileNamedBy(word)
+	if info == nil || info.Size() != int64(len(f.Bytes)) {
+		return false
+	}
+	contents, err := os.ReadFile(path)
+	return err == nil && bytes.Equal(contents, f.Bytes)
+}
+
+// interpreter matches what may stand before a script: nothing, or a known interpreter with options that take no value.
+var interpreter = regexp.MustCompile(`^(([^=;&|# ]*/)?(python[\d.]*|node|bun|ruby|perl|php|lua|(ba|da|z)?sh|(uv|deno) run)( -[ABEISsu]+)*)?$`)
+
+// onlyStarts reports whether a command starts the gate and adds nothing, such as a wrapper, a variable or a flag, to
+// which the verdicts might be due.
+func onlyStarts(command string, gate File) bool {
+	words := shellWord.FindAllString(command, -1)
+	i := slices.IndexFunc(words, gate.isNamedBy)
+	return i >= 0 && !strings.Contains(strings.TrimSpace(command), "\n") && interpreter.MatchString(unquoted(strings.Join(words[:i], " "))) &&
+		(i == len(words)-1 || slices.Equal(words[i+1:], []string{"hook"}))
 }
 
 // tieToGate says in a finished result what the run shows about the gate's own bytes.

@@ -31,6 +31,9 @@ func (t Trial) conclude(findings []verify.Finding, s scope, err error) verify.Re
 	}
 	s.allVectors = s.allVectors && err == nil
 	t.MarkKnown(findings)
+	if err == nil && s.unchosen == 0 && admitsEveryMiss(findings) {
+		err = errors.New("the hook stopped no command, and known failures cannot stand in for that")
+	}
 	fixed := t.fixedFailures(findings, s)
 	sentences := slices.Concat(s.sampleSentences(), verify.RatesOf(findings).Sentences(), tallySentences(findings, string(t.Harness)), s.sentences())
 	if len(fixed) > 0 {

@@ -145,6 +145,8 @@ func (s *agentAudit) findEvidence(ctx context.Context, h *hook) error {
 		h.Note(agents.Unchecked, "evidence", "The hook is wired, but it has no matching edges, so nothing shows how it refuses a command.", addRun)
 	case !h.verdictArrives:
 		h.Note(agents.Unchecked, "evidence", "The command is too involved to prove that the gate's verdict reaches the agent.", addRun)
+	case !h.program.named && w.mayIgnore(s.harness()):
+		h.Note(agents.Unchecked, "evidence", "No attestation shows that the gate understands a call from "+s.Agent.Title+".", addRun)
 	case s.IgnoresExitCode2 && !w.builtWithUs:
 		h.Note(agents.Unchecked, "client.version", "This version of "+s.Agent.Title+" ignores exit code 2, and this gate may refuse in no other way.", addRun)
 	default:

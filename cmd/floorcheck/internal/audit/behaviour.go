@@ -3,16 +3,36 @@ package audit
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/origin"
 	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/pack"
+	"github.com/floorcheck/floorcheck/cmd/floorcheck/internal/report"
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
+	"github.com/floorcheck/floorcheck/published"
 	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/check"
 	"github.com/floorcheck/floorcheck/verify/probe"
 )
+
+// behaviour never passes a program without saying that its page admits failures, whatever the evidence.
+func (w *wiredProgram) behaviour() verify.Result {
+	r := w.weighedBehaviour()
+	if r.Status == verify.Pass && w.admitted > 0 {
+		r.Findings = append(slices.Clip(r.Findings), verify.Finding{ID: report.Admitted, Status: verify.Pass, Warning: true,
+			Detail: fmt.Sprintf("Tests that the gate's page admits it fails: %d.", w.admitted), Fix: "Read the page's known_failures, and judge whether they matter to you."})
+	}
+	return r
+}
+
+func admittedBy(page *published.Page) (tests int) {
+	for _, known := range page.KnownFailures {
+		tests += len(known.Tests)
+	}
+	return tests
+}
 
 // unattestedBehaviour says whether a program works. Matching constants never show that. It has to have been run, or its
 // bytes have to be known.
@@ -79,6 +99,9 @@ func (a *auditor) holdToPage(ctx context.Context, w *wiredProgram, p *program, h
 		}
 	}
 	result := outcome.Result(verify.Behaviour)
+	if p.gate.Script {
+		result = withoutHooksWords(result)
+	}
 	result.Subject, w.pageResult = w.subject, &result
 	if shared.runs == nil {
 		shared.runs = map[string]pack.GateRun{}
@@ -86,6 +109,20 @@ func (a *auditor) holdToPage(ctx context.Context, w *wiredProgram, p *program, h
 	shared.runs[w.digest] = summarise(w.digest, result)
 	a.ran.Gates = append(a.ran.Gates, shared.runs[w.digest])
 	return nil
+}
+
+// withoutHooksWords takes out all that may quote a script's arguments or its output, since either can hold a secret.
+func withoutHooksWords(r verify.Result) verify.Result {
+	const seeMore = "'floorcheck check' with --gate, --hook and --page says more."
+	if r.Incomplete {
+		r.Summary = "The check could not be finished. " + seeMore
+	}
+	for i, f := range r.Findings {
+		if f.Status == verify.Fail && f.Failure != verify.Fixed {
+			r.Findings[i].Detail, r.Findings[i].Reproduce = "The gate fails this test. "+seeMore, ""
+		}
+	}
+	return r
 }
 
 // scriptCommand starts a script gate as its hook does.

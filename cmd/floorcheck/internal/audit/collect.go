@@ -120,7 +120,7 @@ func (v *survey) gatherPrograms() {
 }
 
 func isCompiled(contents []byte) bool {
-	return machineCode.Match(contents) || bytes.HasPrefix(contents, []byte("\xcf\xfa\xed\xfe")) || bytes.HasPrefix(contents, []byte("\xca\xfe\xba"))
+	return machineCode.Match(contents) && !verify.IsScript(contents) || bytes.HasPrefix(contents, []byte("\xcf\xfa\xed\xfe")) || bytes.HasPrefix(contents, []byte("\xca\xfe\xba"))
 }
 
 // shellWords are those that the audit looks for when it follows a command.

@@ -36,11 +36,13 @@ type wiredProgram struct {
 	trials     []*trial
 	// attested is what the user's attestations show, if any were given.
 	attested *verify.Result
+	// admitted counts the known failures of its page.
+	admitted int
 }
 
 // wiredProgramOf checks the origin and the constants of a hook's program, once.
 func (a *auditor) wiredProgramOf(ctx context.Context, h *hook) *wiredProgram {
-	p, w := h.program, &wiredProgram{subject: h.Place}
+	p, w := h.program, &wiredProgram{subject: h.Place, admitted: admittedBy(a.options.Page)}
 	found := p != nil && p.contents != nil
 	if found {
 		w.subject = a.Show(p.path)

@@ -1,13 +1,16 @@
 package origin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/floorcheck/floorcheck/verify"
 	"github.com/floorcheck/floorcheck/verify/attest"
+	"github.com/floorcheck/floorcheck/verify/probe"
 )
 
 // Attested reports whether the user gave attestations as evidence of behaviour.
@@ -22,7 +25,25 @@ func (t Trust) Behaviour(ctx context.Context, gate, page File) (verify.Result, [
 	if b, ok := e.firstAccepted(bundles, func(b signed) *refusal { return b.wholePass(&page) }); ok {
 		e.checkedBy(s, b)
 	}
+	for _, b := range bundles {
+		if b.wholePass(&page) == nil {
+			e.played(cmp.Or(b.says.Check.Harness, string(probe.Claude)))
+		}
+	}
 	return e.conclude(verify.Behaviour, gate.Path, "Not run here: it is ", "The attestation is refused: "), e.inputs
+}
+
+const idPlayed = "attested.agent."
+
+func (e *evidence) played(agent string) {
+	if !slices.ContainsFunc(e.findings, func(f verify.Finding) bool { return f.ID == idPlayed+agent }) {
+		e.findings = append(e.findings, verify.Finding{ID: idPlayed + agent, Status: verify.Pass, Detail: "The gate was called as this agent calls it."})
+	}
+}
+
+// Played reports whether a result of [Trust.Behaviour] rests on a check that played the agent.
+func Played(r verify.Result, agent probe.Harness) bool {
+	return slices.ContainsFunc(r.Findings, func(f verify.Finding) bool { return f.ID == idPlayed+string(agent) })
 }
 
 // wholePass takes any page if none is given.

@@ -3,6 +3,7 @@ package pack
 import (
 	"archive/tar"
 	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,6 +34,16 @@ func Parse(raw []byte, cache *Cache) (*Pack, error) {
 		return nil, errTooLarge
 	}
 	return p, err
+}
+
+// Begins reports whether a file begins as a pack does.
+func Begins(file io.Reader) bool {
+	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		return false
+	}
+	header, err := tar.NewReader(unzipped).Next()
+	return err == nil && header.Name == manifestName
 }
 
 type reader struct {

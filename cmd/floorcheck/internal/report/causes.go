@@ -48,6 +48,7 @@ var causes = []struct{ ids, words string }{
 	{"receipts.*", "the gate's records hold something that they should not"},
 	{"bytes.unknown", "nothing shows that the gate works"},
 	{"evidence client.version project.unsettled", "nothing shows that the agent obeys the gate"},
+	{Admitted, "the gate's page admits failures"},
 	{"attested.*", "the gate's attestation has reservations"},
 	{"pack.refused", "the pack was refused"},
 	{"pack.redacted", "the pack lacks something that the audit needs"},

@@ -55,6 +55,8 @@ type Program struct {
 const (
 	// CollectorsWord marks a result as taken from a pack's record of a run.
 	CollectorsWord = "run.collector"
+	// Admitted marks a pass under a page that lists known failures.
+	Admitted = "page.known-failures"
 	// UnprotectedProject has the project as its subject.
 	UnprotectedProject = "project.unprotected"
 	// NoAgent keeps a machine on which nothing was checked from hiding among those that pass.

@@ -72,6 +72,8 @@ func (m audited) standing(a Agent) string {
 	reason, projects := firstReason(results), findings(results, UnprotectedProject)
 	because := ", because " + causeOf(reason.ID)
 	switch status := m.statusOf(a); {
+	case status == verify.Pass && findings(results, Admitted) != nil:
+		return "protected by " + m.gateOf(a) + ", " + evidenceIn(results) + ", apart from the failures that its page admits"
 	case status == verify.Pass:
 		return "protected by " + m.gateOf(a) + ", " + evidenceIn(results)
 	case status == verify.NotChecked:
@@ -109,6 +111,10 @@ func (p Program) title() string { return strings.TrimSpace(p.name() + " " + p.Ve
 func evidenceIn(results []verify.Result) string {
 	has := func(id string) bool { return findings(results[1:], id) != nil }
 	switch {
+	case has("canary.pass") && has(CollectorsWord):
+		return "which stopped a few test commands there, on the collector's word"
+	case has("canary.pass"):
+		return "which stopped a few test commands"
 	case has(CollectorsWord):
 		return "which passed its tests there, on the collector's word"
 	case has("bytes.attested"):
@@ -170,6 +176,8 @@ func (m audited) sentence() string {
 		clauses = append(clauses, "to test it, audit again with this release")
 	case overall(m.results) == verify.Pass && len(m.Unread) > 0:
 		clauses = append(clauses, "to cover them, audit as root")
+	case overall(m.results) == verify.Pass && findings(m.results, Admitted) != nil:
+		clauses = append(clauses, "as the next step, read the page's known failures")
 	case overall(m.results) == verify.Pass:
 		clauses = append(clauses, "nothing needs doing")
 	case step == "" || strings.HasPrefix(step, "See "):

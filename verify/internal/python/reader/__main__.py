@@ -7,6 +7,7 @@ each key that was found and the lines on which a pattern has flags, or else an e
 from __future__ import annotations
 
 import ast
+import contextlib
 import json
 import sys
 import warnings
@@ -15,6 +16,8 @@ from typing import Any
 from changes import Changes
 from scopes import Refusal, Scopes
 from values import Values, plain
+
+MAX_MEMORY = 1 << 30
 
 
 def value_of(name: str, values: Values, backwards: Values) -> Any:
@@ -42,7 +45,16 @@ def read(source: bytes, wanted: dict[str, list[str]]) -> dict[str, Any]:
     return {"values": found, "flagged_lines": sorted(values.flagged_lines)}
 
 
+def limit_memory() -> None:
+    """A few bytes of source can ask for any amount. Not every system has this limit."""
+    with contextlib.suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+
+
 def main() -> None:
+    limit_memory()
     warnings.simplefilter("ignore")
     try:
         answer = read(sys.stdin.buffer.read(), json.loads(sys.argv[1]))
@@ -51,7 +63,7 @@ def main() -> None:
     except SyntaxError as error:
         answer = {"error": f"line {error.lineno or 1}: Python {sys.version.split()[0]} cannot parse this: {error.msg}"}
     except (RecursionError, MemoryError, ValueError) as error:
-        answer = {"error": f"the file is too intricate to read: {error}"}
+        answer = {"error": f"the file is too intricate to read: {str(error) or 'it needs too much memory'}"}
     json.dump(answer, sys.stdout)
 
 
