@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -145,6 +146,16 @@ func TestUnsettledPythonConstantIsRefusedWithItsLine(t *testing.T) {
 		if _, err := verify.ReadProgram(t.Context(), "guard.py", []byte(source), nil); err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, verify.ErrNoEdges) {
 			t.Errorf("got %v, want %q for:\n%s", err, want, source)
 		}
+	}
+}
+
+func TestASmallScriptCannotTakeAllMemory(t *testing.T) {
+	if needPython(t); runtime.GOOS != "linux" {
+		t.Skip("only Linux enforces the limit")
+	}
+	source := strings.Replace(smallScript, "REPARSE_DEPTH = 3", "REPARSE_DEPTH = '%1500000000d' % 1", 1)
+	if _, err := verify.ReadProgram(t.Context(), "guard.py", []byte(source), nil); err == nil || !strings.Contains(err.Error(), "too much memory") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -104,7 +104,7 @@ func TestDiffDoesNotPassOnWhatItLeftUncompared(t *testing.T) {
 	f := newSignedFolder(t)
 	old, off := f.put("old.sh", scriptGate(t, "mkfs")), f.put("guard.sh", scriptGate(t, "nothing"))
 	start := f.put("start.sh", fmt.Appendf(nil, ". %s", off))
-	invoke(t, "diff", old, off, "--hook", "sh "+start).exits(2, "cannot be started likewise")
+	invoke(t, "diff", old, off, "--hook", "sh "+start, "--claim", "mkfs.programs").exits(2, "cannot be started likewise")
 	bare := saveAs(t, "guard.sh", []byte("exit 0\n"))
-	invoke(t, "diff", bare, off, "--hook", "sh "+off, "--page", toyPage).exits(2, "none were found", "--old-page")
+	invoke(t, "diff", bare, off, "--hook", "sh "+off, "--page", toyPage, "--claim", "mkfs.programs").exits(2, "none were found", "--old-page")
 }
