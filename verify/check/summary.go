@@ -24,6 +24,9 @@ type scope struct {
 	allVectors bool
 }
 
+// hasEveryClaim reports whether the run was of all the page's claims, if only by a sample.
+func (s scope) hasEveryClaim() bool { return s.allVectors || s.unsampled > 0 && s.unchosen == 0 }
+
 // conclude sums up a trial that may have ended early with err.
 func (t Trial) conclude(findings []verify.Finding, s scope, err error) verify.Result {
 	if err == nil {
@@ -31,7 +34,7 @@ func (t Trial) conclude(findings []verify.Finding, s scope, err error) verify.Re
 	}
 	s.allVectors = s.allVectors && err == nil
 	t.MarkKnown(findings)
-	if err == nil && s.unchosen == 0 && admitsEveryMiss(findings) {
+	if err == nil && s.hasEveryClaim() && admitsEveryMiss(findings) {
 		err = errors.New("the hook stopped no command, and known failures cannot stand in for that")
 	}
 	fixed := t.fixedFailures(findings, s)
