@@ -126,6 +126,8 @@ var (
 		"if", "elseif", "else", "while", "for", "foreach", "do", "until", "switch", "try", "catch", "finally", "function", "filter",
 		"param", "begin", "process", "end", "clean", "dynamicparam", "trap", "class", "enum",
 	}
+	// namedBlocks are keywords only before a block. A function may be called Clean.
+	namedBlocks   = edges.List{"begin", "process", "end", "clean", "dynamicparam"}
 	valueKeywords = edges.List{"return", "throw", "exit"}
 )
 
@@ -134,6 +136,9 @@ func (p *parser) stage(m mode, first bool) stage {
 	after := plain(p.rest[len(name):])
 	name = strings.ToLower(name)
 	keyword := first && (after == 0 || strings.ContainsRune(" \n({;})", after))
+	if namedBlocks.Has(name) {
+		keyword = keyword && strings.HasPrefix(strings.TrimSpace(p.rest[len(name):]), "{")
+	}
 	switch {
 	case m == keys:
 		return p.expression(m)

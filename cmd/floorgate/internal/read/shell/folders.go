@@ -195,6 +195,9 @@ func (r reader) changingFolders(argv []string, before state, read func() outcome
 		return r.noteRemoval(s, site, target)
 	}
 	sought := r.soughtName(r.result.Calls[calls:])
+	if all := r.result.Calls; calls > 0 && len(all) > calls && all[calls].Name == "xargs" { // the search is the call before
+		sought = r.soughtName(slices.Concat(all[calls-1:calls], all[calls+1:]))
+	}
 	return o.each(func(s state) state {
 		for i, d := range r.result.Deletes[deletes:] {
 			if _, done := slices.BinarySearch(r.removals.searches, deletes+i); done {

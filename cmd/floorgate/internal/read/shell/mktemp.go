@@ -90,14 +90,18 @@ func isMktemp(cmd syntax.Command) bool {
 	return ok && call != nil && len(call.Args) > 0 && word.Program(call.Args[0].Lit()) == "mktemp"
 }
 
-// mktempOutput returns what a substitution gives, if it ends in mktemp and printed the given text.
+// mktempOutput returns what a substitution gives, if it starts or ends with mktemp and printed the given text.
 func (x *expansion) mktempOutput(c *syntax.CmdSubst, text string) string {
 	call := lastCall(c.Stmts)
+	givesStatus := isMktemp(call)
+	if !givesStatus {
+		call = firstCall(c.Stmts)
+	}
 	if !isMktemp(call) {
 		return text
 	}
 	if x.fallible = x.union(x.fallible, []string{"mktemp"}); x.mktempFails && x.choose(call, "", on) == on {
-		x.failed = true
+		x.failed = givesStatus // a later command hides the failure from every guard
 		return ""
 	}
 	if x.Folders != nil && strings.HasPrefix(text, "/") && word.Known(text) && slices.ContainsFunc(call.Args, func(w *syntax.Word) bool {
@@ -106,6 +110,19 @@ func (x *expansion) mktempOutput(c *syntax.CmdSubst, text string) string {
 		x.s = x.noteMade(x.s, text)
 	}
 	return text
+}
+
+// firstCall returns the command that starts the first statement, alone or in a pipeline.
+func firstCall(stmts []*syntax.Stmt) *syntax.CallExpr {
+	if len(stmts) == 0 {
+		return nil
+	}
+	cmd := stmts[0].Cmd
+	for b, ok := cmd.(*syntax.BinaryCmd); ok && isPipe(b); b, ok = cmd.(*syntax.BinaryCmd) {
+		cmd = b.X.Cmd
+	}
+	call, _ := cmd.(*syntax.CallExpr)
+	return call
 }
 
 func lastCall(stmts []*syntax.Stmt) *syntax.CallExpr {
