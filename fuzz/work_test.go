@@ -72,6 +72,8 @@ func TestAStopOfOrdinaryWorkIsAFinding(t *testing.T) {
 
 type lacking struct{ testCase }
 
+func (lacking) claims() []string { return nil }
+
 func (lacking) judge(context.Context, *caseRunner, bool) (truth, corpus.Vector, error) {
 	return inert, corpus.Vector{}, leftOutError("no frob")
 }

@@ -63,6 +63,9 @@ func init() {
 	runCheck = func(ctx context.Context, c check.Config) (check.Outcome, error) {
 		if !bytes.Equal(c.Gate.Bytes, referenceGateBytes) {
 			wholePageRuns.Add(1)
+			if verify.IsScript(c.Gate.Bytes) { // Python starts slowly, and init has just run every vector
+				c.Sample = 2
+			}
 			return check.Run(ctx, c)
 		}
 		once.Do(func() {

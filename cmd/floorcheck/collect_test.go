@@ -287,7 +287,7 @@ func TestAPackIsUntrustedInput(t *testing.T) {
 	auditJSON(t, sound, l.root).exits(2, "is a folder")
 	auditJSON(t, sound, "--home", "/Users/dev").exits(2, "as it was collected")
 	auditJSON(t, sound, saveAs(t, "text.tar.gz", nil)).exits(2, "the gate's verdict reaches the agent", "pack.refused")
-	invoke(t, "audit", sound, "--output", sound).exits(2, "this run's pack")
+	invoke(t, "audit", sound, "--output", sound).exits(2, "it is a pack")
 }
 
 func TestARunIsRecordedAsTheCollectorsWord(t *testing.T) {

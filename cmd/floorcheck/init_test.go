@@ -51,12 +51,12 @@ func TestTheExampleGateGoesFromNothingToAPassingAudit(t *testing.T) {
 	if !page.Makes("fork_bomb.literal") || page.Makes("mkfs.harmless") || page.Makes("confirm.force_push") || !known("rm_recursive_force.unresolved") {
 		t.Errorf("claims %v, known failures %v", page.ClaimIDs(), page.KnownFailures)
 	}
-	invoke(t, "check", "--gate", gate, "--hook", hook, "--page", path, "--sample", "2").exits(0)
+	invoke(t, "check", "--gate", gate, "--hook", hook, "--page", path, "--sample", "1").exits(0)
 	invoke(t, "check", "--gate", gate, "--page", path).exits(2, "add --hook")
 
 	l.wire("claude", "python3 /Users/dev/guard.py")
 	l.audit("--page", path).exits(2)
-	l.audit("--page", path, "--run").exits(0, "boundary") // this runs the whole check
+	l.audit("--page", path, "--run").exits(0, "boundary")
 
 	l.write("~/guard.py", strings.Replace(source, `"/private/tmp"`, `"/private"`, 1))
 	invoke(t, "check", "--gate", gate, "--static", "--page", path).exits(1, "fingerprint")

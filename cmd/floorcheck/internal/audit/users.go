@@ -146,7 +146,7 @@ func (v *survey) auditUser(ctx context.Context, u *user) error {
 	}
 	u.view = &auditor{survey: v, Machine: m.InProject(m.Project), user: u, chosen: true}
 	if u.closed = v.header.Collector != nil && !v.header.Collector.Root && !u.isYou && !u.isReadable(); u.closed || u.unread != nil {
-		return nil
+		return nil //nolint:nilerr // the report says that this home could not be read
 	}
 	projects := u.view.knownProjects()
 	for _, agent := range v.options.Agents {

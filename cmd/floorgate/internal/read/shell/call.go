@@ -167,6 +167,11 @@ func (r reader) control(name string, args []string, s state) (outcome, bool) {
 		return r.leaveFunction(s), true
 	case "break", "continue":
 		return r.leaveLoop(name, args, s), true
+	case "dirs":
+		if r.emit(word.Unknown); len(args) > 0 { // it can clear the stack, and in zsh replace it
+			s = s.with(dirStack, listOf(spread))
+		}
+		return either(s), true
 	case "cd", "chdir", "pushd", "popd":
 		o := r.changeDirectory(name, args, s)
 		if r.scripts.current() != nil { // a script's author has seen it work
