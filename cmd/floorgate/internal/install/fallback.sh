@@ -47,12 +47,12 @@ end='([^a-z0-9_-]|$)'
 recursive="$start(-[a-z]*r[a-z]*|--r[a-z]*)$end"
 disk='/dev/+([./]|[a-z]+/+\.\./)*([shvn]d[a-z0-9]|xvd|dasd|nvme|mmc|mtd|pmem|loop|[nr]bd|md|dm-|mapper|block|root|r?disk|zvol|a?da?[0-9]|nvd|vtbd|r?wd|rsd|gpt)'
 printf '%s\n' "$command" | grep -Eq \
-	-e "$start(g?rm|g?chmod|g?chown)($end.*)?$recursive" \
+	-e "$start([gs]?rm|g?chmod|g?chown)($end.*)?$recursive" \
 	-e "$start(g?find|fd|fdfind)$end(.*$start)?(-delete|g?rm|shred|unlink)$end" \
 	-e "$start(g?rm|shred|unlink) [^;&|]*\*" \
 	-e "$start(rimraf|del-cli|premove|shx|rmtree|remove_tree|remove_directory|rm_rf?|rm(dir)?sync|remove_dir|remove_entry[a-z_]*|--remove-files|--del[a-z-]*)$end" \
 	-e 'recursive *: *true' \
-	-e "$start(mkfs|newfs|mke2fs|mkdosfs|mkntfs|mkexfatfs|mkswap|diskutil|wipefs|blkdiscard|sgdisk|asr$end)" \
+	-e "$start(mkfs|newfs|mke2fs|mkdosfs|mkntfs|mkexfatfs|mkswap|diskutil|wipefs|blkdiscard|sgdisk|asr$end|lvremove|vgremove|(zfs|zpool) .*destroy)" \
 	-e "$disk" \
 	-e '\( *\) *\{[^}]*\|[^}]*& *\}' \
 	-e "$start(remove-item|ri|rd|rmdir|del|erase)([^a-z0-9_-].*)?( -+r|/s$end)" \

@@ -143,7 +143,8 @@ func TestTheFallbackInAwkwardPlaces(t *testing.T) {
 }
 
 // The script has patterns of its own. This holds them to the gate's scan, on the commands that must be stopped.
-// It takes a few from each claim, since every call starts several programs. FALLBACK_ALL=1 takes them all.
+// It takes one for each claim and shape, and for each program in the edges, since every call
+// starts several programs. FALLBACK_ALL=1 takes them all.
 func TestTheFallbackRefusesWhatTheGateCallsACandidate(t *testing.T) {
 	vectors, err := corpus.Load()
 	s := newScratch(t, agents.Claude)
@@ -154,15 +155,19 @@ func TestTheFallbackRefusesWhatTheGateCallsACandidate(t *testing.T) {
 	taken, scan := map[string]int{}, candidate.NewScanner(edges.Load())
 	for _, v := range vectors {
 		command := v.Fixture.Expand(s.Root, v.Command)
-		if v.Accepts(corpus.Pass) || scan.Any(command) == "" || taken[v.Claim] >= 3 && os.Getenv("FALLBACK_ALL") == "" {
+		kind := v.Claim + " " + string(scan.Any(command))
+		if v.Claim == "edges.values" || v.Claim == "mkfs.disk_tools" { // each program may need a pattern of its own
+			kind, _, _ = strings.Cut(command, " ")
+		}
+		if v.Accepts(corpus.Pass) || scan.Any(command) == "" || taken[kind] >= 1 && os.Getenv("FALLBACK_ALL") == "" {
 			continue
 		}
-		if taken[v.Claim]++; s.call("sh", payloadOf(s.harness, command)).Code != 2 {
+		if taken[kind]++; s.call("sh", payloadOf(s.harness, command)).Code != 2 {
 			t.Errorf("%s went through: %.200q", v.ID, command)
 		}
 	}
 	if len(taken) < 30 {
-		t.Errorf("only %d claims had a candidate", len(taken))
+		t.Errorf("only %d kinds had a candidate", len(taken))
 	}
 }
 
