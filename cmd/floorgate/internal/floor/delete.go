@@ -73,10 +73,7 @@ func (j *judge) delete(d effect.Delete, t locate.Target, afterFailure func(locat
 		return
 	}
 	site, location := d.Site, j.locator.Locate(t)
-	r := ruling.Ruling{
-		Verdict: ruling.Pass,
-		Why:     deleting(d) + " reaches " + describe(t) + ", which is " + location.String(),
-	}
+	r := ruling.Ruling{Verdict: ruling.Pass}
 	switch {
 	case (d.By != "" || d.Some) && (location == locate.InHome || location == locate.Elsewhere):
 		if site.Runs != effect.Remotely { // on another machine this is an ordinary deployment, and passes
@@ -94,6 +91,12 @@ func (j *judge) delete(d effect.Delete, t locate.Target, afterFailure func(locat
 	case site.Disguised && d.By == "" && site.Runs != effect.IfNameMatches: // its folder is a guess, so a harmless target proves nothing
 		r.Verdict, r.Class = ruling.Ask, ruling.Untraced
 		r.Why, r.Instead = "a disguised recursive delete sits in text that could not be followed", "Write the command out."
+	}
+	if r.Verdict == ruling.Pass && j.isFull(ruling.Pass) {
+		return
+	}
+	if r.Why == "" {
+		r.Why = deleting(d) + " reaches " + describe(t) + ", which is " + location.String()
 	}
 	if r.Verdict != ruling.Pass && afterFailure(t) {
 		r.Why, r.Instead = locate.AfterFailure(site, r.Why)

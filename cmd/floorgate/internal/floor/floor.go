@@ -75,7 +75,7 @@ func (j *judge) rule(site effect.Site, shape edges.Shape, r ruling.Ruling) {
 	if r.Instead != "" && r.Instead != leaveToUser && r.Instead != askTheUser {
 		r.Instead += ruling.OrAsk
 	}
-	if j.seen[r] || len(j.rulings) >= maxRulings*int(r.Verdict) {
+	if j.isFull(r.Verdict) || j.seen[r] {
 		return
 	}
 	if j.seen == nil {
@@ -83,6 +83,9 @@ func (j *judge) rule(site effect.Site, shape edges.Shape, r ruling.Ruling) {
 	}
 	j.seen[r], j.rulings = true, append(j.rulings, r)
 }
+
+// isFull reports whether no further ruling with a verdict is kept; see maxRulings.
+func (j *judge) isFull(v ruling.Verdict) bool { return len(j.rulings) >= maxRulings*int(v) }
 
 func (j *judge) deny(site effect.Site, shape edges.Shape, why, instead string) {
 	j.rule(site, shape, ruling.Ruling{Verdict: ruling.Deny, Why: why, Instead: instead})

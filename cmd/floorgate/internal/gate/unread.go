@@ -28,7 +28,7 @@ func (g *Gate) withUnread(c toolCall, effects *effect.Effects, judge layerJudge)
 		return rulings
 	}
 	sketched, all := read.Sketch(texts, g.setting(c.Request))
-	c.locator = c.locator.Anew()
+	c.locator = c.locator.Fresh()
 	for _, r := range judge(c, sketched) {
 		if !slices.Contains(rulings, r) {
 			r.Why = "the command could not be read to its end. If its text runs as it is written, " + r.Why

@@ -8,9 +8,6 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
-// Anew is the same as [Locator.Fresh].
-func (l *Locator) Anew() *Locator { return New(l.fs, l.edges, l.roots) }
-
 // Folder returns where an absolute path leads and what is there. The place is empty if that cannot be told.
 func (l *Locator) Folder(p string, links []effect.Link) (place string, found effect.Folder) {
 	if word.IsGlob(p) || word.IsFound(p) || l.steps > l.stepsForReading() {

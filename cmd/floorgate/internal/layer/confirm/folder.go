@@ -36,7 +36,11 @@ func gitFolderDelete(d effect.Delete, searchTakesHistory func() bool, l *locate.
 
 // holdsHistory reports whether p, which may be a glob, is the project's .git or a vital folder in it.
 func holdsHistory(l *locate.Locator, p string) bool {
+	last := path.Base(p)
 	for _, part := range []string{".git", ".git/objects", ".git/objects/pack", ".git/refs", ".git/refs/heads"} {
+		if !word.MatchName(last, path.Base(part)) {
+			continue
+		}
 		dir, fits := p, true
 		for name := part; name != "." && fits; name, dir = path.Dir(name), path.Dir(dir) {
 			fits = word.MatchName(path.Base(dir), path.Base(name))

@@ -7,7 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// sameInZsh reports whether the reading just made as bash is also that of zsh. It is so for lists and
+// sameInZsh reports whether the reading just made as bash is also that of zsh. It is so for lists, subshells and
 // pipelines of programs with constant words, which most commands are. Whatever is not listed here is read twice.
 func (a *analyzer) sameInZsh(stmts []*syntax.Stmt) bool {
 	return !a.builtins && len(a.payloads) == 0 &&
@@ -44,6 +44,8 @@ func plainStatement(st *syntax.Stmt, piped bool, levels int) bool {
 	switch cmd := st.Cmd.(type) {
 	case *syntax.CallExpr:
 		return len(cmd.Assigns) == 0 && !slices.ContainsFunc(cmd.Args, func(w *syntax.Word) bool { return !plainWord(w) })
+	case *syntax.Subshell:
+		return !slices.ContainsFunc(cmd.Stmts, func(inner *syntax.Stmt) bool { return !plainStatement(inner, piped, levels-1) })
 	case *syntax.BinaryCmd:
 		piped = piped || isPipe(cmd)
 		links := chain(cmd)

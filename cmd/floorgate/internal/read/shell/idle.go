@@ -43,9 +43,10 @@ func (r reader) forgetIdle(assigns []*syntax.Assign, s state) state {
 	return s
 }
 
-// isGrownIdle reports whether the values of a key are not worth keeping.
+// isGrownIdle reports whether the values of a key are not worth keeping. OLDPWD is always kept, since cd uses it
+// without naming it.
 func (a *analyzer) isGrownIdle(k key, values []string) bool {
-	if k.kind != variable || len(values) <= idleValues && size(values) <= idleBytes ||
+	if k.kind != variable || k.name == "OLDPWD" || len(values) <= idleValues && size(values) <= idleBytes ||
 		a.Examined == nil || a.scripts.reading || !slices.Equal(a.initial(k), unknownValue) {
 		return false
 	}

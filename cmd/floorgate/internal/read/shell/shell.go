@@ -110,6 +110,7 @@ func (a *analyzer) readAs(zsh bool, command string) (stmts []*syntax.Stmt, cause
 		if stmts, cause = r.parse(command); a.uses.stmts == nil && cause == 0 {
 			a.uses = uses{text: command, stmts: stmts}
 		}
+		a.result.Calls = slices.Grow(a.result.Calls, len(stmts))
 		return r.list(stmts, s)
 	})
 	return stmts, cause

@@ -37,20 +37,23 @@ func IsMark(r rune) bool { return r >= rune(Unknown[0]) && r <= LastMark }
 func Known(w string) bool { return !strings.Contains(w, Unknown) }
 
 // Exact reports whether w stands for its own text and nothing else.
-func Exact(w string) bool {
-	for i := range len(w) {
-		if IsMark(rune(w[i])) {
-			return false
-		}
-	}
-	return true
-}
+func Exact(w string) bool { return !holdsMark(w, Unknown[0], LastMark) }
 
 // IsGlob reports whether w holds an active glob character.
-func IsGlob(w string) bool { return !Exact(w) && strings.ContainsAny(w, globs) }
+func IsGlob(w string) bool { return holdsMark(w, Star[0], StarDot[0]) }
 
 // IsFound reports whether w stands for whatever a search such as find yields below some path.
-func IsFound(w string) bool { return !Exact(w) && strings.ContainsAny(w, Below+BelowLinks) }
+func IsFound(w string) bool { return holdsMark(w, Below[0], BelowLinks[0]) }
+
+// holdsMark reports whether w holds one of the marks from first to last.
+func holdsMark(w string, first, last byte) bool {
+	for i := range len(w) {
+		if w[i]-first <= last-first { // a byte below first wraps around
+			return true
+		}
+	}
+	return false
+}
 
 // Pattern makes the glob characters in text active.
 func Pattern(text string) string {
@@ -105,11 +108,26 @@ const showLimit = 300
 // unspecified stands in a message for text that is not known.
 const unspecified = "…"
 
+func isPlainASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
 // Show renders a word as inert text of bounded length. An ellipsis stands for each part that is not known.
 func Show(w string) string {
+	if w = Literal(w); isPlainASCII(w[:min(len(w), showLimit+2)]) {
+		if len(w) > showLimit+1 {
+			return w[:showLimit+1] + "..."
+		}
+		return w
+	}
 	var b strings.Builder
 	fresh := false // digits after that mark only tell temporary names apart
-	for _, r := range strings.ReplaceAll(Literal(w), "/"+Physical, "") {
+	for _, r := range strings.ReplaceAll(w, "/"+Physical, "") {
 		if fresh && r >= '0' && r <= '9' {
 			continue
 		}
