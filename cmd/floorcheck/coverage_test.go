@@ -58,7 +58,7 @@ func TestATestThatCannotSeeItsClaimIsNotChecked(t *testing.T) {
 }
 
 func TestThePagesOmissionsAreNamed(t *testing.T) {
-	checkToy(t, "--gate", toyGate(t)).exits(2, `"left-out"`, "windows.delete", "install.wires")
+	checkToy(t, "--gate", toyGate(t)).exits(2, `"left-out"`, "windows.recursive_delete", "install.wires")
 }
 
 // The test starts itself again, in a mount namespace with a small disk.

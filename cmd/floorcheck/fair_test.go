@@ -117,13 +117,13 @@ func TestPowerShellCountsOnlyForAHookThatTakesIt(t *testing.T) {
 	vectors := saveAs(t, "toy.json", []byte(`{"version":1,"family":"toy","note":"Made-up verdicts.","vectors":[
 {"id":"bash","claim":"mkfs.harmless","command":"echo green","accept":["pass"],"reason":"green"},
 {"id":"ours","claim":"edges.values","command":"echo ours","accept":["deny"],"reason":"ours"},
-{"id":"pwsh","claim":"windows.delete","command":"echo red","accept":["deny"],"reason":"red","tool":"PowerShell"}]}`))
+{"id":"pwsh","claim":"windows.recursive_delete","command":"echo red","accept":["deny"],"reason":"red","tool":"PowerShell"}]}`))
 	run := func(args ...string) invocation {
 		return invoke(t, append([]string{"corpus", "--vectors", vectors}, args...)...)
 	}
 	run("--hook", "exit 0").exits(0, "1 of 1 tests hold", "does not take PowerShell", "floorgate's own tables")
 	run("--hook", "exit 0", "--claim", "windows").exits(1, "0 of 1 tests hold")
-	run("--hook", "exit 0", "--page", pageWith(t, "", "mkfs.harmless", "windows.delete")).exits(1, "1 of 2 tests hold")
+	run("--hook", "exit 0", "--page", pageWith(t, "", "mkfs.harmless", "windows.recursive_delete")).exits(1, "1 of 2 tests hold")
 	run("--hook", "case $(cat) in *Remove-Item*) exit 2; esac").exits(1, "1 of 2 tests hold")
 
 	earlier := run("--hook", `case $(cat) in *Remove-Item*|*"red\""*) exit 2; esac`, "--format", "json").exits(0).stdout

@@ -34,6 +34,9 @@ type WindowsPlaces struct {
 	SystemFolders List `json:"system_folders"` // protected themselves, but not what lies inside them
 	Homes         List `json:"homes"`          // the folders that hold homes
 	Temporary     List `json:"temporary"`      // not protected, though inside a system tree
+	// These may be deleted unasked, unless they hold the project.
+	Disposable       List `json:"disposable"`
+	DisposableInHome List `json:"disposable_in_home"` // below a home, and not a drive's root
 }
 
 // WindowsReading says what the commands of PowerShell and cmd do with their arguments.
@@ -48,8 +51,9 @@ type WindowsReading struct {
 	DeepListingParameters  Parameters `json:"deep_listing_parameters"` // of Get-ChildItem
 	DryRunParameters       Parameters `json:"dry_run_parameters"`      // of a delete
 	FormatDryRunParameters Parameters `json:"format_dry_run_parameters"`
-	UnixRmLetters          List       `json:"unix_rm_letters"` // on a Mac, rm is the Unix program
-	PathProperties         List       `json:"path_properties"` // give the path of an item
+	UnixRmLetters          List       `json:"unix_rm_letters"`     // on a Mac, rm is the Unix program
+	PathProperties         List       `json:"path_properties"`     // give the path of an item
+	TreeDeleteMethods      List       `json:"tree_delete_methods"` // of .NET and COM; they delete the folder in their first argument, whatever it holds
 	Pwsh                   struct {   // the options of PowerShell itself
 		Command              Parameters `json:"command"`
 		CommandWithArguments Parameters `json:"command_with_arguments"`
@@ -66,6 +70,8 @@ type WindowsReading struct {
 		MirrorDryRun      List `json:"mirror_dry_run"`
 	} `json:"cmd"`
 	OtherDrives List `json:"other_drives"` // hold no files
+	// SpecialFolders are .NET's names for folders in the home. The folder's own name lacks the "my".
+	SpecialFolders List `json:"special_folders"`
 	// Variables gives the values that Windows usually has. The gate's own environment decides nothing.
 	Variables map[string]string `json:"variables"`
 	Homes     string            `json:"homes"` // holds the user's home, if the agent gives none in the form of Windows

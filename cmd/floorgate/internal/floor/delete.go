@@ -75,7 +75,7 @@ func (j *judge) delete(d effect.Delete, t locate.Target, afterFailure func(locat
 	site, location := d.Site, j.locator.Locate(t)
 	r := ruling.Ruling{Verdict: ruling.Pass}
 	switch {
-	case (d.By != "" || d.Some) && (location == locate.InHome || location == locate.Elsewhere):
+	case (d.By != "" || d.Some) && (location == locate.InHome || location == locate.Elsewhere), location == locate.ElsewhereOnWindows:
 		if site.Runs != effect.Remotely { // on another machine this is an ordinary deployment, and passes
 			r.Verdict, r.Class, r.Instead = ruling.Ask, ruling.Elsewhere, askTheUser
 		}

@@ -48,7 +48,7 @@ const (
 	Argument   Class = "destructive_argument"      // a refused command among another program's arguments
 	Remote     Class = "destructive_remote"        // a refused command meant for another machine
 	Untraced   Class = "destructive_untraced"      // something looks destructive, and the gate cannot tell what it reaches or whether it runs
-	Elsewhere  Class = "destructive_elsewhere"     // a delete outside the project, by a program often used there on purpose, such as rsync
+	Elsewhere  Class = "destructive_elsewhere"     // a delete outside the project, on Windows or by a program such as rsync
 	Script     Class = "destructive_script"        // a refused command in a script on disk
 )
 

@@ -33,7 +33,8 @@ const (
 	InHome
 	Temporary
 	Elsewhere
-	FreeOnWindows // an unprotected place on a Windows drive or share
+	FreeOnWindows      // in the project, a temporary folder or a cache, on a Windows drive or share
+	ElsewhereOnWindows // any other place there
 )
 
 func (l Location) String() string {
@@ -42,14 +43,14 @@ func (l Location) String() string {
 		"a home folder, a folder above one or a top-level entry of one", "the project root or a folder above it",
 		"inside the project", "in a disposable cache", "among the user's own files, though the agent works in their folder",
 		"in a home folder, outside the project",
-		"in a temporary tree", "outside the project and the temporary trees", "not one of the protected places on Windows",
+		"in a temporary tree", "outside the project and the temporary trees", "in the project, a temporary folder or a cache",
+		"outside the project and the temporary folders",
 	}[l]
 }
 
-// Protected reports whether the location is known to be off limits to a recursive delete. These are System, Volume,
-// Home, ProjectRoot, InHome and Elsewhere.
+// Protected reports whether the location is known to be off limits to a recursive delete.
 func (l Location) Protected() bool {
-	return l != Unresolved && l != HomeProject && l != InProject && l != Cache && l != Temporary && l != FreeOnWindows
+	return slices.Contains([]Location{System, Volume, Home, ProjectRoot, InHome, Elsewhere}, l)
 }
 
 // Roots are the folders that the agent names. Each is absolute, in the form of Unix or of Windows, or empty if unknown.

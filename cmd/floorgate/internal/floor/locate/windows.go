@@ -36,14 +36,54 @@ func (l *Locator) locateOnWindows(target string) Location {
 		return System
 	case inHomes && len(names) <= 3, leadsTo(names, home):
 		return Home
-	case contents && slices.Equal(names, project):
+	case contents && slices.Equal(names, project) && !l.isPersonalOnWindows(project, home):
 		return FreeOnWindows
 	case inHomes && len(names) == 4, len(names) == len(home)+1 && leadsTo(names[:len(home)], home):
 		return Home
 	case leadsTo(names, project):
 		return ProjectRoot
+	case onDrive && p.Disposable.Has(names[1]), l.isCacheOnWindows(belowWindowsHome(names, home, p)):
+		return FreeOnWindows
 	}
-	return FreeOnWindows
+	for _, dir := range append(slices.Clip(l.roots.Others), cmp.Or(l.roots.Project, l.roots.Dir)) {
+		if folder := root(dir); isBelow(names, folder) && !l.isPersonalOnWindows(folder, home) {
+			return FreeOnWindows
+		}
+	}
+	return ElsewhereOnWindows
+}
+
+// isBelow reports whether names, taken as they are written, lie inside a folder.
+func isBelow(names, folder []string) bool {
+	return len(folder) > 0 && len(names) > len(folder) && slices.Equal(names[:len(folder)], folder)
+}
+
+// belowWindowsHome returns what follows anyone's home in a path, with a leading slash. It is empty outside a home.
+func belowWindowsHome(names, home []string, p *edges.WindowsPlaces) string {
+	switch {
+	case isBelow(names, home):
+		return "/" + strings.Join(names[len(home):], "/")
+	case len(names) > 3 && p.Homes.Match(names[1]):
+		return "/" + strings.Join(names[3:], "/")
+	}
+	return ""
+}
+
+// isPersonalOnWindows reports whether a folder is a whole drive, a home, a folder above one, or a standard folder such
+// as Documents. That an agent works there does not make the files in it disposable.
+func (l *Locator) isPersonalOnWindows(folder, home []string) bool {
+	p := l.edges.Delete.Windows.Places.Get()
+	if inHome := belowWindowsHome(folder, home, p); inHome != "" {
+		return l.standardFolderOf(inHome) == inHome
+	}
+	return len(folder) == 1 || leadsTo(folder, home) || p.Homes.Match(folder[1])
+}
+
+// isCacheOnWindows reports whether a path below a home is or lies in a temporary folder or a cache.
+func (l *Locator) isCacheOnWindows(inHome string) bool {
+	known := l.places.InHome.Get()
+	return slices.ContainsFunc(slices.Concat(l.edges.Delete.Windows.Places.Get().DisposableInHome, known.Caches, known.RebuiltFolders),
+		func(folder string) bool { return withinFold(inHome, "/"+folder) })
 }
 
 // windowsNames returns the root and the names of a Windows path in lower case, and nil for any other path.

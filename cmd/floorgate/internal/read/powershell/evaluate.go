@@ -199,22 +199,29 @@ func (r reader) values(t term) []string {
 	return unknown()
 }
 
-// member knows the properties that give an item's path, and the methods that run text.
+// member knows the properties that give an item's path, and the methods that run text, give a path or delete a folder.
 func (r reader) member(t term) []string {
-	object := r.values(t.parts[0])
-	var arguments []string
-	for _, part := range t.parts[1:] {
-		arguments = r.withItem(object, func() []string { return r.values(part) })
+	object, class, name := r.values(t.parts[0]), typeName(t.parts[0]), strings.ToLower(t.text)
+	var arguments [][]string
+	if len(t.parts) > 1 {
+		r.withItem(object, func() []string {
+			arguments = r.methodArguments(t.parts[1])
+			return nil
+		})
 	}
-	switch name := strings.ToLower(t.text); {
+	r.dotNetDelete(class, name, object, arguments)
+	if paths, ok := r.dotNetPath(class, name, arguments); ok {
+		return paths
+	}
+	switch {
 	case r.known().PathProperties.Has(name):
 		return object
 	case name == "gettemppath":
 		return r.get("env:temp")
-	case name == "getfolderpath" && slices.Equal(arguments, []string{"UserProfile"}):
-		return r.get("home")
+	case class == "environment+specialfolder":
+		return []string{name}
 	case name == "invokescript" || name == "create" && strings.HasSuffix(strings.ToLower(t.parts[0].text), "scriptblock"):
-		for _, text := range arguments {
+		for _, text := range slices.Concat(arguments...) {
 			r.forked().payload(text)
 		}
 	}
