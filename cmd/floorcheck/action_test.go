@@ -60,6 +60,35 @@ func TestActionPassesInputsAsDataAndKeepsTheWorstCode(t *testing.T) {
 	}
 }
 
+func TestActionHoldsAHookToAPageWithoutContracts(t *testing.T) {
+	script, err := filepath.Abs(actionDir + "/run.sh")
+	self, _ := os.Executable()
+	if _, bashErr := exec.LookPath("bash"); err != nil || bashErr != nil {
+		t.Skip("needs bash")
+	}
+	harmless := pageWith(t, "", "mkfs.harmless")
+	for _, c := range []struct {
+		hook, page string
+		code       int
+		skips      bool
+	}{
+		{"exit 0", harmless, 0, true},
+		{"exit 2", harmless, 1, true},
+		{"exit 0", saveAs(t, "page.json", []byte("{")), 2, false},
+	} {
+		cmd := exec.Command("bash", script, self)
+		cmd.Dir = t.TempDir()
+		cmd.Env = append(strings.Fields(`BE_FLOORCHECK=1 INPUT_GATE= INPUT_BASELINE= INPUT_HARNESS=claude INPUT_REPORT_DIR=out
+			GITHUB_OUTPUT=outputs GITHUB_STEP_SUMMARY=summary`), "INPUT_HOOK="+c.hook, "INPUT_PAGE="+c.page,
+			"PATH="+os.Getenv("PATH"), "HOME="+t.TempDir(), probe.ScratchVariable+"="+emptyScratch(t))
+		log, _ := cmd.CombinedOutput()
+		summary, _ := os.ReadFile(filepath.Join(cmd.Dir, "summary"))
+		if cmd.ProcessState.ExitCode() != c.code || strings.Contains(string(summary), "no contract was run") != c.skips {
+			t.Errorf("%+v: got %v:\n%s", c, cmd.ProcessState, log)
+		}
+	}
+}
+
 func TestActionLeavesTheCallersGoAlone(t *testing.T) {
 	paths, _ := filepath.Glob(actionDir + "/*")
 	for _, path := range paths {

@@ -32,6 +32,13 @@ report() {
 	note "$code"
 }
 
+# A page may promise verdicts alone. Any other reason for which the contracts cannot be listed is left for their run to report.
+page_has_no_contract() {
+	local answer
+	! answer=$("$floorcheck" contracts --print ${INPUT_PAGE:+"--page=$INPUT_PAGE"} 2>&1) &&
+		[[ $answer == *': no contract tests a claim of this page' ]]
+}
+
 case ${INPUT_GATE:+gate}${INPUT_HOOK:+hook} in
 gate) shared=("--gate=$INPUT_GATE") ;;
 hook) shared=("--hook=$INPUT_HOOK") ;;
@@ -49,6 +56,8 @@ token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
 echo "::stop-commands::$token"
 if [ -n "$INPUT_GATE" ]; then
 	report check
+elif page_has_no_contract; then
+	echo 'No contract tests a claim of this page, so no contract was run.' | tee -a "$GITHUB_STEP_SUMMARY"
 else
 	report contracts
 fi
