@@ -33,7 +33,7 @@ func TestAProjectOnAWindowsDrive(t *testing.T) {
 		{home + `\app`, home + `\app`, `Remove-Item -Recurse build`, ruling.Pass},
 		{home + `\Documents\app`, home + `\Documents\app`, `Remove-Item -Recurse build`, ruling.Pass},
 
-		{app, app, `Remove-Item -Recurse ..\other`, ruling.Ask},
+		{app, app, `Remove-Item -Recurse ..\photos`, ruling.Ask},
 		{app, app, `Remove-Item -Recurse ..\app2\build`, ruling.Ask},
 		{app, app, `Remove-Item -Recurse ..\a*\build`, ruling.Ask},
 		{app, `D:\photos`, `Remove-Item -Recurse 2024`, ruling.Ask},
