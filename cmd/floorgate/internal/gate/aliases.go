@@ -13,7 +13,7 @@ func (g *Gate) withGitAliases(c toolCall) toolCall {
 	if c.command.Effects == nil {
 		return c
 	}
-	home, locator, read := unixOnly(g.Home), sync.OnceValue(c.locator.Fresh), c.locator.FileReader()
+	home, locator, read := c.locator.Machine().Folder(g.Home), sync.OnceValue(c.locator.Fresh), c.locator.FileReader()
 	aliases := gitcall.Aliases{Home: home}
 	aliases.Files = func(dir string) []string {
 		configs := home + "/.config"

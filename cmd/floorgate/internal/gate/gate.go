@@ -4,7 +4,6 @@ package gate
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/floor"
@@ -132,13 +131,6 @@ func (g *Gate) applyVocabulary(rulings []ruling.Ruling) {
 	for i, r := range rulings {
 		rulings[i].Verdict = allowedVerdict(r, vocabulary)
 	}
-}
-
-func unixOnly(path string) string {
-	if strings.HasPrefix(path, "/") {
-		return path
-	}
-	return ""
 }
 
 // allowedVerdict returns the verdict that vocabulary.json allows for a ruling. A refusal by the floor becomes a

@@ -42,7 +42,7 @@ func (g *Gate) judgeAboveFloor(c toolCall) ([]ruling.Ruling, gateconfig.State) {
 		p.Also = p.StillProtected
 	}
 	gatesHere := sync.OnceValues(func() (confirm.Gates, bool) { return g.Layers.gates(p.Policy, c.Dir) })
-	machine := policy.Machine{Locator: c.locator, Home: unixOnly(g.Home), Getenv: g.Layers.Getenv, Own: sync.OnceValue(g.Layers.Own)}
+	machine := policy.Machine{Locator: c.locator, Home: c.locator.Machine().Folder(g.Home), Getenv: g.Layers.Getenv, Own: sync.OnceValue(g.Layers.Own)}
 	judge := func(c toolCall, effects *effect.Effects) []ruling.Ruling {
 		confirmations := confirm.Judge(effects, c.locator) // first, because the policy may use up the locator's budget
 		machine.Locator = c.locator

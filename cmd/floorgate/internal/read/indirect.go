@@ -16,9 +16,9 @@ import (
 func (c Command) WithIndirect() *effect.Effects {
 	var all effect.Effects
 	all.Add(c.Effects)
-	// The layers know no places on a drive of Windows.
+	// A drive is a place for the layers only on Windows.
 	all.Deletes = slices.DeleteFunc(slices.Clone(all.Deletes), func(d effect.Delete) bool {
-		return d.Namesakes || d.WindowsPath && winpath.HasDrive(d.Target)
+		return d.Namesakes || d.WindowsPath && winpath.HasDrive(d.Target) && !c.setting.Machine.Windows
 	})
 	for _, cmdlet := range all.Cmdlets {
 		if c.powerShell && files.IsCmdlet(cmdlet.Name) {
@@ -28,7 +28,7 @@ func (c Command) WithIndirect() *effect.Effects {
 	}
 	c.addUnlisted(&all)
 	c.addStarted(&all)
-	all.Add(files.Changed(all.Calls, c.setting.Home))
+	all.Add(changedFiles(all.Calls, c.setting.Home, c.setting.Machine))
 	return &all
 }
 
@@ -37,7 +37,20 @@ func (c Command) OtherMoves() []effect.Move {
 	calls := slices.DeleteFunc(slices.Clone(c.WithIndirect().Calls), func(call effect.Call) bool {
 		return !c.powerShell && c.setting.Edges.Delete.Reading.Files.Movers.Has(call.Name)
 	})
-	return files.Changed(calls, c.setting.Home).Moves
+	return changedFiles(calls, c.setting.Home, c.setting.Machine).Moves
+}
+
+// changedFiles is [files.Changed] with the paths of each move as bash spells them, since the rules take those apart.
+func changedFiles(calls []effect.Call, home string, machine winpath.Machine) *effect.Effects {
+	changed := files.Changed(calls, home)
+	for i := range changed.Moves {
+		move := &changed.Moves[i]
+		move.Destination, move.Sources = machine.InBash(move.Destination), slices.Clone(move.Sources)
+		for j, source := range move.Sources {
+			move.Sources[j] = machine.InBash(source)
+		}
+	}
+	return changed
 }
 
 // maxStarted bounds the commands of git that are followed, for one tool call.
@@ -54,7 +67,7 @@ func (c Command) addStarted(all *effect.Effects) {
 		for _, text := range git.Scripts() {
 			if n++; n <= maxStarted && all.Work < c.setting.Edges.Delete.Reading.Budgets.Steps && len(git.Dirs) > 0 {
 				setting := c.setting
-				setting.Dir, setting.Spent = unixOnly(git.Dirs[0]), all.Work
+				setting.Dir, setting.Spent = setting.Machine.Folder(git.Dirs[0]), all.Work
 				all.Add(shell.Analyze(word.Literal(text), setting))
 			} else {
 				leaveUnread(all, text)

@@ -3,8 +3,6 @@
 package read
 
 import (
-	"strings"
-
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/candidate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
@@ -45,17 +43,15 @@ func (s Setting) forReaders() powershell.Setting {
 		scripts = &shell.Scripts{Read: s.ReadFiles}
 	}
 	return powershell.Setting{Dir: s.Dir, Home: s.Home, Setting: shell.Setting{
-		Edges: s.Edges, Scanner: candidate.NewScanner(s.Edges), Dir: unixOnly(s.Dir), Home: unixOnly(s.Home), TempDir: unixOnly(s.TempDir),
-		TopLevel: s.TopLevel, Scripts: scripts, Folders: s.Folders, Examined: s.examines,
+		Edges: s.Edges, Scanner: candidate.NewScanner(s.Edges), Dir: s.inBash(s.Dir), Home: s.inBash(s.Home), TempDir: s.inBash(s.TempDir),
+		TopLevel: s.TopLevel, Scripts: scripts, Folders: s.Folders, Examined: s.examines, Machine: s.machine(),
 	}}
 }
 
-func unixOnly(path string) string {
-	if strings.HasPrefix(path, "/") {
-		return path
-	}
-	return ""
-}
+func (s Setting) machine() winpath.Machine { return winpath.MachineOf(s.Home) }
+
+// inBash spells one of the setting's folders as bash does. It is empty if bash has no name for it.
+func (s Setting) inBash(dir string) string { return s.machine().Folder(dir) }
 
 // PowerShell reads the command of a PowerShell tool.
 func PowerShell(text string, s Setting) Command {
@@ -82,7 +78,7 @@ func Bash(text string, s Setting) Command {
 			lost.LooksLike = setting.Scanner.Any(lost.Text)
 		}
 	}
-	if len(windows.Deletes) > 0 && winpath.IsWindows(winpath.Absolute(&s.Edges.Delete.Windows, word.Unknown, "", s.Dir)) { // package shell knows no such directory
+	if len(windows.Deletes) > 0 && winpath.IsWindows(winpath.Absolute(&s.Edges.Delete.Windows, word.Unknown, "", s.Dir)) { // the text is PowerShell, so its reading is the better one
 		for i := range bash.Deletes {
 			bash.Deletes[i].Superseded = true
 		}
@@ -93,5 +89,5 @@ func Bash(text string, s Setting) Command {
 
 // FileWrite returns the effects of a tool that writes the named files.
 func FileWrite(paths []string, s Setting) *effect.Effects {
-	return files.Written(effect.In(unixOnly(s.Dir)), paths, unixOnly(s.Home))
+	return files.Written(effect.In(s.inBash(s.Dir)), paths, s.inBash(s.Home))
 }

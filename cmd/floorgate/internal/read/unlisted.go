@@ -120,7 +120,7 @@ func (c Command) addUnlisted(all *effect.Effects) {
 // readArgument reads text that may be prose, so it is no fault if it does not parse.
 func (c Command) readArgument(text, dir string, spent int) *effect.Effects {
 	setting := c.setting
-	setting.Dir, setting.Spent = unixOnly(dir), spent
+	setting.Dir, setting.Spent = setting.Machine.Folder(dir), spent
 	effects := shell.Analyze(strings.ReplaceAll(word.Literal(text), word.Unknown, "${unknown}"), setting)
 	effects.LostTrack = slices.DeleteFunc(effects.LostTrack, func(l effect.LostTrack) bool { return l.Cause != effect.TooComplex && l.Cause != effect.Skimmed })
 	return effects

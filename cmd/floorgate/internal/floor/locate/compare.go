@@ -2,14 +2,16 @@ package locate
 
 import "strings"
 
-// same reports whether two paths name one entry. Paths that differ only in case are the same if the disk says so. If
-// neither exists, they are the same only under a folder that a Mac has, such as /Users.
+// same reports whether two paths name one entry. Paths that differ only in case are the same on Windows, or if the
+// disk says so. If neither exists, they are the same only under a folder that a Mac has, such as /Users.
 func (l *Locator) same(a, b string) bool {
 	switch {
 	case a == b:
 		return a != ""
 	case !strings.EqualFold(a, b):
 		return false
+	case l.machine.Windows:
+		return true
 	}
 	x, y := l.stat(a), l.stat(b)
 	if x.Type == Missing && y.Type == Missing {

@@ -53,14 +53,14 @@ func (Disk) Stat(path string) Entry {
 	e := Entry{Type: File}
 	e.Device, e.Inode = identity(info)
 	switch info.Mode().Type() {
-	case fs.ModeDir:
+	case fs.ModeDir, fs.ModeDir | fs.ModeIrregular: // the second is a folder of OneDrive or its kind
 		if e.Type = Folder; info.Mode().Perm()&0o111 != 0o111 {
 			_, err := os.Lstat(path + "/.")
 			e.Closed = err != nil
 		}
 	case fs.ModeDevice:
 		e.Type = BlockDevice
-	case fs.ModeSymlink:
+	case fs.ModeSymlink, fs.ModeIrregular: // the second may be a junction of Windows
 		if target, err := os.Readlink(path); err == nil {
 			e.Type, e.Target = Symlink, filepath.ToSlash(target)
 		}
@@ -76,7 +76,7 @@ func (Disk) Read(path string, limit int) (string, bool) {
 
 // List implements [Filesystem].
 func (Disk) List(dir string, limit int) (names []string, read int) {
-	return listOnly(dir, limit, func(mode fs.FileMode) bool { return mode&(fs.ModeDir|fs.ModeSymlink) != 0 })
+	return listOnly(dir, limit, func(mode fs.FileMode) bool { return mode&(fs.ModeDir|fs.ModeSymlink|fs.ModeIrregular) != 0 })
 }
 
 // Files implements [Filesystem].

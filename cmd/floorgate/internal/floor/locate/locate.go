@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -74,6 +75,8 @@ type Locator struct {
 	places *edges.Places
 	roots  Roots
 
+	machine winpath.Machine
+
 	rootsFound    bool
 	home, project string // free of links and aliases, or empty
 	projectRoots  []projectRoot
@@ -88,8 +91,15 @@ type Locator struct {
 
 // New returns a Locator that has read nothing yet.
 func New(fs Filesystem, e *edges.Edges, roots Roots) *Locator {
-	return &Locator{fs: fs, edges: e, places: &e.Delete.Places, roots: roots}
+	l := &Locator{fs: fs, edges: e, places: &e.Delete.Places, roots: roots, machine: winpath.MachineOf(roots.Home)}
+	if l.machine.Windows {
+		l.fs = drives{fs}
+	}
+	return l
 }
+
+// Machine says how the paths that the Locator takes and gives are spelled.
+func (l *Locator) Machine() winpath.Machine { return l.machine }
 
 // Project returns the first root of the project with its links resolved, or the empty string if there is none.
 func (l *Locator) Project() string {
@@ -116,7 +126,7 @@ func (l *Locator) findRoots() {
 
 // realPath returns the canonical path of a folder with its links resolved, or the empty string if that is unknown.
 func (l *Locator) realPath(p string) string {
-	if !strings.HasPrefix(p, "/") {
+	if p = l.machine.Folder(p); p == "" {
 		return ""
 	}
 	if targets := l.resolve(p+"/", nil); len(targets) == 1 && word.Known(targets[0].Path) {
@@ -184,7 +194,7 @@ func (l *Locator) canonical(p string) string {
 
 func (l *Locator) isSystem(p string) bool {
 	return l.places.SystemTrees.Any(func(tree string) bool { return withinFold(p, tree) }) ||
-		l.places.SystemFolders.Any(func(folder string) bool { return strings.EqualFold(p, folder) })
+		l.places.SystemFolders.Any(func(folder string) bool { return strings.EqualFold(p, folder) }) || l.isSystemOnDrive(p)
 }
 
 func (l *Locator) isVolume(p string) bool {
@@ -205,7 +215,7 @@ func (l *Locator) homeOf(p string) string {
 			return home
 		}
 	}
-	return ""
+	return l.homeOnDrive(p)
 }
 
 func (l *Locator) aboveHome(p string) bool {

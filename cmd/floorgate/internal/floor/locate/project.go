@@ -39,7 +39,7 @@ func (l *Locator) findProject() {
 // user's own files is marked personal, unless it is in a git work tree.
 func (l *Locator) addWorkingFolder(named string) {
 	dir := l.realPath(l.roots.Dir)
-	if dir != l.canonical(l.roots.Dir) || l.within(dir, named) || l.rootAround(dir) != nil || l.homeOf(dir) == "" && l.isTemporary(dir) {
+	if dir != l.canonical(l.machine.Folder(l.roots.Dir)) || l.within(dir, named) || l.rootAround(dir) != nil || l.homeOf(dir) == "" && l.isTemporary(dir) {
 		return
 	}
 	if tree := l.ownWorkTree(dir); tree != "" {
@@ -86,17 +86,17 @@ func (l *Locator) ownWorkTree(dir string) string {
 	return ""
 }
 
-// isPersonal reports whether dir is a home or one of its standard folders.
+// isPersonal reports whether dir is a whole drive, a home or one of its standard folders.
 func (l *Locator) isPersonal(dir string) bool {
 	home := l.homeOf(dir)
-	return home != "" && (len(dir) == len(home) || l.standardFolderOf(dir[len(home):]) == dir[len(home):])
+	return l.isDrive(dir) || home != "" && (len(dir) == len(home) || l.standardFolderOf(dir[len(home):]) == dir[len(home):])
 }
 
-// inPersonalFolder reports whether dir is a home, or is or lies in one of its standard or hidden folders.
+// inPersonalFolder reports whether dir is a whole drive or a home, or is or lies in one of its standard or hidden folders.
 func (l *Locator) inPersonalFolder(dir string) bool {
 	home := l.homeOf(dir)
 	inHome := dir[len(home):]
-	return home != "" && (inHome == "" || strings.HasPrefix(inHome, "/.") || l.standardFolderOf(inHome) != "")
+	return l.isDrive(dir) || home != "" && (inHome == "" || strings.HasPrefix(inHome, "/.") || l.standardFolderOf(inHome) != "")
 }
 
 // standardFolderOf returns the longest standard folder that a path starts with. Both start from the home, with a slash.
@@ -131,7 +131,9 @@ func (l *Locator) isOrdinaryRoot(p string) bool {
 
 // isCache reports whether a target is inside one of the user's own caches, or is a folder that its tool rebuilds.
 func (l *Locator) isCache(p string) bool {
-	if !l.within(p, l.home) {
+	if l.isCacheOnDrive(p) {
+		return true
+	} else if !l.within(p, l.home) {
 		return false
 	}
 	known := l.places.InHome.Get()
@@ -141,7 +143,8 @@ func (l *Locator) isCache(p string) bool {
 
 // isTemporary reports whether p is a temporary tree or lies in one.
 func (l *Locator) isTemporary(p string) bool {
-	return l.isSafeRoot(p) || slices.ContainsFunc(l.edges.SafeRootPrefixes, func(prefix string) bool { return l.startsWith(p, prefix) })
+	return l.isSafeRoot(p) || l.isTemporaryOnDrive(p) ||
+		slices.ContainsFunc(l.edges.SafeRootPrefixes, func(prefix string) bool { return l.startsWith(p, prefix) })
 }
 
 func (l *Locator) isSafeRoot(p string) bool {

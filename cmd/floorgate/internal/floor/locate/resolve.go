@@ -28,6 +28,7 @@ type Target struct {
 // followed only if the word ends in a slash.
 func (l *Locator) Resolve(site effect.Site, w string) []Target {
 	var targets []Target
+	w = l.machine.InBash(w)
 	for _, dir := range site.Dirs {
 		if l.Exhausted() {
 			return append(append(targets, l.byTextAlone(w)...), Target{Path: word.Unknown})
@@ -51,6 +52,7 @@ type lookup struct {
 // resolveFrom resolves name from dir. It caches the result, since each layer, and each reading of a command, asks about
 // the same paths. Callers share the result and must not change it.
 func (l *Locator) resolveFrom(dir, name string, links []effect.Link) []Target {
+	dir, name = l.machine.InBash(dir), l.machine.InBash(name)
 	q := lookup{path: word.Join(dir, name), links: len(links)}
 	if len(links) > 0 {
 		q.first = &links[0]
@@ -191,7 +193,7 @@ func below(dir, name string) string {
 }
 
 func (w *walk) follow(dir, target string, rest []string, hops int) {
-	switch {
+	switch target = w.machine.InBash(target); {
 	case !w.pay(w.price(target)+len(rest)/4) || !word.Known(target):
 		w.incomplete = true
 	case strings.HasPrefix(target, "/"):

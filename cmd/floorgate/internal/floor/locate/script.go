@@ -9,7 +9,9 @@ import (
 )
 
 // Fresh returns a Locator for the same tool call with a budget of its own, for work that must not change another verdict.
-func (l *Locator) Fresh() *Locator { return New(l.fs, l.edges, l.roots) }
+func (l *Locator) Fresh() *Locator {
+	return &Locator{fs: l.fs, edges: l.edges, places: l.places, roots: l.roots, machine: l.machine}
+}
 
 // FileReader returns a function that reads the files which a name may refer to at a site, up to the size limit for a
 // command. It has a budget of its own, and finds nothing once that is used up. It skips files in system locations, so

@@ -23,16 +23,13 @@ func (l *Locator) locateOnWindows(target string) Location {
 	home, project := root(l.roots.Home), root(cmp.Or(l.roots.Project, l.roots.Dir))
 	// Only a drive, or a share such as C$ that stands for one, has system folders and homes.
 	onDrive := len(names) > 1 && (strings.HasSuffix(names[0], ":/") || strings.HasSuffix(names[0], "$/"))
-	among := func(table edges.List) bool {
-		return onDrive && table.Any(func(entry string) bool { return fits(names[1], entry) })
-	}
-	inHomes := among(p.Homes)
+	inHomes := onDrive && fitsAny(names[1], p.Homes)
 	switch {
 	case len(names) == 1:
 		return Volume
-	case onDrive && p.Temporary.Any(func(entry string) bool { return strings.HasPrefix(strings.Join(names[1:], "/")+"/", entry+"/") }):
+	case onDrive && l.isSystemTemporary(names):
 		return FreeOnWindows
-	case among(p.SystemTrees), len(names) == 2 && among(p.SystemFolders):
+	case onDrive && l.isSystemOnWindows(names):
 		return System
 	case inHomes && len(names) <= 3, leadsTo(names, home):
 		return Home
@@ -51,6 +48,18 @@ func (l *Locator) locateOnWindows(target string) Location {
 		}
 	}
 	return ElsewhereOnWindows
+}
+
+// isSystemOnWindows reports whether names, which start with a drive and go on, may be a system folder.
+func (l *Locator) isSystemOnWindows(names []string) bool {
+	p := l.edges.Delete.Windows.Places.Get()
+	return !l.isSystemTemporary(names) && (fitsAny(names[1], p.SystemTrees) || len(names) == 2 && fitsAny(names[1], p.SystemFolders))
+}
+
+// isSystemTemporary reports whether names, which start with a drive, are or lie in the temporary folder of the system.
+func (l *Locator) isSystemTemporary(names []string) bool {
+	below := strings.Join(names[1:], "/") + "/"
+	return l.edges.Delete.Windows.Places.Get().Temporary.Any(func(entry string) bool { return strings.HasPrefix(below, entry+"/") })
 }
 
 // isBelow reports whether names, taken as they are written, lie inside a folder.
@@ -99,10 +108,12 @@ func isEverything(name string) bool {
 	return word.IsFound(name) || word.IsGlob(name) && strings.Trim(name, word.Star+word.StarDot+".") == ""
 }
 
-// fits reports whether a name, which may be a glob, can match a table's entry. In an entry, ? stands for a space or a
-// digit.
-func fits(name, entry string) bool {
-	return word.Match(word.Pattern(entry), name) || word.Match(name, strings.ReplaceAll(entry, "?", " "))
+// fitsAny reports whether a name, which may be a glob, can match an entry of a table. In an entry, ? stands for a space
+// or a digit.
+func fitsAny(name string, table edges.List) bool {
+	return table.Any(func(entry string) bool {
+		return word.Match(word.Pattern(entry), name) || word.Match(name, strings.ReplaceAll(entry, "?", " "))
+	})
 }
 
 // leadsTo reports whether names, which may be globs, can be a folder or lie above it.

@@ -34,7 +34,7 @@ func GaveUp(r ruling.Ruling) bool { return r.Why == tooManyFiles }
 // unless the policy adds others.
 func (j *judge) mayBeProtected(site effect.Site, w string) bool {
 	for _, dir := range site.Dirs {
-		p := path.Clean(word.Join(dir, w))
+		p := path.Clean(word.Join(dir, j.Locator.Machine().InBash(w)))
 		rest, below := strings.CutPrefix(p, site.Dirs[0]+"/")
 		if !below || site.Dirs[0] == j.Home || strings.Contains("/"+rest, "/.") || j.listed(&j.also, j.policy.Also, touch{}, p) == inside {
 			return true

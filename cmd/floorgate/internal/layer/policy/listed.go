@@ -63,8 +63,9 @@ func (j *judge) startOf(entry string) (start, rest string) {
 		return j.realHome() + "/", rest
 	case !isVariable || gateconfig.XDGFolders()[variable] == "":
 		return j.Locator.Project() + "/", entry
-	case path.IsAbs(j.Getenv(variable)):
-		return j.Getenv(variable), rest
+	}
+	if dir := j.Locator.Machine().Folder(j.Getenv(variable)); dir != "" {
+		return dir, rest
 	}
 	return j.realHome() + "/" + gateconfig.XDGFolders()[variable], rest
 }

@@ -136,7 +136,7 @@ func (j *judge) addInHome(home, entry, what string) {
 
 // addResolved adds a path as an entry of its folder, and as what it leads to if it is a link.
 func (j *judge) addResolved(p, what string) {
-	if !path.IsAbs(p) {
+	if p = j.Locator.Machine().Folder(p); p == "" {
 		return
 	}
 	for _, spelling := range []string{p, p + "/"} {

@@ -48,7 +48,7 @@ func (p *Plan) addGit(c effect.Call) {
 		if len(p.Git) > maxGitLosses {
 			return
 		}
-		if loss.Dir = strings.ReplaceAll(dir, word.Physical, "."); elsewhere || len(p.Git) == maxGitLosses {
+		if loss.Dir = p.machine.Native(strings.ReplaceAll(dir, word.Physical, ".")); elsewhere || len(p.Git) == maxGitLosses {
 			loss.Dir = word.Unknown
 		}
 		if !slices.ContainsFunc(p.Git, loss.equal) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire/enumerate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -41,8 +42,9 @@ type Plan struct {
 	// Rearranger names a program of the command that moves files in a way that is not followed.
 	Rearranger string
 
-	seen  map[enumerate.Target]bool
-	bytes int // of all targets so far
+	machine winpath.Machine
+	seen    map[enumerate.Target]bool
+	bytes   int // of all targets so far
 }
 
 // Past these bounds, the rest of a plan is one thing that cannot be resolved.
@@ -53,7 +55,7 @@ const (
 
 // PlanOf gathers the parsed effects of a command, and falls back on its raw text.
 func PlanOf(c Call) Plan {
-	p := Plan{seen: map[enumerate.Target]bool{}}
+	p := Plan{machine: winpath.MachineOf(c.Home), seen: map[enumerate.Target]bool{}}
 	deletes := deletesOf(c.Effects)
 	if len(deletes) > 0 {
 		p.addDeletes(c, deletes)
@@ -94,8 +96,8 @@ func (p *Plan) addDeletes(c Call, deletes []effect.Delete) {
 // addBrought adds what the command, or a script that it runs, moves into its deletes.
 func (p *Plan) addBrought(c Call, deletes []effect.Delete) {
 	for _, from := range c.Brought(slices.DeleteFunc(deletes, func(d effect.Delete) bool { return d.Runs != effect.Here })) {
-		if t := (enumerate.Target{Path: from}); !p.seen[t] {
-			p.Brought = append(p.Brought, from)
+		if t := (enumerate.Target{Path: p.machine.Native(from)}); !p.seen[t] {
+			p.Brought = append(p.Brought, t.Path)
 			p.add(recursiveDelete, effect.Site{Runs: effect.Here}, t)
 		}
 	}
@@ -114,6 +116,7 @@ func (p *Plan) add(what string, site effect.Site, t enumerate.Target) {
 		p.Remote = true
 		return
 	}
+	t.Path, t.SplitIn = p.machine.Native(t.Path), p.machine.Native(t.SplitIn)
 	if p.bytes += len(t.Path); p.bytes > maxPlanBytes {
 		t = enumerate.Target{Path: word.Unknown}
 	}

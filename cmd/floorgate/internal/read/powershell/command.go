@@ -206,6 +206,10 @@ func (r reader) removeItem(name string, args arguments, input []string) {
 	}
 	// Bash reads such an rm better, unless the target is on a drive.
 	bashToo := r.alsoBash && name == "rm" && !args.has(r.windows.RecurseUnlikeUnix)
+	if bashToo && r.Machine.Windows && !args.has(r.windows.Recurse) {
+		// PowerShell refuses flags such as -rf. What counts is only a path such as C:\Users, which bash may have mangled.
+		words = slices.DeleteFunc(words, func(w string) bool { return !winpath.HasDrive(w) || !strings.Contains(w, `\`) })
+	}
 	for _, target := range r.absolute(words) {
 		if (recursive || word.IsFound(target)) && (!bashToo || winpath.HasDrive(target) && word.Known(target)) {
 			r.delete(effect.Delete{Target: target})

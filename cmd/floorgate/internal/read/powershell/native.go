@@ -58,10 +58,10 @@ func (r reader) enterDirs() {
 		switch r.spend(len(dir) / nativeBytesPerStep / 2); {
 		case dir == r.dir:
 			moves = append(moves, "true")
-		case winpath.IsWindows(dir) || dir == "":
-			moves = append(moves, "cd "+word.Unknown+" || exit")
-		default:
+		case r.Machine.Windows && winpath.HasDrive(dir), !winpath.IsWindows(dir) && dir != "":
 			moves = append(moves, "cd "+quote.Word(dir)+" || exit")
+		default:
+			moves = append(moves, "cd "+word.Unknown+" || exit")
 		}
 	}
 	r.leaveDirs()

@@ -74,10 +74,10 @@ func (r reader) launches(bash *effect.Effects, depth int) {
 		}
 		r.state = &state{}
 		for _, dir := range c.Dirs {
-			if dir == word.Unknown && r.Setting.Setting.Dir == "" { // package shell knows no Windows directory
+			if dir == word.Unknown && r.Setting.Setting.Dir == "" { // package shell has no name for the directory
 				dir = r.dir
 			}
-			r.dirs = append(r.dirs, strings.ReplaceAll(dir, "/"+word.Physical, ""))
+			r.dirs = append(r.dirs, r.Machine.Native(strings.ReplaceAll(dir, "/"+word.Physical, "")))
 		}
 		r.launch(name, args, c.Input)
 	}

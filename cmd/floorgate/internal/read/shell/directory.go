@@ -184,7 +184,7 @@ func (x *expansion) destination(from string, operands []string, physical bool) s
 	case operands[0] == "-":
 		to = x.homeOf("-")
 	default:
-		to = operands[0]
+		to = x.Machine.InBash(operands[0])
 		first, _, _ := strings.Cut(to, "/")
 		if strings.Trim(first, ".") != "" {
 			from = logical(from, x.choose("CDPATH", x.searchPath()...))
@@ -247,7 +247,7 @@ func (r reader) within(s state, to string) state {
 	var dirs []string
 	for _, dir := range r.get(s, directory) {
 		r.spend(1 + (len(dir)+len(to))/copiedPerStep)
-		dirs = append(dirs, word.Join(dir, to)+"/"+word.Physical)
+		dirs = append(dirs, word.Join(dir, r.Machine.InBash(to))+"/"+word.Physical)
 	}
 	return s.with(directory, dirs...)
 }

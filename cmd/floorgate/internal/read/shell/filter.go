@@ -76,7 +76,7 @@ func (r reader) printed(name string, args []string, s state) []string {
 		}
 	case "dirname":
 		if len(operands) == 1 {
-			return lines(dirname(operands[0]))
+			return lines(dirname(r.Machine.InBash(operands[0])))
 		}
 	case "basename":
 		if len(args) == 1 {
@@ -216,7 +216,9 @@ func (r reader) copyFiles(program string, args []string, s state) state {
 	}
 	symbolic := getopt.Has(options, known.CopySymbolic...) && r.Files.LinkMakers.Has(program)
 	relative := getopt.Has(options, known.CopyRelative...)
+	dir = r.Machine.InBash(dir)
 	for _, from := range operands {
+		from = r.Machine.InBash(from)
 		names := []string{dir + "/" + path.Base(from)}
 		if last := path.Base(dir); !intoDir && len(operands) == 1 && last != "." && last != ".." && !strings.HasSuffix(dir, "/") {
 			names = append(names, dir)

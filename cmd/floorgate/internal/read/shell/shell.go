@@ -14,6 +14,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/candidate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -27,6 +28,7 @@ type Setting struct {
 	Scripts *Scripts // nil leaves scripts on disk unread
 	Spent   int      // the work of earlier readings for the same tool call, which share one budget
 	Folders Folders  // nil if every cd may fail
+	Machine winpath.Machine
 	// Examined reports whether a layer above the floor looks at the arguments of a program. If it is nil, any may be.
 	Examined func(program string) bool
 	// TopLevel returns the git work tree around a folder, or the empty string. It may be nil.
