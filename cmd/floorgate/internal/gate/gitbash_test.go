@@ -113,6 +113,14 @@ func TestPathsOfWindows(t *testing.T) {
 		{bash, `D:\app`, `rm -rf build`, ruling.Pass},
 		{pwsh, app, `Remove-Item -Recurse web\*`, ruling.Pass},
 		{pwsh, app, `cd web; bash -c 'rm -rf dist'`, ruling.Pass},
+		{pwsh, app, `cd web; Remove-Item -Recurse *`, ruling.Pass},
+		{pwsh, app, `Get-ChildItem -Recurse -Directory -Include bin,obj | Remove-Item -Recurse -Force`, ruling.Pass},
+		{pwsh, app, `Get-ChildItem -Recurse -Filter *.log | Remove-Item`, ruling.Pass},
+		{pwsh, app, `Get-ChildItem *.tmp | Remove-Item -Recurse`, ruling.Pass},
+		{pwsh, app, `Get-ChildItem | Where-Object Name -like 'out*' | Remove-Item -Recurse`, ruling.Pass},
+		{pwsh, app, `Remove-Item -Recurse * -Include *.log`, ruling.Pass},
+		{pwsh, app, `robocopy public dist /MIR`, ruling.Pass},
+		{pwsh, app, `cmd /c del /s /q *.pyc`, ruling.Pass},
 		{write, app, app + `\src\main.go`, ruling.Pass},
 
 		{bash, app, `rm -rf *`, ruling.Ask},
@@ -131,6 +139,12 @@ func TestPathsOfWindows(t *testing.T) {
 		{pwsh, app, `Remove-Item -Recurse -Force .git`, ruling.Ask},
 		{pwsh, app, `Remove-Item -Recurse -Force *`, ruling.Ask},
 		{pwsh, app, `Get-ChildItem -Force | Remove-Item -Recurse`, ruling.Ask},
+		{pwsh, app, `Remove-Item C:\tools\floorgate.exe`, ruling.Ask},
+		{pwsh, app, `cd gone; Remove-Item -Recurse *`, ruling.Ask},
+		{pwsh, app, `Rename-Item web old; cd web; Remove-Item -Recurse *`, ruling.Ask},
+		{pwsh, app, `Get-ChildItem -Force | Where-Object Name -ne 'web' | Remove-Item -Recurse`, ruling.Ask},
+		{pwsh, app, `Get-ChildItem -Filter * | Sort-Object | Remove-Item -Recurse`, ruling.Ask},
+		{pwsh, app, `cd ~; Set-Content .bashrc x`, ruling.Ask},
 		{write, app, home + `\.claude\settings.json`, ruling.Ask},
 		{write, app, `.git\hooks\pre-commit`, ruling.Ask},
 
@@ -155,6 +169,7 @@ func TestPathsOfWindows(t *testing.T) {
 		{bash, app, `cd ~ && cmd /c rd /s /q Documents`, ruling.Deny},
 		{bash, `C:\Windows\System32`, `rm -rf drivers`, ruling.Deny},
 		{bash, `C:\Users\pat`, `rm -rf Documents`, ruling.Deny},
+		{pwsh, app, `Get-ChildItem ~ -Filter D* | Remove-Item -Recurse`, ruling.Deny},
 		{pwsh, app, `cd ~; bash -c 'rm -rf Documents'`, ruling.Deny},
 	} {
 		g := layered(&gate.Gate{Edges: realEdges(), Vocabulary: realVocabulary, Filesystem: asDriveC(disk), Home: home}, policy.Policy{})

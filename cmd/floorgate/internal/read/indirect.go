@@ -18,17 +18,16 @@ func (c Command) WithIndirect() *effect.Effects {
 	all.Add(c.Effects)
 	// A drive is a place for the layers only on Windows.
 	all.Deletes = slices.DeleteFunc(slices.Clone(all.Deletes), func(d effect.Delete) bool {
-		return d.Namesakes || d.WindowsPath && winpath.HasDrive(d.Target) && !c.setting.Machine.Windows
+		return d.Namesakes || d.Filtered || d.WindowsPath && winpath.HasDrive(d.Target) && !c.setting.Machine.Windows
 	})
 	for _, cmdlet := range all.Cmdlets {
-		if c.powerShell && files.IsCmdlet(cmdlet.Name) {
-			cmdlet.Site = effect.In(c.setting.Dir) // its own folder is not recorded
+		if c.powerShell && files.IsCmdlet(cmdlet.Name) && len(cmdlet.Dirs) > 0 {
 			all.Calls = append(all.Calls, cmdlet)
 		}
 	}
 	c.addUnlisted(&all)
 	c.addStarted(&all)
-	all.Add(changedFiles(all.Calls, c.setting.Home, c.setting.Machine))
+	all.Add(files.Changed(all.Calls, c.setting.Home, c.setting.Machine))
 	return &all
 }
 
@@ -37,20 +36,7 @@ func (c Command) OtherMoves() []effect.Move {
 	calls := slices.DeleteFunc(slices.Clone(c.WithIndirect().Calls), func(call effect.Call) bool {
 		return !c.powerShell && c.setting.Edges.Delete.Reading.Files.Movers.Has(call.Name)
 	})
-	return changedFiles(calls, c.setting.Home, c.setting.Machine).Moves
-}
-
-// changedFiles is [files.Changed] with the paths of each move as bash spells them, since the rules take those apart.
-func changedFiles(calls []effect.Call, home string, machine winpath.Machine) *effect.Effects {
-	changed := files.Changed(calls, home)
-	for i := range changed.Moves {
-		move := &changed.Moves[i]
-		move.Destination, move.Sources = machine.InBash(move.Destination), slices.Clone(move.Sources)
-		for j, source := range move.Sources {
-			move.Sources[j] = machine.InBash(source)
-		}
-	}
-	return changed
+	return files.Changed(calls, c.setting.Home, c.setting.Machine).Moves
 }
 
 // maxStarted bounds the commands of git that are followed, for one tool call.

@@ -89,5 +89,5 @@ func Bash(text string, s Setting) Command {
 
 // FileWrite returns the effects of a tool that writes the named files.
 func FileWrite(paths []string, s Setting) *effect.Effects {
-	return files.Written(effect.In(s.inBash(s.Dir)), paths, s.inBash(s.Home))
+	return files.Written(effect.In(s.inBash(s.Dir)), paths, s.inBash(s.Home), s.machine())
 }

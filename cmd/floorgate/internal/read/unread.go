@@ -20,7 +20,7 @@ func UnreadTexts(effects *effect.Effects) (texts []string) {
 // Sketch returns the would-be effects of texts that were not read, and whether those are all of them.
 func Sketch(texts []string, s Setting) (effects *effect.Effects, all bool) {
 	effects, all = sketch.Effects(texts, sketch.Setting{Edges: s.Edges, Dir: s.inBash(s.Dir), Home: s.inBash(s.Home), Examined: s.examines})
-	effects.Add(changedFiles(effects.Calls, s.inBash(s.Home), s.machine()))
+	effects.Add(files.Changed(effects.Calls, s.inBash(s.Home), s.machine()))
 	return effects, all
 }
 

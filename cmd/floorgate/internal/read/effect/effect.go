@@ -28,7 +28,7 @@ type Effects struct {
 
 	ForkBombs []ForkBomb
 	Formats   []Format
-	// Cmdlets are the commands of PowerShell and cmd as they were written, without a site. What they do is in the
+	// Cmdlets are the commands of PowerShell and cmd as they were written, with their folders. What they do is in the
 	// fields above.
 	Cmdlets []Call
 
@@ -104,6 +104,8 @@ type Delete struct {
 	// Namesakes is set if files with the target's name are also deleted in every subfolder of its folder, as with del
 	// /s.
 	Namesakes bool
+	// Filtered is set if Target is a glob, and a filter of PowerShell picks some of its matches.
+	Filtered bool
 	// Mirror is set if the delete makes a folder match another, as robocopy /mir does.
 	Mirror bool
 }

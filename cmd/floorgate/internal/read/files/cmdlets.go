@@ -18,9 +18,9 @@ const (
 // IsCmdlet reports whether name is a command with which PowerShell changes files.
 func IsCmdlet(name string) bool { return writers.Has(name) || copiers.Has(name) || removers.Has(name) }
 
-// fromWindows spells a path with slashes and without its drive, so that C:\Users\pat reads as a home.
+// fromWindows spells a path with slashes. On a machine without drives it drops the drive, so that C:\Users\pat reads as a home.
 func (r *reader) fromWindows(p string) string {
-	if p = strings.ReplaceAll(p, `\`, "/"); len(p) > 2 && p[1:3] == ":/" {
+	if p = strings.ReplaceAll(r.machine.InBash(p), `\`, "/"); len(p) > 2 && p[1:3] == ":/" {
 		return p[2:]
 	}
 	return expandTilde(p, cmp.Or(r.home, "/home/unknown"))

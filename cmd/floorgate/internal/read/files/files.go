@@ -11,18 +11,20 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/gitcall"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 )
 
 // A reader adds the effects of calls to a list.
 type reader struct {
 	*effect.Effects
 	home       string
+	machine    winpath.Machine
 	madeFolder bool // an earlier call was mkdir
 }
 
 // Changed returns what the calls do to files. It leaves out those that are not sure to run on this machine.
-func Changed(calls []effect.Call, home string) *effect.Effects {
-	r := reader{Effects: &effect.Effects{}, home: home}
+func Changed(calls []effect.Call, home string, machine winpath.Machine) *effect.Effects {
+	r := reader{Effects: &effect.Effects{}, home: home, machine: machine}
 	for _, c := range calls {
 		if c.Runs == effect.Here {
 			c.Name = strings.TrimSuffix(c.Name, ".exe")
@@ -33,8 +35,8 @@ func Changed(calls []effect.Call, home string) *effect.Effects {
 }
 
 // Written returns the effects of an agent's file tool. Some tools expand a tilde, so both spellings count.
-func Written(site effect.Site, paths []string, home string) *effect.Effects {
-	r := reader{Effects: &effect.Effects{}, home: home}
+func Written(site effect.Site, paths []string, home string, machine winpath.Machine) *effect.Effects {
+	r := reader{Effects: &effect.Effects{}, home: home, machine: machine}
 	for _, p := range paths {
 		r.write(site, p, r.fromWindows(p))
 	}
@@ -57,7 +59,7 @@ func (r *reader) delete(site effect.Site, extent effect.Extent, files ...string)
 
 // putAway records files that go to the trash, or that stay in git's history.
 func (r *reader) putAway(site effect.Site, files []string) {
-	r.Moves = append(r.Moves, effect.Move{Site: site, Kind: effect.Rename, Sources: files, Placement: effect.Away, Trees: true})
+	r.addMove(effect.Move{Site: site, Kind: effect.Rename, Sources: files, Placement: effect.Away, Trees: true})
 }
 
 // gnuNames are the writers that macOS installs with a g before their names.

@@ -3,6 +3,7 @@ package files
 import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
+	"slices"
 )
 
 // move reads the programs that put their sources at a destination: cp, mv, ln and their kind.
@@ -36,6 +37,15 @@ func (r *reader) move(c effect.Call) {
 	}
 	m.Trees = m.Kind != effect.Copy || c.Name == "ditto" || has("-r", "-R", "-a", "--recursive", "--archive")
 	m.SlashMeansContents = c.Name == "rsync" || c.Name == "cp" // as the cp of macOS takes it
+	r.addMove(m)
+}
+
+// addMove records a move with its paths as bash spells them, since the rules take those apart.
+func (r *reader) addMove(m effect.Move) {
+	m.Destination, m.Sources = r.machine.InBash(m.Destination), slices.Clone(m.Sources)
+	for i, source := range m.Sources {
+		m.Sources[i] = r.machine.InBash(source)
+	}
 	r.Moves = append(r.Moves, m)
 }
 

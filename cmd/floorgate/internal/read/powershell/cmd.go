@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
 )
 
@@ -202,7 +201,7 @@ func (r reader) cmdCommand(words []string, guarded bool) {
 	r.data = append(r.data, args...)
 	for _, program := range r.percents(written) {
 		name := rawtext.Program(program)
-		r.result.Cmdlets = append(r.result.Cmdlets, effect.Call{Name: name, Args: args})
+		r.noteCmdlet(name, args)
 		switch cmd := &r.known().Cmd; {
 		case cmd.DataCommands.Has(name):
 		case cmd.DirectoryCommands.Has(name):

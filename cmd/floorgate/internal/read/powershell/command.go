@@ -1,6 +1,7 @@
 package powershell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,11 +27,20 @@ func (r reader) command(terms []term, input []string, guarded bool) (output []st
 	for _, written := range names {
 		for _, name := range r.aliased(rawtext.Program(written)) {
 			r.spend(callSteps + args.weight())
-			r.result.Cmdlets = append(r.result.Cmdlets, effect.Call{Name: name, Args: args.words()})
+			r.noteCmdlet(name, args.words())
 			output = r.union(output, r.named(name, args, input, guarded))
 		}
 	}
 	return output
+}
+
+// noteCmdlet records a command as it was written, with the folders in which it may run.
+func (r reader) noteCmdlet(name string, args []string) {
+	site := effect.Site{Runs: effect.Here}
+	for _, dir := range r.dirs {
+		site.Dirs = append(site.Dirs, cmp.Or(r.Machine.Folder(dir), word.Unknown))
+	}
+	r.result.Cmdlets = append(r.result.Cmdlets, effect.Call{Site: site, Name: name, Args: args})
 }
 
 func (r reader) isRemoting(name string, terms []term) bool {
@@ -95,7 +105,21 @@ func (r reader) changeDirectory(b bound, guarded bool) {
 	case to[0] == "-" || to[0] == "+":
 		to = unknown()
 	}
-	r.moveTo(to, guarded)
+	r.moveTo(to, guarded || r.canEnter(to))
+}
+
+// canEnter reports whether the disk shows that a change of directory succeeds. It shows that only for the first command
+// of a call, since any other may have removed the folder.
+func (r reader) canEnter(to []string) bool {
+	if r.Folders == nil || r.alsoBash || r.runs != effect.Here || r.depth > 0 || len(r.result.Cmdlets) > 1 || len(r.result.Deletes) > 0 {
+		return false
+	}
+	dirs := r.absolute(to)
+	if len(dirs) != 1 || !word.Exact(dirs[0]) || r.Machine.Folder(dirs[0]) == "" {
+		return false
+	}
+	_, found := r.Folders.Folder(r.Machine.Folder(dirs[0]), nil)
+	return found == effect.OpenFolder
 }
 
 func (r reader) moveTo(to []string, surely bool) {
@@ -212,7 +236,7 @@ func (r reader) removeItem(name string, args arguments, input []string) {
 	}
 	for _, target := range r.absolute(words) {
 		if (recursive || word.IsFound(target)) && (!bashToo || winpath.HasDrive(target) && word.Known(target)) {
-			r.delete(effect.Delete{Target: target})
+			r.delete(effect.Delete{Target: target, Filtered: r.picking && word.IsGlob(target)})
 		}
 	}
 }

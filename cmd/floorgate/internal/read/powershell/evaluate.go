@@ -35,6 +35,7 @@ func (r reader) pipeline(p pipeline) (stream []string) {
 			if i > 0 && stream == nil {
 				stream = unknown()
 			}
+			r.picking = r.picking || r.picks(s.terms)
 			stream = r.command(s.terms, stream, p.guarded)
 		case s.keyword != "":
 			stream = r.keyword(s)

@@ -62,6 +62,7 @@ type reader struct {
 	// alsoBash is set for text that has been read as bash too. inLaunch is set inside a pwsh or cmd that such text starts:
 	// bash has expanded those arguments already, so its reading of them counts.
 	alsoBash, inLaunch bool
+	picking            bool // the pipeline so far keeps only some of its items
 	text               string
 }
 
