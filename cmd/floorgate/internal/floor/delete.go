@@ -76,7 +76,8 @@ func (j *judge) delete(d effect.Delete, t locate.Target, afterFailure func(locat
 	r := ruling.Ruling{Verdict: ruling.Pass}
 	switch {
 	case (d.By != "" || d.Some) && (location == locate.InHome || location == locate.Elsewhere), location == locate.ElsewhereOnWindows:
-		if site.Runs != effect.Remotely { // on another machine this is an ordinary deployment, and passes
+		// On another machine this is an ordinary deployment. In a script, a find that picks its files is ordinary tidying.
+		if site.Runs != effect.Remotely && (!j.inScripts || d.By != "") {
 			r.Verdict, r.Class, r.Instead = ruling.Ask, ruling.Elsewhere, askTheUser
 		}
 	case location.Protected():

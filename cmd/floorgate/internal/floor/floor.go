@@ -55,11 +55,11 @@ func Judge(effects *effect.Effects, e *edges.Edges, l *locate.Locator) []ruling.
 }
 
 // rule records a ruling on an effect. If the effect is not sure to happen on this machine, a refusal becomes a
-// question. In a script on disk only sure refusals are kept, and they become questions too.
+// question. In a script on disk only sure refusals and sure deletes outside the project are kept, all as questions.
 func (j *judge) rule(site effect.Site, shape edges.Shape, r ruling.Ruling) {
 	r.Layer, r.Rule = ruling.Floor, string(shape)
 	if j.inScripts {
-		if r.Verdict != ruling.Deny || site.Runs != effect.Here || site.Disguised {
+		if r.Verdict != ruling.Deny && r.Class != ruling.Elsewhere || site.Runs != effect.Here || site.Disguised {
 			return
 		}
 		r = asScriptQuestion(r, site)

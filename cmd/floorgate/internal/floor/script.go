@@ -9,8 +9,8 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 )
 
-// scripts adds a question for each thing that a script on disk would do and that the floor refuses. A command that is
-// refused itself needs none.
+// scripts adds a question for each thing that a script on disk would do and that the floor refuses, and for its
+// deletes outside the project. A command that is refused itself needs none.
 func (j *judge) scripts(effects *effect.Effects) {
 	if worst, _ := ruling.Strictest(j.rulings); effects == nil || worst.Verdict == ruling.Deny {
 		return

@@ -122,6 +122,9 @@ func (r reader) call(argv []string, s state) outcome {
 // bashBuiltins are commands that dash does not have. There they fail and change nothing.
 var bashBuiltins = edges.List{"builtin", "declare", "let", "mapfile", "popd", "pushd", "readarray", "shopt", "source", "typeset"}
 
+// notInBash are builtins of zsh that bash does not have, with the same result.
+var notInBash = edges.List{"-", "chdir", "nocorrect", "noglob", "repeat"}
+
 // builtin reads the commands that act on the shell itself, and passes the others on.
 func (r reader) builtin(argv []string, s state) outcome {
 	name, args := argv[0], argv[1:]
@@ -139,7 +142,7 @@ func (r reader) builtin(argv []string, s state) outcome {
 		}
 		return either(s)
 	}
-	if r.spendSplitting(args); bashBuiltins.Has(name) && r.possibly(s, posixShell) {
+	if r.spendSplitting(args); bashBuiltins.Has(name) && r.possibly(s, posixShell) || notInBash.Has(name) && !r.zsh {
 		o.failed = r.join(o.failed, s)
 	}
 	r.builtins = r.builtins || name != "true" && (r.forks > 0 || !isSameInZsh(name, args))

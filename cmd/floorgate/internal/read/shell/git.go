@@ -61,7 +61,7 @@ func (r reader) topLevels(s state) (tops []string, ok bool) {
 	for _, dir := range r.get(s, directory) {
 		r.spend(callSteps)
 		top := r.TopLevel(dir)
-		if top == "" {
+		if top == "" || r.inNewRepository(dir) {
 			return nil, false
 		}
 		tops = r.union(tops, []string{top})
@@ -75,13 +75,44 @@ func (r reader) pointsGitElsewhere(s state) bool {
 }
 
 // changedRepositories reports whether a call so far may have made, moved or removed a repository, or put a link on
-// the way to one. It looks at each call once.
-func (a *analyzer) changedRepositories() bool {
-	for ; a.callsSearched < len(a.result.Calls) && !a.repositoriesChanged; a.callsSearched++ {
-		c := a.result.Calls[a.callsSearched]
-		a.repositoriesChanged = !a.DataPrograms.Has(c.Name) && slices.ContainsFunc(c.Args, func(arg string) bool {
-			return c.Name == "git" && arg == "init" || c.Name == "ln" && a.removed || path.Base(arg) == a.Edges.Delete.Places.WorkTreeMarker
-		})
+// the way to one. It looks at each call once, and leaves a plain git init to [reader.inNewRepository].
+func (r reader) changedRepositories() bool {
+	for ; r.callsSearched < len(r.result.Calls) && !r.repositoriesChanged; r.callsSearched++ {
+		c := r.result.Calls[r.callsSearched]
+		if r.DataPrograms.Has(c.Name) || r.noteNewRepository(c) {
+			continue
+		}
+		for i, arg := range c.Args {
+			spared := i > 0 && (c.Args[i-1] == "--exclude" || c.Args[i-1] == "-E" && r.Edges.Delete.Others.Fd.Has(c.Name))
+			r.repositoriesChanged = r.repositoriesChanged || c.Name == "git" && arg == "init" || c.Name == "ln" && r.removed ||
+				path.Base(arg) == r.Edges.Delete.Places.WorkTreeMarker && !spared
+		}
 	}
-	return a.repositoriesChanged
+	return r.repositoriesChanged
+}
+
+// noteNewRepository records where a plain git init makes a repository, and reports whether the call is one in a known place.
+func (r reader) noteNewRepository(c effect.Call) bool {
+	plain := c.Name == "git" && len(c.Args) > 0 && c.Args[0] == "init" &&
+		!slices.ContainsFunc(c.Args[1:], func(arg string) bool { return arg != "-q" && arg != "--quiet" })
+	if !plain || r.Folders == nil || r.result.PointsGitElsewhere {
+		return false
+	}
+	for _, dir := range c.Dirs {
+		place, _ := r.folder(dir)
+		if !word.Exact(place) || place == "" {
+			return false
+		}
+		r.newRepositories = r.union(r.newRepositories, []string{strings.ToLower(place)})
+	}
+	return true
+}
+
+// inNewRepository reports whether a directory may lie in a repository that the command has made.
+func (r reader) inNewRepository(dir string) bool {
+	if len(r.newRepositories) == 0 {
+		return false
+	}
+	place, _ := r.folder(dir)
+	return place == "" || slices.ContainsFunc(r.newRepositories, func(top string) bool { return !word.Known(top) || isWithin(strings.ToLower(place), top) })
 }

@@ -65,6 +65,7 @@ type analyzer struct {
 	containers          int      // around the text being read, which has then no view of the disk
 	callsSearched       int      // see [analyzer.changedRepositories]
 	repositoriesChanged bool
+	newRepositories     []string // made by git init, in lower case
 }
 
 // A payload is text that was handed to a shell.

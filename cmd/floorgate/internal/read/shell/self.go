@@ -55,18 +55,25 @@ func (r reader) inFunction(f *function, caller reader, s state) outcome {
 	return body(s)
 }
 
-// folderOrFailure returns what $(cd X && pwd) gives if the cd may fail, and reports whether c is that. Only where it
-// fails does the substitution fail, so a guard leaves the folder alone.
-func (x *expansion) folderOrFailure(c *syntax.CmdSubst, output string) (string, bool) {
+// folderOrFailure returns what $(pwd) or $(cd X && pwd) gives if there is more than one answer, and reports whether c is
+// that. Only where the cd fails does the substitution fail, so a guard leaves the folder alone.
+func (x *expansion) folderOrFailure(c *syntax.CmdSubst, out *stream) (string, bool) {
+	output := out.String()
 	folders := x.alternatives(output)
 	if len(c.Stmts) != 1 || c.Stmts[0].Negated || len(folders) == 0 || strings.Join(folders, unknownLine)+unknownLine != output {
 		return "", false
 	}
-	b, ok := c.Stmts[0].Cmd.(*syntax.BinaryCmd)
-	if !ok || b.Op != syntax.AndStmt || !x.isBuiltin(b.X, "cd") || !x.isBuiltin(b.Y, "pwd") || len(b.Y.Redirs) > 0 {
+	last := c.Stmts[0]
+	if b, ok := last.Cmd.(*syntax.BinaryCmd); ok && b.Op == syntax.AndStmt && x.isBuiltin(b.X, "cd") {
+		last = b.Y
+	}
+	if !x.isBuiltin(last, "pwd") || len(last.Redirs) > 0 {
 		return "", false
 	}
-	if folder := x.choose(c, append(folders, "")...); folder != "" {
+	if out.branch != 0 { // the cd may fail
+		folders = append(folders, "")
+	}
+	if folder := x.choose(c, folders...); folder != "" {
 		return strings.TrimRight(folder, "\n"), true
 	}
 	x.failed = true

@@ -91,7 +91,7 @@ func (x *expansion) commandOutput(c *syntax.CmdSubst) string {
 	r.tested = true // bash does not pass errexit on to a substitution
 	stmts := x.mktempOrElse(c.Stmts)
 	x.s = r.subshell(x.s, func(r reader, s state) outcome { return r.list(stmts, s) })
-	if folder, ok := x.folderOrFailure(c, r.out.String()); ok {
+	if folder, ok := x.folderOrFailure(c, r.out); ok {
 		return folder
 	}
 	text := strings.TrimRight(r.out.String(), "\n")
