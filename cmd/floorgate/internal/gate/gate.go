@@ -89,7 +89,7 @@ func (g *Gate) read(req harness.Request) toolCall {
 }
 
 func (g *Gate) setting(req harness.Request) read.Setting {
-	return read.Setting{Edges: g.Edges, Dir: req.Dir, Home: g.Home, TempDir: g.TempDir, Examined: examined}
+	return read.Setting{Edges: g.Edges, Dir: req.Dir, Home: g.Home, TempDir: g.TempDir, Examined: examined, MayBePowerShell: req.MayBePowerShell}
 }
 
 // Read returns a shell command as the tripwire sees it, and judges nothing.

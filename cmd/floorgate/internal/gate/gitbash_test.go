@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
+	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/corpus"
 )
 
@@ -55,6 +57,7 @@ func onDriveC(v corpus.Vector, drive string) (*gate.Gate, harness.Request) {
 			*dir = "C:" + strings.ReplaceAll(*dir, "/", `\`)
 		}
 	}
+	req.MayBePowerShell = false
 	g.Filesystem = asDriveC(diskOf(v.Fixture))
 	req.Command = strings.ReplaceAll(req.Command, "/data/fixtures/", drive+"/data/fixtures/")
 	return layered(g, policy.Policy{}), req
@@ -109,6 +112,8 @@ func TestPathsOfWindows(t *testing.T) {
 		{bash, app, `rm -rf /tmp/trial /c/Temp/trial C:/Windows/Temp/trial C:/Users/DEV~1/AppData/Local/Temp/trial`, ruling.Pass},
 		{bash, app, `rm -rf ~/AppData/Local/npm-cache ~/.cache/pip`, ruling.Pass},
 		{bash, app, `rm -rf docs`, ruling.Pass},
+		{bash, app, `cd 'C:\Users\dev\code\app' && OUT=build && rm -r "$OUT"/* && printf 'a\n'`, ruling.Pass},
+		{bash, app, `docker run -v C:/Users/dev/code/app:/w alpine rm -rf /w/build`, ruling.Pass},
 		{bash, app, `cd web && cmd /c rd /s /q dist`, ruling.Pass},
 		{bash, `D:\app`, `rm -rf build`, ruling.Pass},
 		{pwsh, app, `Remove-Item -Recurse web\*`, ruling.Pass},
@@ -126,7 +131,12 @@ func TestPathsOfWindows(t *testing.T) {
 		{bash, app, `rm -rf *`, ruling.Ask},
 		{bash, app, `bash '.\wipe.sh'`, ruling.Ask},
 		{bash, app, `rm -rf '.GIT\objects'`, ruling.Ask},
-		{bash, app, `rm -r ..\photos`, ruling.Ask},
+		{bash, app, `rm -rf D:photos`, ruling.Ask},
+		{bash, app, `npx rimraf C:\Users\dev\Documents`, ruling.Ask},
+		{bash, home + `\OneDrive\Documents`, `rm -rf taxes`, ruling.Ask},
+		{pwsh, app, `Get-ChildItem -Force -Filter .git | Remove-Item -Recurse -Force`, ruling.Ask},
+		{pwsh, app, `Get-ChildItem -Force | Where-Object Name -eq .git | Remove-Item -Recurse -Force`, ruling.Ask},
+		{pwsh, app, `Remove-Item -Recurse -Force .git/* -Include *.pack`, ruling.Ask},
 		{bash, app, `rm -rf "$USERPROFILE"`, ruling.Ask},
 		{bash, app, `echo >>'C:\Users\dev\.bashrc'`, ruling.Ask},
 		{bash, app, `cp 'D:\new\settings.json' 'C:\Users\dev\.claude\'`, ruling.Ask},
@@ -164,8 +174,10 @@ func TestPathsOfWindows(t *testing.T) {
 		{bash, app, `rm -rf "$(dirname 'C:\Users\dev\x')/Documents"`, ruling.Deny},
 		{bash, app, `env -C 'C:\Users\dev' rm -rf Documents`, ruling.Deny},
 		{bash, app, `find 'C:\Users\dev' -delete`, ruling.Deny},
-		{bash, app, `rm -r \Users\dev`, ruling.Deny},
-		{bash, app, `rm -r build,~`, ruling.Deny},
+		{bash, app, `rm.exe -rf ~`, ruling.Deny},
+		{bash, app, `'C:\Program Files\Git\bin\bash.exe' -c 'rm -rf ~'`, ruling.Deny},
+		{bash, app, `docker run -v 'C:\Users\dev:/w' alpine rm -rf /w`, ruling.Deny},
+		{bash, app, `docker run --mount 'type=bind,src=C:\Users\dev,dst=/w' alpine rm -rf /w`, ruling.Deny},
 		{bash, app, `cd ~ && cmd /c rd /s /q Documents`, ruling.Deny},
 		{bash, `C:\Windows\System32`, `rm -rf drivers`, ruling.Deny},
 		{bash, `C:\Users\pat`, `rm -rf Documents`, ruling.Deny},
@@ -177,6 +189,31 @@ func TestPathsOfWindows(t *testing.T) {
 		req := harness.Request{Tool: c.tool, Command: c.text, Paths: []string{c.text}, Dir: c.project, Project: c.project, CanAsk: true}
 		if d := g.Decide(req); d.Verdict != c.want {
 			t.Errorf("%s, in %s: got %v, want %v: %s", c.text, c.project, d.Verdict, c.want, d.Message())
+		}
+	}
+}
+
+// Other agents report PowerShell as Bash, and the two shells take the same text for other paths.
+func TestOnlyClaudeCodeIsSureToRunGitBash(t *testing.T) {
+	const app = `C:\Users\dev\code\app`
+	for _, c := range []struct {
+		command, ownSession string
+		want                ruling.Verdict
+	}{
+		{`rm -r build`, "session", ruling.Pass},
+		{`rm -r build`, "", ruling.Ask},
+		{`Set-Location ~; rm -r Documents`, "", ruling.Ask},
+		{`npx rimraf ..\app; rm -r ..\photos`, "", ruling.Ask},
+		{`Remove-Item -Recurse C:\Users\dev\code\app\build`, "", ruling.Pass},
+		{`cd ~/code/app; rm -r ..\photos`, "", ruling.Ask},
+	} {
+		env := map[string]string{"CLAUDE_PROJECT_DIR": app, "CLAUDE_CODE_SESSION_ID": c.ownSession}
+		req := must(harness.Decode(must(json.Marshal(map[string]any{
+			"tool_name": "Bash", "tool_input": map[string]string{"command": c.command}, "cwd": app, "permission_mode": "default", "session_id": "session",
+		})), agents.Claude, harness.Host{Getenv: func(name string) string { return env[name] }}))
+		g := gate.Gate{Edges: realEdges(), Vocabulary: realVocabulary, Filesystem: memory{}, Home: `C:\Users\dev`}
+		if d := g.Decide(req); d.Verdict != c.want {
+			t.Errorf("%+v: got %v: %s", c, d.Verdict, d.Message())
 		}
 	}
 }

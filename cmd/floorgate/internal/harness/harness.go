@@ -40,6 +40,8 @@ type Request struct {
 	Others []string // all the working folders, where the client names several
 	// DirIsVouchedFor is set if the client itself keeps Dir inside the working folders that the user gave it.
 	DirIsVouchedFor bool
+	// MayBePowerShell is set for an agent whose shell tool may run PowerShell on Windows, whatever the tool is called.
+	MayBePowerShell bool
 	Origin          Origin
 }
 
@@ -160,6 +162,7 @@ func (req *Request) setFolders(top, input object, host Host) {
 		req.Project = cmp.Or(workspaceOf(req.Others, cmp.Or(perCall, cwd)), host.Getenv("CURSOR_PROJECT_DIR"))
 		cwd = cmp.Or(cwd, req.Project)
 	}
+	req.MayBePowerShell = req.Harness != agents.Claude || !isClaudeCodeItself(top, host)
 	req.Start = cwd
 	if req.Harness == agents.Codex || cwd == "" { // Codex sends the call's own directory, and the hook runs where it started
 		req.Start, _ = host.Getwd()

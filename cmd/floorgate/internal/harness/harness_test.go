@@ -84,6 +84,7 @@ var dialects = []struct {
 func TestDialects(t *testing.T) {
 	for _, c := range dialects {
 		got, err := Decode([]byte(c.payload), agents.Claude, host)
+		c.want.MayBePowerShell = !c.want.DirIsVouchedFor // both rest on the sender being Claude Code itself
 		if diff := cmp.Diff(c.want, got, cmpopts.IgnoreTypes(Origin{})); err != nil || diff != "" {
 			t.Errorf("%s: %v (-want +got):\n%s", c.name, err, diff)
 		}

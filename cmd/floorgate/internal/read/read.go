@@ -18,6 +18,8 @@ import (
 type Setting struct {
 	Edges              *edges.Edges
 	Dir, Home, TempDir string
+	// MayBePowerShell is set if, on Windows, the text of a Bash tool may be run by PowerShell.
+	MayBePowerShell bool
 	// ReadFiles returns the files that a name may mean. If it is nil, no script on disk is read.
 	ReadFiles func(site effect.Site, name string) []effect.File
 	// Examined reports whether a layer above the floor looks at the arguments of a program. It may be nil.
@@ -62,6 +64,9 @@ func PowerShell(text string, s Setting) Command {
 // Bash reads the command of a Bash tool, as bash and zsh and then for any PowerShell or cmd in it.
 func Bash(text string, s Setting) Command {
 	setting := s.forReaders()
+	if setting.Machine.Windows && s.MayBePowerShell { // it takes backslashes and commands otherwise, so no relative path is sure
+		setting.Setting.Dir, setting.Setting.Home = "", ""
+	}
 	bash := shell.Analyze(text, setting.Setting)
 	windows := powershell.Analyze(text, bash, setting)
 	unread := len(bash.Unread()) > 0

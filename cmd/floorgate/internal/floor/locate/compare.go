@@ -39,7 +39,7 @@ func withinFold(p, dir string) bool {
 }
 
 // prefixLike returns the leading components of p that fit a pattern such as /home/*, ignoring case, or
-// the empty string.
+// the empty string. A star can only end a name.
 func prefixLike(p, pattern string) string {
 	end := 0
 	for want := range strings.SplitSeq(pattern[1:], "/") {
@@ -47,7 +47,8 @@ func prefixLike(p, pattern string) string {
 			return ""
 		}
 		name, _, _ := strings.Cut(p[end+1:], "/")
-		if want != "*" && !strings.EqualFold(name, want) {
+		start, wild := strings.CutSuffix(want, "*")
+		if len(name) < len(start) || !wild && len(name) > len(start) || !strings.EqualFold(name[:len(start)], start) {
 			return ""
 		}
 		end += 1 + len(name)

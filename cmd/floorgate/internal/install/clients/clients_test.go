@@ -132,6 +132,9 @@ func TestInstalled(t *testing.T) {
 	eachClient(t, func(m *machine) {
 		m.install()
 		m.expect(true, false, refusal)
+		if report, err := m.command(nil, *cache+"/floorcheck", "audit", "--harness", m.agent).CombinedOutput(); err != nil {
+			m.Errorf("the audit of the whole machine: %v:\n%s", err, report)
+		}
 		m.expectStatus("wired", 0)
 		if receipts := m.read(m.home + "/.local/state/floorgate/receipts.jsonl"); !strings.Contains(receipts, `"harness":"`+m.agent+`"`) {
 			m.Errorf("no receipt names the client: %q", receipts)

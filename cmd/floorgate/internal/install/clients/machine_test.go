@@ -161,11 +161,11 @@ func (m *machine) status() status {
 	return report.Agents[0]
 }
 
-// audit returns the exit code and the report of "floorcheck audit".
+// audit returns the exit code and the report of "floorcheck audit" for the project, where the client runs.
 func (m *machine) audit(args ...string) (code int, report string) {
-	args = append([]string{"audit", "--harness", m.agent}, args...)
+	args = append([]string{"audit", "--harness", m.agent, "--project", m.project}, args...)
 	if !m.ownSystem {
-		args = append(args, "--root", m.root, "--home", m.home, "--project", m.project)
+		args = append(args, "--root", m.root, "--home", m.home)
 	}
 	cmd := m.command(nil, *cache+"/floorcheck", args...)
 	out, err := cmd.CombinedOutput()

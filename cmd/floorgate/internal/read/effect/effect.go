@@ -104,7 +104,7 @@ type Delete struct {
 	// Namesakes is set if files with the target's name are also deleted in every subfolder of its folder, as with del
 	// /s.
 	Namesakes bool
-	// Filtered is set if Target is a glob, and a filter of PowerShell picks some of its matches.
+	// Filtered is set if Target is all entries of a folder, of which a filter of PowerShell picks some.
 	Filtered bool
 	// Mirror is set if the delete makes a folder match another, as robocopy /mir does.
 	Mirror bool

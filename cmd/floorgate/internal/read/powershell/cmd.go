@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/rawtext"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // cmdPayload returns what follows /c, /k or /r, and false if cmd reads standard input.
@@ -161,9 +162,9 @@ func (r reader) cmdFor(head, set []string) {
 	case rawtext.HasSwitch(head, "/f"):
 		values = unknown()
 	case i >= 0 && i+3 < len(head) && !strings.HasPrefix(head[i+1], "/"):
-		values = r.children(r.percents(head[i+1]), true)
+		values = r.children(r.percents(head[i+1]), word.StarDot, true)
 	case i >= 0:
-		values = r.children(nil, true)
+		values = r.children(nil, word.StarDot, true)
 	}
 	r.set("for:"+strings.TrimLeft(head[len(head)-2], "%"), values)
 }

@@ -82,6 +82,8 @@ func (r reader) named(name string, args arguments, input []string, guarded bool)
 				r.force(variableName(name), unknown())
 			}
 		}
+	case name == "cd..": // a function that PowerShell defines
+		r.moveTo([]string{".."}, true)
 	default:
 		if output, ok := r.source(name, args, input); ok {
 			return output
@@ -151,7 +153,8 @@ func (r reader) source(name string, args arguments, input []string) (output []st
 	paths := func() []string { return r.union(b.paths(), input) }
 	switch cmdlets := &r.known().Cmdlets; {
 	case cmdlets.GetChildItem.Has(name):
-		return r.children(paths(), args.has(r.known().DeepListingParameters)), true
+		folders := paths()
+		return r.children(folders, nameFilter(b.take("filter")), args.has(r.known().DeepListingParameters)), true
 	case cmdlets.GetItem.Has(name):
 		return r.absolute(paths()), true
 	case cmdlets.GetLocation.Has(name):
@@ -189,8 +192,8 @@ func orUnknown(values []string) []string {
 	return values
 }
 
-// children returns what Get-ChildItem lists. Its filters are ignored, so anything there may match.
-func (r reader) children(folders []string, recursive bool) (items []string) {
+// children returns what Get-ChildItem lists. Only the plain listing of a folder is narrowed to the given names.
+func (r reader) children(folders []string, names string, recursive bool) (items []string) {
 	if len(folders) == 0 {
 		folders = []string{"."}
 	}
@@ -202,7 +205,7 @@ func (r reader) children(folders []string, recursive bool) (items []string) {
 		case recursive:
 			p = strings.TrimSuffix(p, "/") + "/" + word.Below
 		case !wild:
-			p = strings.TrimSuffix(p, "/") + "/" + word.StarDot
+			p = strings.TrimSuffix(p, "/") + "/" + names
 		}
 		items = append(items, p)
 	}
@@ -230,13 +233,16 @@ func (r reader) removeItem(name string, args arguments, input []string) {
 	}
 	// Bash reads such an rm better, unless the target is on a drive.
 	bashToo := r.alsoBash && name == "rm" && !args.has(r.windows.RecurseUnlikeUnix)
-	if bashToo && r.Machine.Windows && !args.has(r.windows.Recurse) {
-		// PowerShell refuses flags such as -rf. What counts is only a path such as C:\Users, which bash may have mangled.
+	if bashToo && r.Machine.Windows && r.Setting.Setting.Dir != "" {
+		// Git Bash has been followed. What still counts is a path such as C:\Users, which loses its backslashes there.
 		words = slices.DeleteFunc(words, func(w string) bool { return !winpath.HasDrive(w) || !strings.Contains(w, `\`) })
 	}
 	for _, target := range r.absolute(words) {
 		if (recursive || word.IsFound(target)) && (!bashToo || winpath.HasDrive(target) && word.Known(target)) {
-			r.delete(effect.Delete{Target: target, Filtered: r.picking && word.IsGlob(target)})
+			r.delete(effect.Delete{Target: target, Filtered: r.isFiltered(target)})
+			if folder, deep := strings.CutSuffix(target, word.Below); deep && r.fedAll && !r.picking { // the folder is emptied
+				r.delete(effect.Delete{Target: folder + word.StarDot})
+			}
 		}
 	}
 }

@@ -36,6 +36,7 @@ func (r reader) pipeline(p pipeline) (stream []string) {
 				stream = unknown()
 			}
 			r.picking = r.picking || r.picks(s.terms)
+			r.fedAll = i == 1 && p.stages[0].command && r.listsAll(p.stages[0].terms)
 			stream = r.command(s.terms, stream, p.guarded)
 		case s.keyword != "":
 			stream = r.keyword(s)

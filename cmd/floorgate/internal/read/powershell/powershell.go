@@ -63,6 +63,7 @@ type reader struct {
 	// bash has expanded those arguments already, so its reading of them counts.
 	alsoBash, inLaunch bool
 	picking            bool // the pipeline so far keeps only some of its items
+	fedAll             bool // the input of the command is a listing with no filter
 	text               string
 }
 
@@ -137,7 +138,7 @@ func (r reader) readTool(command string, bash *effect.Effects) {
 	}
 	// After a backslash and a quote, bash and PowerShell disagree on where the string ends. Bash is believed,
 	// unless it would itself run a command of Windows.
-	r.bashParsed, r.onlyBash = r.alsoBash, r.alsoBash && !mayBeWindows(r.Edges, command) && !r.mayDeleteOtherwise(command, bash)
+	r.bashParsed, r.onlyBash = r.alsoBash, r.alsoBash && !mayBeWindows(r.Edges, command)
 	if r.onlyBash || r.alsoBash && strings.Contains(command, `\"`) && !slices.ContainsFunc(bash.Calls, r.isWindowsCall) {
 		return
 	}
@@ -171,16 +172,6 @@ func mayBeWindows(e *edges.Edges, text string) bool {
 		}
 	}
 	return false
-}
-
-// mayDeleteOtherwise reports whether, on Windows, an rm may reach other paths if the shell is in fact PowerShell. There a
-// backslash parts folders, and a comma parts paths.
-func (a *analyzer) mayDeleteOtherwise(command string, bash *effect.Effects) bool {
-	if !a.Machine.Windows {
-		return false
-	}
-	backslash := strings.Contains(strings.NewReplacer("\\\n", "", `\ `, "").Replace(command), `\`)
-	return slices.ContainsFunc(bash.Deletes, func(d effect.Delete) bool { return backslash || strings.Contains(d.Target, ",") })
 }
 
 func (a *analyzer) isWindowsCall(c effect.Call) bool {

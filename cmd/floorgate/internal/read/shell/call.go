@@ -274,7 +274,10 @@ func (r reader) programName(command string) string {
 		command = strings.TrimPrefix(command, "=") // zsh finds the path, perhaps for another shell
 	}
 	r.spendReading(command)
-	name := word.Program(command)
+	name := word.Program(r.Machine.InBash(command))
+	if r.Machine.Windows {
+		name = strings.TrimSuffix(name, ".exe")
+	}
 	for _, l := range r.programLinks {
 		if r.spendReading(l.Path); word.Program(l.Path) == name {
 			return word.Program(l.Target)

@@ -8,6 +8,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/edges"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -51,7 +52,7 @@ func (r reader) parseContainer(name string, args []string) (c container, ok bool
 		return c, false
 	}
 	for _, o := range options {
-		c.take(known, o)
+		c.take(known, o, r.Machine)
 	}
 	c.open = c.open || strings.Contains(operands[0], spread) // it may be further options
 	image, argv := operands[0], operands[1:]
@@ -99,12 +100,12 @@ func containerOptions(switches edges.List, args []string) (options []getopt.Opti
 	return options, args
 }
 
-func (c *container) take(known *edges.Containers, o getopt.Option) {
+func (c *container) take(known *edges.Containers, o getopt.Option, machine winpath.Machine) {
 	switch {
 	case known.Volume.Has(o.Name):
-		c.add(known, parseVolume(o.Value))
+		c.add(known, parseVolume(o.Value, machine))
 	case known.Mount.Has(o.Name):
-		c.add(known, parseMount(o.Value))
+		c.add(known, parseMount(o.Value, machine))
 	case known.Workdir.Has(o.Name):
 		c.dir = o.Value
 	case known.ShellText.Has(o.Name):

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/winpath"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
@@ -16,8 +17,11 @@ type mount struct {
 }
 
 // parseVolume reads the value of -v, which is SOURCE:INSIDE:OPTIONS or a path alone.
-func parseVolume(value string) mount {
+func parseVolume(value string, machine winpath.Machine) mount {
 	parts := strings.Split(value, ":")
+	if machine.Windows && len(parts) > 2 && winpath.IsDrive(parts[0]+":") { // the first colon is that of a drive
+		parts = append([]string{machine.InBash(parts[0] + ":" + parts[1])}, parts[2:]...)
+	}
 	if len(parts) == 1 {
 		if !word.Known(value) {
 			return mount{source: value, inside: value}
@@ -28,7 +32,7 @@ func parseVolume(value string) mount {
 }
 
 // parseMount reads the value of --mount, which is a list of KEY=VALUE.
-func parseMount(value string) mount {
+func parseMount(value string, machine winpath.Machine) mount {
 	m := mount{inside: word.Unknown}
 	if strings.Contains(value, `"`) || strings.Contains(value, "device=") { // a quoted field, or a volume that is a folder of the host
 		return mount{source: word.Unknown, inside: word.Unknown}
@@ -36,7 +40,7 @@ func parseMount(value string) mount {
 	for field := range strings.SplitSeq(value, ",") {
 		switch key, value, _ := strings.Cut(field, "="); strings.ToLower(key) {
 		case "source", "src":
-			m.source = value
+			m.source = machine.InBash(value)
 		case "target", "destination", "dst":
 			m.inside = path.Clean(value)
 		case "readonly", "ro":

@@ -2,6 +2,8 @@ package winpath
 
 import (
 	"strings"
+
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/word"
 )
 
 // A Machine says how bash spells paths where the gate runs. On Windows that is Git Bash, for which C:\Users is /c/Users.
@@ -24,7 +26,10 @@ func (m Machine) InBash(p string) string {
 			return strings.Join(names[i:], "/")
 		}
 	}
-	return strings.Join(names, "/")
+	if p = strings.Join(names, "/"); HasDrive(p) { // as in D:photos, which starts from the current folder of that drive
+		return word.Unknown + "/" + p[2:]
+	}
+	return p
 }
 
 // Folder is [Machine.InBash] for a folder that the agent or the environment names. The result is empty unless the
