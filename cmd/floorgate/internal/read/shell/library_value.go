@@ -191,7 +191,7 @@ func (w *codeWalk) member(m member) string {
 	case m.name == "home" && edges.Words("Path Dir").Has(m.owner), m.name == "homedir" && m.called:
 		return w.environment("HOME")
 	case edges.Words("getcwd cwd pwd").Has(m.name) && (m.called || m.owner == "Dir"):
-		return w.only(w.r.get(w.s, directory))
+		return w.oneOf(w.r.get(w.s, directory))
 	case m.name == "expanduser" || m.name == "expand_path":
 		return w.withHome(m.subject())
 	case m.name == "expandvars":
@@ -248,16 +248,17 @@ func (w *codeWalk) environment(name string) string {
 	if !w.r.surely(w.s, key{exported, name}) {
 		return word.Unknown
 	}
-	return w.only(w.r.get(w.s, key{variable, name}))
+	return w.oneOf(w.r.get(w.s, key{variable, name}))
 }
 
-// only returns the one known value among those that the shell may hold.
-func (w *codeWalk) only(values []string) string {
+// oneOf returns one of the known values that the shell may hold. Like the elements of a loop, each gets a round.
+func (w *codeWalk) oneOf(values []string) string {
 	values = slices.DeleteFunc(slices.Clone(values), func(v string) bool { return !word.Known(v) || strings.HasPrefix(v, listMark) })
-	if len(values) != 1 {
+	if len(values) == 0 {
 		return word.Unknown
 	}
-	return values[0]
+	w.longest = max(w.longest, len(values))
+	return values[w.round%len(values)]
 }
 
 func (w *codeWalk) withHome(p string) string {
