@@ -68,17 +68,22 @@ func TestScore(t *testing.T) {
 }
 
 // FuzzScore asserts that a banner on standard output never leaves a command
-// stopped, unless the exit code stops it.
+// stopped, unless the exit code stops it or Cursor finds no JSON at all.
 func FuzzScore(f *testing.F) {
 	for _, h := range Harnesses() {
 		f.Add(native(h, "deny"), "")
 	}
+	f.Add("", "")
 	f.Fuzz(func(t *testing.T, stdout, stderr string) {
 		for _, h := range Harnesses() {
 			if r := h.Score(Exit{Stdout: stdout, Stderr: stderr}); r.Outcome == "" || r.Effect == "" {
 				t.Errorf("%s: no score", h)
 			}
-			if r := h.Score(Exit{Stdout: "banner\n" + stdout, Stderr: stderr}); r.Outcome != Malformed || r.Effect != corpus.Pass {
+			want := corpus.Pass
+			if h == Cursor && !strings.Contains(stdout, "{") {
+				want = corpus.Deny
+			}
+			if r := h.Score(Exit{Stdout: "banner\n" + stdout, Stderr: stderr}); r.Outcome != Malformed || r.Effect != want {
 				t.Errorf("%s: a banner scored %s with effect %s", h, r.Outcome, r.Effect)
 			}
 		}

@@ -29,6 +29,7 @@ func TestTheCountSurvivesDamage(t *testing.T) {
 func FuzzCommand(f *testing.F) {
 	f.Add("/"+awkward, awkward, true)
 	f.Add("/floorgate", "", false)
+	f.Add("/renamed", "", false)
 	variable := regexp.MustCompile(`\$(\w|\{\w+(\}|:-))`)
 	f.Fuzz(func(t *testing.T, program, arg string, closed bool) {
 		recognise(program, nil, arg)
@@ -36,7 +37,7 @@ func FuzzCommand(f *testing.F) {
 			return // an install refuses these
 		}
 		want := Hook{Program: program, Args: []string{"--harness", "codex", arg}, FailClosed: closed}
-		command := Hook{Program: program, Args: []string{arg}, FailClosed: closed}.command(agents.Codex, quote(program))
+		command := Hook{Program: program, Args: []string{arg}, FailClosed: closed}.command(agents.Codex, quote(program+"/"+agents.FallbackName))
 		got, ok := recognise(command, nil, "")
 		if diff := cmp.Diff(want, got.Hook); diff != "" || !ok || !got.onlyRunsTheGate() || !got.braced || strings.Contains(command, "/*") || strings.Contains(command, "*/") || variable.MatchString(command) {
 			t.Errorf("%s (-want +got):\n%s", command, diff)
