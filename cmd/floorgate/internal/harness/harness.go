@@ -150,10 +150,11 @@ func PatchPaths(patch string) []string {
 // or the agent could choose what it may delete.
 func (req *Request) setFolders(top, input object, host Host) {
 	cwd, perCall := top.text("cwd"), ""
+	isClaudeCode := req.Harness == agents.Claude && isClaudeCodeItself(top, host)
 	switch req.Harness {
 	case agents.Claude:
 		req.Project = host.Getenv("CLAUDE_PROJECT_DIR")
-		req.DirIsVouchedFor = req.Project != "" && isClaudeCodeItself(top, host)
+		req.DirIsVouchedFor = req.Project != "" && isClaudeCode
 	case agents.Gemini:
 		req.Project, perCall = host.Getenv("GEMINI_PROJECT_DIR"), input.text("dir_path")
 	case agents.Cursor:
@@ -162,7 +163,7 @@ func (req *Request) setFolders(top, input object, host Host) {
 		req.Project = cmp.Or(workspaceOf(req.Others, cmp.Or(perCall, cwd)), host.Getenv("CURSOR_PROJECT_DIR"))
 		cwd = cmp.Or(cwd, req.Project)
 	}
-	req.MayBePowerShell = req.Harness != agents.Claude || !isClaudeCodeItself(top, host)
+	req.MayBePowerShell = !isClaudeCode
 	req.Start = cwd
 	if req.Harness == agents.Codex || cwd == "" { // Codex sends the call's own directory, and the hook runs where it started
 		req.Start, _ = host.Getwd()

@@ -49,7 +49,7 @@ const (
 	Remote     Class = "destructive_remote"        // a refused command meant for another machine
 	Untraced   Class = "destructive_untraced"      // something looks destructive, and the gate cannot tell what it reaches or whether it runs
 	Elsewhere  Class = "destructive_elsewhere"     // a delete outside the project, on Windows or by a program such as rsync
-	Script     Class = "destructive_script"        // a refused command in a script on disk
+	Script     Class = "destructive_script"        // a refused command, or a delete outside the project, in a script on disk
 )
 
 // The questions of the layers above the floor.

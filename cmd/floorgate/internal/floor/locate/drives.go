@@ -67,8 +67,11 @@ func (l *Locator) isTemporaryOnDrive(p string) bool {
 // isCacheOnDrive reports whether a resolved path is or lies in a home's temporary folder, or in a cache that only Windows has.
 // Any home counts, since %TEMP% often names the user's own by a short name such as DEV~1.
 func (l *Locator) isCacheOnDrive(p string) bool {
+	if !l.machine.Windows {
+		return false
+	}
 	home := l.homeOf(p)
-	return l.machine.Windows && home != "" &&
+	return home != "" &&
 		l.edges.Delete.Windows.Places.Get().DisposableInHome.Any(func(folder string) bool { return withinFold(p, home+"/"+folder) })
 }
 

@@ -1,9 +1,10 @@
 package files
 
 import (
+	"slices"
+
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/effect"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/read/getopt"
-	"slices"
 )
 
 // move reads the programs that put their sources at a destination: cp, mv, ln and their kind.

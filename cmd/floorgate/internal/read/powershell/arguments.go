@@ -46,9 +46,11 @@ func (r reader) arguments(terms []term, input []string) (args arguments) {
 
 // has reports whether a switch is given and may be on.
 func (args arguments) has(names edges.Parameters) bool {
-	return slices.ContainsFunc(args, func(a argument) bool {
-		return names.Has(a.flag) && !slices.Equal(a.values, []string{"false"}) && !slices.Equal(a.values, []string{"0"})
-	})
+	return slices.ContainsFunc(args, func(a argument) bool { return names.Has(a.flag) && mayBeTrue(a.values) })
+}
+
+func mayBeTrue(values []string) bool {
+	return !slices.Equal(values, []string{"false"}) && !slices.Equal(values, []string{"0"})
 }
 
 // bound holds the values of parameters by their full names, and the other values in order.

@@ -117,10 +117,14 @@ func (r reader) canEnter(to []string) bool {
 		return false
 	}
 	dirs := r.absolute(to)
-	if len(dirs) != 1 || !word.Exact(dirs[0]) || r.Machine.Folder(dirs[0]) == "" {
+	if len(dirs) != 1 || !word.Exact(dirs[0]) {
 		return false
 	}
-	_, found := r.Folders.Folder(r.Machine.Folder(dirs[0]), nil)
+	dir := r.Machine.Folder(dirs[0])
+	if dir == "" {
+		return false
+	}
+	_, found := r.Folders.Folder(dir, nil)
 	return found == effect.OpenFolder
 }
 

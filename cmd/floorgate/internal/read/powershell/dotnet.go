@@ -69,9 +69,6 @@ func (r reader) specialFolders(names []string) (paths []string) {
 
 // dotNetDelete records the folders that a call of .NET or COM deletes with all that is in them.
 func (r reader) dotNetDelete(class, method string, object []string, arguments [][]string) {
-	mayBeTrue := func(values []string) bool {
-		return !slices.Equal(values, []string{"false"}) && !slices.Equal(values, []string{"0"})
-	}
 	var targets []string
 	switch {
 	case len(arguments) == 0:

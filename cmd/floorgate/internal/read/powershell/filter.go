@@ -51,12 +51,14 @@ func (r reader) isFiltered(target string) bool {
 func (r reader) listsAll(terms []term) bool {
 	values := 0
 	for _, t := range terms[1:] {
-		if t.kind != parameter {
+		switch {
+		case t.kind == parameter:
+			if edges.Words("filter include").Has(r.known().ValuedParameters.Name(t.text)) {
+				return false
+			}
+		case t.kind == literal && (t.text == "*" || !word.IsGlob(word.Pattern(t.text))):
 			values++
-		} else if edges.Words("filter include").Has(r.known().ValuedParameters.Name(t.text)) {
-			return false
-		}
-		if t.kind != parameter && (t.kind != literal || word.IsGlob(word.Pattern(t.text)) && t.text != "*") {
+		default:
 			return false
 		}
 	}

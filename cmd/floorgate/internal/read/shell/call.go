@@ -122,7 +122,7 @@ func (r reader) call(argv []string, s state) outcome {
 // bashBuiltins are commands that dash does not have. There they fail and change nothing.
 var bashBuiltins = edges.List{"builtin", "declare", "let", "mapfile", "popd", "pushd", "readarray", "shopt", "source", "typeset"}
 
-// notInBash are builtins of zsh that bash does not have, with the same result.
+// notInBash are builtins of zsh that bash does not have. There they fail and change nothing.
 var notInBash = edges.List{"-", "chdir", "nocorrect", "noglob", "repeat"}
 
 // builtin reads the commands that act on the shell itself, and passes the others on.

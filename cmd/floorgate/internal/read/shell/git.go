@@ -84,8 +84,10 @@ func (r reader) changedRepositories() bool {
 		}
 		for i, arg := range c.Args {
 			spared := i > 0 && (c.Args[i-1] == "--exclude" || c.Args[i-1] == "-E" && r.Edges.Delete.Others.Fd.Has(c.Name))
-			r.repositoriesChanged = r.repositoriesChanged || c.Name == "git" && arg == "init" || c.Name == "ln" && r.removed ||
-				path.Base(arg) == r.Edges.Delete.Places.WorkTreeMarker && !spared
+			if c.Name == "git" && arg == "init" || c.Name == "ln" && r.removed || path.Base(arg) == r.Edges.Delete.Places.WorkTreeMarker && !spared {
+				r.repositoriesChanged = true
+				break
+			}
 		}
 	}
 	return r.repositoriesChanged

@@ -63,7 +63,7 @@ type analyzer struct {
 	listings            int      // the calls of ls whose output was followed
 	maybeEmpty          []string // the program of each call that prints plain text or nothing
 	containers          int      // around the text being read, which has then no view of the disk
-	callsSearched       int      // see [analyzer.changedRepositories]
+	callsSearched       int      // see [reader.changedRepositories]
 	repositoriesChanged bool
 	newRepositories     []string // made by git init, in lower case
 }
