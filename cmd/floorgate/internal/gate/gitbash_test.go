@@ -2,6 +2,7 @@ package gate_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/gate"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/harness"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/policy"
+	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/layer/tripwire"
 	"github.com/floorcheck/floorcheck/cmd/floorgate/internal/ruling"
 	"github.com/floorcheck/floorcheck/cmd/internal/agents"
 	"github.com/floorcheck/floorcheck/corpus"
@@ -189,6 +191,21 @@ func TestPathsOfWindows(t *testing.T) {
 		req := harness.Request{Tool: c.tool, Command: c.text, Paths: []string{c.text}, Dir: c.project, Project: c.project, CanAsk: true}
 		if d := g.Decide(req); d.Verdict != c.want {
 			t.Errorf("%s, in %s: got %v, want %v: %s", c.text, c.project, d.Verdict, c.want, d.Message())
+		}
+	}
+}
+
+func TestThePlanInGitBashHoldsTheDeletesOfBothShells(t *testing.T) {
+	const app = `C:\Users\dev\code\app`
+	want := []string{"C:/Users/dev/code/app/build", "C:/Users/dev/code/app/dist"}
+	for _, command := range []string{`rm -rf build; cmd /c rd /s /q dist`, `rm -rf build "C:\Users\dev\code\app\dist"`} {
+		g := gate.Gate{Edges: realEdges(), Vocabulary: realVocabulary, Filesystem: memory{}, Home: `C:\Users\dev`}
+		var got []string
+		for _, target := range tripwire.PlanOf(g.Read(harness.Request{Tool: harness.Shell, Command: command, Dir: app, Project: app})).Targets {
+			got = append(got, target.Path)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", command, got, want)
 		}
 	}
 }

@@ -83,7 +83,8 @@ func Bash(text string, s Setting) Command {
 			lost.LooksLike = setting.Scanner.Any(lost.Text)
 		}
 	}
-	if len(windows.Deletes) > 0 && winpath.IsWindows(winpath.Absolute(&s.Edges.Delete.Windows, word.Unknown, "", s.Dir)) { // the text is PowerShell, so its reading is the better one
+	// Where only the reader of PowerShell knows the directory, its reading is the better one.
+	if len(windows.Deletes) > 0 && setting.Setting.Dir == "" && winpath.IsWindows(winpath.Absolute(&s.Edges.Delete.Windows, word.Unknown, "", s.Dir)) {
 		for i := range bash.Deletes {
 			bash.Deletes[i].Superseded = true
 		}
